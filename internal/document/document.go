@@ -1,0 +1,51 @@
+// Package document turns the bytes of a file or page into text with structure:
+// headings, paragraphs, list items and table rows.
+package document
+
+import "time"
+
+// Document is what a source says.
+type Document struct {
+	Title     string
+	Published time.Time // zero if the source does not say
+	// Text is the whole content as plain text: valid UTF-8 with no NUL. It is
+	// what Krawl stores, and quotes are cut from it.
+	Text   string
+	Blocks []Block
+}
+
+// Kind says what part a block plays.
+type Kind uint8
+
+// The kinds of block.
+const (
+	Paragraph Kind = iota
+	Heading
+	Item // of a list
+	Row  // of a table, written with its column names: "Plan: Pro; Price: $20"
+	Code
+)
+
+// Block is one unit of a document, in reading order.
+type Block struct {
+	Kind Kind
+	// Text is a substring of the document's Text. Except in Code it is one
+	// line, however the source wrapped it.
+	Text string
+	// Section lists the headings above the block, outermost first.
+	Section []string
+	// Cells are the cells of a Row that are not empty.
+	Cells []Cell
+}
+
+// Cell is a value in a table.
+type Cell struct {
+	Column string // empty if the table has no header
+	Value  string
+}
+
+// Hint is what is known of some bytes besides themselves.
+type Hint struct {
+	Name        string // a file's name or a page's URL
+	ContentType string // as the server declared it, if any
+}

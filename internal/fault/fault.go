@@ -1,0 +1,45 @@
+// Package fault describes requests that Krawl refuses, in words meant for the
+// client. Any other error is Krawl's own, and its text stays in the log.
+package fault
+
+import "fmt"
+
+// Kind is the reason for a refusal. Its value is the API's error code.
+type Kind string
+
+// The reasons for a refusal.
+const (
+	KindInvalid  Kind = "invalid_request"
+	KindNotFound Kind = "not_found"
+	KindConflict Kind = "conflict"
+)
+
+// Error is a refusal. Message names the cause and the remedy.
+type Error struct {
+	Kind    Kind
+	Field   string // the input at fault, such as "urls[2]"; for KindInvalid only
+	Message string
+}
+
+func (e *Error) Error() string {
+	if e.Field != "" {
+		return e.Field + ": " + e.Message
+	}
+	return e.Message
+}
+
+// Invalid refuses the value of a field.
+func Invalid(field, format string, args ...any) error {
+	return &Error{Kind: KindInvalid, Field: field, Message: fmt.Sprintf(format, args...)}
+}
+
+// NotFound reports that the account has no such thing. It reads the same
+// whether the id is unknown or another account's.
+func NotFound(thing string) error {
+	return &Error{Kind: KindNotFound, Message: fmt.Sprintf("There is no %s with this id; check the id and the API key.", thing)}
+}
+
+// Conflict refuses an action that the present state does not allow.
+func Conflict(format string, args ...any) error {
+	return &Error{Kind: KindConflict, Message: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,2 @@
+// Package fetch reads pages politely and within bounds.
+package fetch

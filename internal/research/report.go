@@ -1,0 +1,66 @@
+package research
+
+import "krawl/internal/chrono"
+
+// Report is the outcome of research: claims, and the sources that they quote.
+type Report struct {
+	Markdown string    `json:"markdown" doc:"The report. It cites as [n] and asserts nothing outside claims."`
+	Claims   []Claim   `json:"claims" doc:"Most relevant first."`
+	Sources  []Source  `json:"sources"`
+	Failures []Failure `json:"failures" doc:"What could not be searched or read."`
+	Usage    Usage     `json:"usage"`
+}
+
+// Claim is one statement of a report. It has at least one citation.
+type Claim struct {
+	Text      string     `json:"text"`
+	Citations []Citation `json:"citations"`
+}
+
+// Citation ties a claim to words that stand verbatim in a source's text.
+type Citation struct {
+	Source int    `json:"source" doc:"The source's n."`
+	Quote  string `json:"quote"`
+}
+
+// Source is a document as it was read.
+type Source struct {
+	N           int         `json:"n"`
+	URL         string      `json:"url"`
+	Title       string      `json:"title"`
+	Tool        string      `json:"tool" doc:"What found it: url for one that the request named, else the name of a source such as docs."`
+	FetchedAt   chrono.Time `json:"fetched_at"`
+	PublishedAt chrono.Time `json:"published_at"`
+	SHA256      string      `json:"sha256" doc:"Of the stored text, in lower-case hex."`
+	Text        string      `json:"-"`
+}
+
+// Failure is a search or a read that did not work.
+type Failure struct {
+	Tool  string `json:"tool"`
+	URL   string `json:"url,omitempty"`
+	Error string `json:"error"`
+}
+
+// Usage is what a run cost.
+type Usage struct {
+	Steps        int   `json:"steps"`
+	SourcesRead  int   `json:"sources_read"`
+	InputTokens  int   `json:"input_tokens"`
+	OutputTokens int   `json:"output_tokens"`
+	DurationMS   int64 `json:"duration_ms"`
+}
+
+// Error ends a run that has nothing to report.
+type Error struct {
+	Code   string // NoEvidence or SourcesUnavailable
+	Detail string // a sentence for a person
+}
+
+// The codes of an Error, as events name them.
+const (
+	NoEvidence         = "no_evidence"
+	SourcesUnavailable = "sources_unavailable"
+)
+
+func (e *Error) Error() string { return e.Code + ": " + e.Detail }
