@@ -1,2 +1,121 @@
 // Package fetch reads pages politely and within bounds.
 package fetch
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"krawl/internal/document"
+	"krawl/internal/netguard"
+	"krawl/internal/version"
+)
+
+const (
+	// timeout covers a page's redirects, headers and whole body.
+	timeout      = 30 * time.Second
+	maxRedirects = 10
+	idlePerHost  = 4
+	accept       = "text/html, application/xhtml+xml, text/markdown;q=0.9, text/plain;q=0.9, */*;q=0.5"
+)
+
+// Reader reads pages from the addresses that its guard admits. It is safe for concurrent use.
+type Reader struct {
+	guard  *netguard.Guard
+	client *http.Client
+	memory *memory
+}
+
+// Page is a document and where it was found.
+type Page struct {
+	URL      string // after redirects, without credentials
+	Document *document.Document
+}
+
+// New returns a Reader whose every connection is checked by guard.
+func New(guard *netguard.Guard) *Reader {
+	return &Reader{
+		guard:  guard,
+		client: &http.Client{Transport: guard.Transport(idlePerHost), CheckRedirect: checkRedirect},
+		memory: newMemory(),
+	}
+}
+
+func checkRedirect(next *http.Request, via []*http.Request) error {
+	if len(via) > maxRedirects {
+		return errRedirects
+	}
+	// The client would pass on the previous URL, whose query may be a secret.
+	next.Header.Del("Referer")
+	return nil
+}
+
+// Check refuses a URL that could never be read. It makes no connection.
+func (r *Reader) Check(ctx context.Context, url string) error {
+	_, err := r.guard.Check(ctx, url)
+	return err
+}
+
+// Read fetches a page, within 30 seconds and document.MaxBytes after
+// decompression. An error is a short sentence that never repeats the URL. It is
+// a *StatusError if the site refused, and wraps ctx's error if ctx ended.
+func (r *Reader) Read(ctx context.Context, url string) (*Page, error) {
+	download, cancel := context.WithTimeoutCause(ctx, timeout, errTimeout)
+	defer cancel()
+	response, err := r.get(download, url)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode/100 != 2 {
+		return nil, &StatusError{Code: response.StatusCode}
+	}
+	// The transport asks only for gzip, and removes the header when it unpacks that.
+	if coding := response.Header.Get("Content-Encoding"); isCompression(coding) {
+		return nil, fmt.Errorf("the site compressed the page with %s, which was not asked for", coding)
+	}
+	body, release, err := r.memory.receive(download, response)
+	if err != nil {
+		return nil, explain(download, err)
+	}
+	defer release()
+
+	final := *response.Request.URL
+	final.User = nil
+	doc, err := r.memory.parse(ctx, body, document.Hint{Name: final.String(), ContentType: response.Header.Get("Content-Type")})
+	if err != nil {
+		return nil, err
+	}
+	return &Page{URL: final.String(), Document: doc}, nil
+}
+
+func (r *Reader) get(ctx context.Context, url string) (*http.Response, error) {
+	u, err := r.guard.Check(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
+	if err != nil {
+		return nil, explain(ctx, err)
+	}
+	request.Header.Set("User-Agent", version.UserAgent())
+	request.Header.Set("Accept", accept)
+	response, err := r.client.Do(request)
+	if err != nil {
+		return nil, explain(ctx, err)
+	}
+	return response, nil
+}
+
+func isCompression(coding string) bool {
+	switch strings.ToLower(coding) {
+	case "br", "zstd", "deflate", "compress":
+		return true
+	}
+	return false
+}
+
+// Close drops the connections that are kept for reuse.
+func (r *Reader) Close() { r.client.CloseIdleConnections() }

@@ -1,0 +1,163 @@
+package document
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// maxText bounds a document's Text, which can outgrow its source since
+	// every row repeats the names of its columns.
+	maxText = 2 * MaxBytes
+	// maxLabel bounds, in bytes, what is repeated: titles, sections and column names.
+	maxLabel = 300
+)
+
+// builder gathers the blocks of one document, whatever its format.
+type builder struct {
+	title     string
+	published time.Time
+	blocks    []Block
+	size      int
+	section   []string
+	levels    []int // of the headings in section
+}
+
+func (b *builder) full() bool { return b.size > maxText || len(b.blocks) > maxParts }
+
+func (b *builder) push(block Block) {
+	if block.Text == "" || b.full() {
+		return
+	}
+	block.Section = b.section
+	b.blocks = append(b.blocks, block)
+	b.size += len(block.Text) + 2
+}
+
+func (b *builder) add(kind Kind, text string) {
+	if kind == Code {
+		text = strings.TrimRightFunc(strings.TrimLeft(text, "\n"), unicode.IsSpace)
+	} else {
+		text = oneLine(text)
+	}
+	b.push(Block{Kind: kind, Text: text})
+}
+
+func (b *builder) heading(level int, text string) {
+	if text = oneLine(text); text == "" {
+		return
+	}
+	above, _ := slices.BinarySearch(b.levels, level)
+	b.section = b.section[:above:above]
+	b.push(Block{Kind: Heading, Text: text})
+	b.section = slices.Clip(append(b.section, label(text)))
+	b.levels = append(b.levels[:above], level)
+}
+
+// row adds cells, each of which is one line and not empty.
+func (b *builder) row(cells []Cell) {
+	var text strings.Builder
+	for i, cell := range cells {
+		if i > 0 {
+			text.WriteString("; ")
+		}
+		if cell.Column != "" {
+			text.WriteString(strings.TrimSuffix(cell.Column, ":"))
+			text.WriteString(": ")
+		}
+		text.WriteString(cell.Value)
+		if text.Len() > maxText {
+			break
+		}
+	}
+	b.push(Block{Kind: Row, Text: text.String(), Cells: cells})
+}
+
+func (b *builder) document(name string) (*Document, error) {
+	if b.full() {
+		return nil, errors.New("the document has too many paragraphs or table rows to read")
+	}
+	if len(b.blocks) == 0 {
+		return nil, errEmpty
+	}
+	var text strings.Builder
+	text.Grow(b.size)
+	for i, block := range b.blocks {
+		if i > 0 {
+			text.WriteByte('\n')
+			if block.Kind != b.blocks[i-1].Kind || block.Kind != Item && block.Kind != Row {
+				text.WriteByte('\n')
+			}
+		}
+		start := text.Len()
+		text.WriteString(block.Text)
+		b.blocks[i].Text = text.String()[start:]
+	}
+	title := oneLine(b.title)
+	if i := slices.IndexFunc(b.blocks, func(b Block) bool { return b.Kind == Heading }); title == "" && i >= 0 {
+		title = b.blocks[i].Text
+	}
+	if title == "" {
+		if Supported(name) {
+			name = strings.TrimSuffix(name, path.Ext(name))
+		}
+		title = oneLine(name)
+	}
+	return &Document{Title: strings.Clone(label(title)), Published: b.published, Text: text.String(), Blocks: b.blocks}, nil
+}
+
+func label(text string) string {
+	if len(text) <= maxLabel {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxLabel], "") + "…"
+}
+
+// oneLine reduces each run of white space to one space, or to nothing where a
+// line was wrapped in a script that puts no spaces between words.
+func oneLine(text string) string {
+	var out strings.Builder
+	out.Grow(len(text))
+	var last rune
+	space, wrapped := false, false
+	for _, r := range text {
+		if unicode.IsSpace(r) {
+			space, wrapped = true, wrapped || r == '\n'
+			continue
+		}
+		if printable(r) < 0 {
+			continue
+		}
+		if space && last != 0 && !(wrapped && joinsTightly(last, r)) {
+			out.WriteByte(' ')
+		}
+		out.WriteRune(r)
+		last, space, wrapped = r, false, false
+	}
+	return out.String()
+}
+
+func joinsTightly(a, b rune) bool {
+	const quotes = "“”‘’—…·"
+	return unspaced(a) && (unspaced(b) || strings.ContainsRune(quotes, b)) || unspaced(b) && strings.ContainsRune(quotes, a)
+}
+
+// unspaced reports whether r is Chinese or Japanese, punctuation included.
+func unspaced(r rune) bool {
+	return r >= 0x2e80 && (r >= 0x3001 && r <= 0x30ff || r >= 0xff01 && r <= 0xff9f || unicode.Is(unicode.Han, r))
+}
+
+func lastRune(text string) rune {
+	r, _ := utf8.DecodeLastRuneInString(text)
+	return r
+}
+
+func firstRune(text string) rune {
+	r, _ := utf8.DecodeRuneInString(text)
+	return r
+}

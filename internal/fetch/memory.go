@@ -1,0 +1,67 @@
+package fetch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+
+	"golang.org/x/sync/semaphore"
+
+	"krawl/internal/document"
+)
+
+const (
+	// A body beyond smallBody needs one of largeBodies slots. Most pages are
+	// smaller, so a few slow, large ones cannot hold the rest up.
+	smallBody   = 1 << 20
+	largeBodies = 8
+	// parseBudget is the bytes being parsed at once; their trees take many
+	// times as much. It leaves room for small pages beside the largest.
+	parseBudget = document.MaxBytes + 2*smallBody
+)
+
+// memory bounds what all the reads in progress hold between them.
+type memory struct {
+	large, parsing *semaphore.Weighted
+}
+
+func newMemory() *memory {
+	return &memory{large: semaphore.NewWeighted(largeBodies), parsing: semaphore.NewWeighted(parseBudget)}
+}
+
+// receive reads a whole body. Unless it fails, the caller must call release
+// when done with the body.
+func (m *memory) receive(ctx context.Context, response *http.Response) (body []byte, release func(), err error) {
+	if response.ContentLength > document.MaxBytes {
+		return nil, nil, document.ErrTooLarge
+	}
+	start, err := io.ReadAll(io.LimitReader(response.Body, smallBody))
+	if err != nil || len(start) < smallBody {
+		return start, func() {}, err
+	}
+	if err := m.large.Acquire(ctx, 1); err != nil {
+		return nil, nil, err
+	}
+	body, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(start), response.Body), document.MaxBytes+1))
+	if err == nil && len(body) > document.MaxBytes {
+		err = document.ErrTooLarge
+	}
+	if err != nil {
+		m.large.Release(1)
+		return nil, nil, err
+	}
+	return body, func() { m.large.Release(1) }, nil
+}
+
+func (m *memory) parse(ctx context.Context, body []byte, hint document.Hint) (*document.Document, error) {
+	if len(body) == 0 {
+		return nil, errors.New("the site sent an empty page")
+	}
+	if err := m.parsing.Acquire(ctx, int64(len(body))); err != nil {
+		return nil, explain(ctx, err)
+	}
+	defer m.parsing.Release(int64(len(body)))
+	return document.Read(body, hint)
+}
