@@ -1,0 +1,126 @@
+package document
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// isUnseen matches what a browser does not show as the page's text.
+func isUnseen(n *html.Node) bool {
+	if n.Type != html.ElementNode {
+		return n.Type != html.TextNode
+	}
+	switch n.DataAtom {
+	case atom.Html, atom.Body: // pages hide these until their scripts have run
+		return false
+	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Iframe, atom.Noframes, atom.Noembed,
+		atom.Canvas, atom.Video, atom.Audio, atom.Select, atom.Datalist, atom.Textarea, atom.Rt, atom.Rp,
+		atom.Annotation, atom.AnnotationXml:
+		return true
+	case atom.Td, atom.Th: // the cells after a missing one would move under the wrong names
+		return false
+	}
+	if n.Parent.DataAtom == atom.Svg {
+		return true
+	}
+	// A closed tab or fold is content, a click away.
+	if hidden, ok := lookupAttr(n, "hidden"); ok && hidden != "until-found" && attr(n, "role") != "tabpanel" {
+		return true
+	}
+	style := strings.ReplaceAll(strings.ToLower(attr(n, "style")), " ", "")
+	return (strings.Contains(style, "display:none") || strings.Contains(style, "visibility:hidden")) && attr(n, "role") != "tabpanel"
+}
+
+var (
+	furnitureRoles = words(`navigation banner contentinfo complementary search menu menubar toolbar dialog alertdialog`)
+	// furnitureNames are words of a class or id.
+	furnitureNames = words(`nav navbar navigation breadcrumb breadcrumbs sidebar footer masthead pagination pager toc
+		consent gdpr popup modal newsletter share sharing sharedaddy social related recommended comments disqus
+		ad ads advert advertisement sponsored outbrain taboola headerlink editsection skiplink`)
+	// furnitureLabels are a whole class or id, since as part of one they may name content.
+	furnitureLabels = words(`menu main-menu top-menu site-header topbar cookie-banner cookie-notice cookie-bar cookiebar cookie-law-info-bar
+		skip-link hash-link screen-reader-text comment-list commentlist comment-respond`)
+)
+
+// dropFurniture removes what surrounds a page's content: navigation, banners,
+// footers and the like. What holds most of the page is never taken for furniture.
+func dropFurniture(root *html.Node) {
+	weights := weigh(root)
+	prose := weights[root].text - weights[root].linked
+	var walk func(n *html.Node, inContent bool)
+	walk = func(n *html.Node, inContent bool) {
+		for child := n.FirstChild; child != nil; {
+			next, w := child.NextSibling, weights[child]
+			switch tag := child.DataAtom; {
+			case child.Type != html.ElementNode || tag == atom.Pre || tag == atom.Code || tag == atom.Table && isDataTable(child):
+			case isMarkedFurniture(child, w, inContent) && (w.text-w.linked)*10 <= prose*9 && w.text < weights[root].text,
+				isNamedFurniture(child) && !w.landmark && (w.text-w.linked)*2 < prose:
+				n.RemoveChild(child)
+			default:
+				walk(child, inContent || isMain(child) || tag == atom.Article || tag == atom.Section)
+			}
+			child = next
+		}
+	}
+	walk(root, false)
+}
+
+func isMarkedFurniture(n *html.Node, w weight, inContent bool) bool {
+	switch n.DataAtom {
+	case atom.Nav, atom.Dialog:
+		return true
+	case atom.Header:
+		return !inContent && !w.landmark
+	case atom.Footer:
+		return !inContent
+	case atom.Aside: // in documentation, a note or a warning
+		return !inContent || w.linked*4 > w.text
+	case atom.Button: // one that opens a fold bears the fold's heading
+		_, folds := lookupAttr(n, "aria-expanded")
+		return !folds && headingLevel(n.Parent.DataAtom) == 0
+	case atom.A:
+		text := n.FirstChild
+		return w.text <= 3 && text != nil && strings.HasPrefix(attr(n, "href"), "#") && strings.Trim(text.Data, "#¶§\u200b ") == ""
+	}
+	return furnitureRoles[attr(n, "role")]
+}
+
+func isNamedFurniture(n *html.Node) bool {
+	if headingLevel(n.DataAtom) > 0 {
+		return false
+	}
+	names := attr(n, "class")
+	// A section's id is made from its heading, so it says nothing of the section's part.
+	if !opensWithHeading(n) || n.DataAtom != atom.Section && !strings.Contains(names, "section") {
+		names += " " + attr(n, "id")
+	}
+	for name := range strings.FieldsSeq(strings.ToLower(names)) {
+		if furnitureLabels[name] {
+			return true
+		}
+		for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+			if stateWords[word] {
+				break
+			}
+			if furnitureNames[word] && (isBlock(n.DataAtom) || word == "headerlink" || word == "editsection") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// stateWords begin a class that describes content: "has-sidebar", "tag-social", "card-footer".
+var stateWords = words(`has with no is tag category card plan price pricing embed`)
+
+func opensWithHeading(n *html.Node) bool {
+	for child := range n.ChildNodes() {
+		if child.Type == html.ElementNode && child.FirstChild != nil {
+			return headingLevel(child.DataAtom) > 0
+		}
+	}
+	return false
+}
