@@ -1,0 +1,140 @@
+package research
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"krawl/internal/fault"
+)
+
+const (
+	maxQuery = 2000
+	maxURLs  = 100
+
+	modeDeep  = "deep"
+	modeQuick = "quick"
+)
+
+// limit is a whole number that a request may set.
+type limit struct {
+	field          string
+	fallback, most int
+}
+
+var (
+	depthLimit   = limit{"depth", 75, 100}
+	breadthLimit = limit{"breadth", 4, 10}
+	levelsLimit  = limit{"depth_levels", 3, 5}
+)
+
+func (l limit) of(value *int) int {
+	if value == nil {
+		return l.fallback
+	}
+	return *value
+}
+
+func (l limit) check(value *int) error {
+	if n := l.of(value); n < 1 || n > l.most {
+		return fault.Invalid(l.field, "The %s is %d; give a number from 1 to %d, or leave it out for %d.", l.field, n, l.most, l.fallback)
+	}
+	return nil
+}
+
+// Check refuses an invalid request with a *fault.Error, and fills in its mode.
+func (e *Engine) Check(ctx context.Context, req *Request) error {
+	if req.Mode == "" {
+		req.Mode = modeDeep
+	}
+	_, policyErr := compilePolicy(req.SourcePolicy, e.now())
+	for _, err := range []error{
+		checkQuery(req.Query), checkMode(req.Mode), e.checkSources(req.Sources), policyErr,
+		depthLimit.check(req.Depth), breadthLimit.check(req.Breadth), levelsLimit.check(req.DepthLevels),
+	} {
+		if err != nil {
+			return err
+		}
+	}
+	return e.checkURLs(ctx, req.URLs)
+}
+
+func checkQuery(query string) error {
+	visible := func(r rune) bool { return unicode.IsGraphic(r) && !unicode.IsSpace(r) }
+	switch length := utf8.RuneCountInString(query); {
+	case strings.ContainsRune(query, 0):
+		return fault.Invalid("query", "The query holds a NUL character; remove it.")
+	case !utf8.ValidString(query):
+		return fault.Invalid("query", "The query is not valid UTF-8; send it in that encoding.")
+	case !strings.ContainsFunc(query, visible):
+		return fault.Invalid("query", "The query is blank; give a question of 1 to 2,000 characters.")
+	case length > maxQuery:
+		return fault.Invalid("query", "The query has %d characters; shorten it to 2,000 or fewer.", length)
+	}
+	return nil
+}
+
+func checkMode(mode string) error {
+	if mode != modeDeep && mode != modeQuick {
+		return fault.Invalid("mode", "There is no mode %q; use deep or quick.", shorten(mode, 40))
+	}
+	return nil
+}
+
+func (e *Engine) checkSources(names []string) error {
+	known := e.SourceNames()
+	for i, name := range names {
+		field := fmt.Sprintf("sources[%d]", i)
+		switch {
+		case slices.Contains(known, name):
+		case name == toolDocs:
+			return fault.Invalid(field, "This server has no docs to search; start it with --docs and a folder, or give urls and no sources.")
+		case len(known) == 0:
+			return fault.Invalid(field, "This server has no source %q, nor any other; give urls and no sources.", shorten(name, 40))
+		default:
+			return fault.Invalid(field, "This server has no source %q; choose from: %s.", shorten(name, 40), strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+// checkURLs checks them all at once, since each may wait for DNS, and reports the first that fails.
+func (e *Engine) checkURLs(ctx context.Context, urls []string) error {
+	if len(urls) > maxURLs {
+		return fault.Invalid("urls", "There are %d urls; give at most %d, and split the rest over other tasks.", len(urls), maxURLs)
+	}
+	errs := make([]error, len(urls))
+	var checks sync.WaitGroup
+	for i, url := range urls {
+		checks.Go(func() { errs[i] = contain(func() error { return e.Reader.Check(ctx, url) }) })
+	}
+	checks.Wait()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	for i, err := range errs {
+		if errors.Is(err, errPanic) {
+			return err
+		} else if err != nil {
+			return fault.Invalid(fmt.Sprintf("urls[%d]", i), "This URL cannot be read: %s.", strings.TrimSuffix(err.Error(), "."))
+		}
+	}
+	return nil
+}
+
+var errPanic = errors.New("internal error")
+
+// contain turns a panic into an error. In a goroutine of ours, no caller could.
+func contain(work func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%w: %v", errPanic, p)
+		}
+	}()
+	return work()
+}
