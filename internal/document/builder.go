@@ -20,15 +20,17 @@ const (
 
 // builder gathers the blocks of one document, whatever its format.
 type builder struct {
-	title     string
-	published time.Time
-	blocks    []Block
-	size      int
-	section   []string
-	levels    []int // of the headings in section
+	title       string
+	published   time.Time
+	blocks      []Block
+	size, cells int
+	section     []string
+	levels      []int // of the headings in section
 }
 
-func (b *builder) full() bool { return b.size > maxText || len(b.blocks) > maxParts }
+func (b *builder) full() bool {
+	return b.size > maxText || len(b.blocks) > maxParts || b.cells > 4*maxParts
+}
 
 func (b *builder) push(block Block) {
 	if block.Text == "" || b.full() {
@@ -37,6 +39,7 @@ func (b *builder) push(block Block) {
 	block.Section = b.section
 	b.blocks = append(b.blocks, block)
 	b.size += len(block.Text) + 2
+	b.cells += len(block.Cells)
 }
 
 func (b *builder) add(kind Kind, text string) {
@@ -133,7 +136,7 @@ func oneLine(text string) string {
 		if printable(r) < 0 {
 			continue
 		}
-		if space && last != 0 && !(wrapped && joinsTightly(last, r)) {
+		if space && last != 0 && (!wrapped || !joinsTightly(last, r)) {
 			out.WriteByte(' ')
 		}
 		out.WriteRune(r)

@@ -39,10 +39,10 @@ var (
 	// furnitureNames are words of a class or id.
 	furnitureNames = words(`nav navbar navigation breadcrumb breadcrumbs sidebar footer masthead pagination pager toc
 		consent gdpr popup modal newsletter share sharing sharedaddy social related recommended comments disqus
-		ad ads advert advertisement sponsored outbrain taboola headerlink editsection skiplink`)
+		ad ads advert advertisement sponsored outbrain taboola`)
 	// furnitureLabels are a whole class or id, since as part of one they may name content.
 	furnitureLabels = words(`menu main-menu top-menu site-header topbar cookie-banner cookie-notice cookie-bar cookiebar cookie-law-info-bar
-		skip-link hash-link screen-reader-text comment-list commentlist comment-respond`)
+		skip-link skiplink headerlink hash-link mw-editsection screen-reader-text comment-list commentlist comment-respond`)
 )
 
 // dropFurniture removes what surrounds a page's content: navigation, banners,
@@ -101,11 +101,18 @@ func isNamedFurniture(n *html.Node) bool {
 		if furnitureLabels[name] {
 			return true
 		}
+	}
+	return isBlock(n.DataAtom) && hasNameIn(names, furnitureNames)
+}
+
+// hasNameIn reports whether any of some classes has a word from the set.
+func hasNameIn(names string, set wordSet) bool {
+	for name := range strings.FieldsSeq(strings.ToLower(names)) {
 		for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 			if stateWords[word] {
 				break
 			}
-			if furnitureNames[word] && (isBlock(n.DataAtom) || word == "headerlink" || word == "editsection") {
+			if set[word] {
 				return true
 			}
 		}

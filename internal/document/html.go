@@ -27,6 +27,17 @@ func readHTML(b *builder, text string) error {
 	dropFurniture(root)
 	keepMain(root, meta)
 	writeBlocks(b, root)
+	if len(b.blocks) > 0 {
+		return nil
+	}
+	// A page that is all furniture is better read whole than not at all.
+	if root, err = parseHTML(text); err != nil {
+		return err
+	}
+	removeWhere(root, isUnseen)
+	if writeBlocks(b, root); len(b.blocks) == 0 && strings.Contains(text, "<script") {
+		return errors.New("the page is empty until its scripts run, and Krawl does not run scripts")
+	}
 	return nil
 }
 

@@ -82,6 +82,10 @@ func itemMarker(line string, before []string, kind Kind) string {
 }
 
 func isTitle(line string) bool {
+	if name, ok := strings.CutSuffix(line, "."); ok && strings.Count(name, " ") < 4 {
+		word, _ := lastWord(name)
+		return trailing[word] || len(word) > 1 && isInitials(word) // "Acme Inc."
+	}
 	return utf8.RuneCountInString(line) <= maxTextTitle && !strings.ContainsRune(".,;:!。，；：！", lastRune(line))
 }
 
