@@ -39,7 +39,7 @@ func BenchmarkRead(b *testing.B) {
 		{"nested.html", "", "<div><span>a"},
 		{"nested-tables.html", strings.Repeat("<table><tr><td><td><tr><td><td>", 100), "<p>word"},
 		{"nested-lists.html", strings.Repeat("<dl><dt>a<dd>", 200), "<p>word"},
-		{"unclosed.html", "<p>" + unclosed.String(), "<p>word"},
+		{"unclosed.html", "<p>" + unclosed.String(), "<p>a few words"},
 		{"table.html", "<table><tr><th>Plan<th>Price", "<tr><td>Pro<td>$20"},
 		{"spans.html", "<table><tr><th>A<th>B", "<tr><td colspan=1000 rowspan=65534>x"},
 	} {

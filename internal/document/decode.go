@@ -15,7 +15,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-var metaCharset = regexp.MustCompile(`(?i)<meta\s[^>]*charset`)
+var (
+	metaCharset  = regexp.MustCompile(`(?i)<meta\s[^>]*charset`)
+	terminalCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+)
 
 // decode returns data as valid UTF-8 with LF line ends and no control
 // characters but tabs, or says what data is instead of text.
@@ -34,6 +37,9 @@ func decode(data []byte, contentType string, claimed format) (string, error) {
 			return "", unsupported("binary (" + kind.String() + ")")
 		}
 		return "", errors.New("the document is binary, not text")
+	}
+	if strings.Contains(text, "\x1b") {
+		text = terminalCode.ReplaceAllString(text, "")
 	}
 	return strings.Map(printable, strings.ReplaceAll(text, "\r\n", "\n")), nil
 }

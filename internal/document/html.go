@@ -14,7 +14,7 @@ import (
 // them into every later paragraph, so they multiply the size of a tree.
 const maxUnclosed = 3
 
-var errTooManyTags = fmt.Errorf("the page has more than the limit of %d tags", maxParts)
+var errTooManyTags = fmt.Errorf("the page has too many tags: it would make more than the limit of %d elements", maxParts)
 
 func readHTML(b *builder, text string) error {
 	root, err := parseHTML(text)
@@ -69,7 +69,7 @@ func tame(text string, flatten bool) (string, error) {
 		raw := text[:len(z.Raw())]
 		text = text[len(raw):]
 		if kind != html.TextToken && kind != html.EndTagToken {
-			if tags++; tags > maxParts {
+			if tags += 1 + unclosed; tags > maxParts { // each may get a copy of those left open
 				return "", errTooManyTags
 			}
 		}

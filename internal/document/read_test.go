@@ -99,6 +99,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			"marked":        "\ufeff" + clean,
 			"CRLF":          strings.ReplaceAll(clean, "\n", "\r\n"),
 			"CR":            strings.ReplaceAll(clean, "\n", "\r"),
+			"coloured":      "\x1b[1;32m" + clean + "\x1b[0m",
 			"padded":        clean + strings.Repeat("\x00", 512),
 		} {
 			if got := read(t, strings.ToUpper(name), saved); !reflect.DeepEqual(got, want) {

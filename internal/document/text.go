@@ -86,7 +86,7 @@ func isTitle(line string) bool {
 		word, _ := lastWord(name)
 		return trailing[word] || len(word) > 1 && isInitials(word) // "Acme Inc."
 	}
-	return utf8.RuneCountInString(line) <= maxTextTitle && !strings.ContainsRune(".,;:!。，；：！", lastRune(line))
+	return utf8.RuneCountInString(line) <= maxTextTitle && !strings.ContainsRune(".,;:。，；：", lastRune(line))
 }
 
 // standsAlone reports whether first ends too early to have been wrapped before next.

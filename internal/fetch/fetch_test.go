@@ -62,7 +62,7 @@ func TestReadFollowsRedirects(t *testing.T) {
 			t.Errorf("headers: %v", r.Header)
 		}
 		w.Header().Set("Content-Type", "text/html; charset=iso-8859-15")
-		io.WriteString(w, "<title>Prices</title><p>It is \xa45.")
+		_, _ = io.WriteString(w, "<title>Prices</title><p>It is \xa45.")
 	})
 	page, err := newReader(t, nil).Read(t.Context(), withSecrets(site))
 	if err != nil {
@@ -80,7 +80,7 @@ func TestFailuresNameTheCauseAndNotTheURL(t *testing.T) {
 				w.Header().Set(header[0], header[1])
 			}
 			w.WriteHeader(status)
-			io.WriteString(w, body)
+			_, _ = io.WriteString(w, body)
 		})
 	}
 	for want, site := range map[string]string{
@@ -160,7 +160,7 @@ func TestR10OneDeadlineCoversTheBody(t *testing.T) {
 func TestR10OneCapCoversTheUnpackedBody(t *testing.T) {
 	var member bytes.Buffer
 	packer := gzip.NewWriter(&member)
-	packer.Write(bytes.Repeat([]byte("word "), 1<<18))
+	_, _ = packer.Write(bytes.Repeat([]byte("word "), 1<<18))
 	packer.Close()
 	site := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Encoding", "gzip")
