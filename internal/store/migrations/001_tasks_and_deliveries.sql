@@ -1,0 +1,111 @@
+-- Migrations are written once for SQLite and PostgreSQL. Times are Unix
+-- milliseconds. Ids are UUIDs of version 7, so their order is that of creation.
+
+-- +goose Up
+CREATE TABLE settings (
+    name  TEXT PRIMARY KEY,
+    value BYTEA NOT NULL
+);
+
+CREATE TABLE accounts (
+    name    TEXT PRIMARY KEY,
+    waiting BIGINT NOT NULL DEFAULT 0 -- how many of its runs are queued
+);
+INSERT INTO accounts (name) VALUES ('default');
+
+CREATE TABLE runs (
+    id              TEXT PRIMARY KEY,
+    account         TEXT NOT NULL,
+    request         BYTEA NOT NULL, -- JSON
+    query           TEXT NOT NULL,
+    mode            TEXT NOT NULL,
+    metadata        BYTEA,
+    webhook_url     TEXT NOT NULL,
+    status          TEXT NOT NULL,
+    attempt         INTEGER NOT NULL DEFAULT 0, -- fences off a worker that was replaced
+    steps_completed INTEGER NOT NULL DEFAULT 0,
+    result_id       TEXT,
+    error           TEXT,
+    detail          TEXT,
+    created_at      BIGINT NOT NULL,
+    started_at      BIGINT,
+    finished_at     BIGINT
+);
+CREATE INDEX runs_by_account ON runs (account, id);
+
+CREATE TABLE results (
+    id      TEXT PRIMARY KEY,
+    account TEXT NOT NULL,
+    body    BYTEA NOT NULL -- JSON, as the API gives it
+);
+
+-- A source's text is stored once, however many results cite it.
+CREATE TABLE texts (
+    sha256 TEXT PRIMARY KEY,
+    body   BYTEA NOT NULL
+);
+
+CREATE TABLE result_sources (
+    result_id TEXT NOT NULL REFERENCES results (id) ON DELETE CASCADE,
+    n         INTEGER NOT NULL,
+    sha256    TEXT NOT NULL REFERENCES texts (sha256),
+    PRIMARY KEY (result_id, n)
+);
+CREATE INDEX result_sources_by_text ON result_sources (sha256);
+
+CREATE TABLE endpoints (
+    id               TEXT PRIMARY KEY,
+    account          TEXT NOT NULL,
+    url              TEXT NOT NULL,
+    pattern          TEXT NOT NULL,  -- the URL in the form that is matched
+    credentials      BYTEA NOT NULL, -- secrets and headers as JSON, encrypted if there is a key
+    rotating_until   BIGINT,
+    rate_limit       DOUBLE PRECISION,
+    disabled_reason  TEXT,           -- NULL while enabled
+    failures         INTEGER NOT NULL DEFAULT 0, -- attempts that failed since the last success
+    failing_since    BIGINT,
+    last_success_at  BIGINT,
+    last_failure_at  BIGINT,
+    last_error       TEXT,
+    paused_until     BIGINT,         -- nothing is sent before then
+    lane_job         BIGINT,         -- the job that sends for it; NULL while its lane sleeps
+    due_at           BIGINT,         -- when a sleeping lane has work again
+    created_at       BIGINT NOT NULL,
+    UNIQUE (account, pattern)
+);
+CREATE INDEX endpoints_by_account ON endpoints (account, id);
+CREATE INDEX endpoints_due ON endpoints (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX endpoints_awake ON endpoints (lane_job) WHERE lane_job IS NOT NULL;
+
+-- The outbox, and afterwards the log. A row outlives its endpoint and its run.
+CREATE TABLE deliveries (
+    id              TEXT PRIMARY KEY, -- also the event's id
+    account         TEXT NOT NULL,
+    endpoint_id     TEXT NOT NULL,
+    url             TEXT NOT NULL,
+    event           TEXT NOT NULL,
+    run_id          TEXT,             -- a task, or a lookout's run
+    lookout_id      TEXT,
+    place           INTEGER NOT NULL, -- in its run's order
+    status          TEXT NOT NULL,
+    tries           INTEGER NOT NULL DEFAULT 0, -- failed attempts since it was queued or replayed
+    next_attempt_at BIGINT,           -- NULL also while an earlier event of its run is pending
+    created_at      BIGINT NOT NULL,
+    finished_at     BIGINT,
+    payload         BYTEA NOT NULL
+);
+CREATE INDEX deliveries_due ON deliveries (endpoint_id, next_attempt_at) WHERE status = 'pending';
+CREATE INDEX deliveries_by_account ON deliveries (account, id);
+CREATE INDEX deliveries_by_endpoint ON deliveries (endpoint_id, id);
+CREATE INDEX deliveries_by_run ON deliveries (run_id, place) WHERE run_id IS NOT NULL;
+CREATE INDEX deliveries_by_lookout ON deliveries (lookout_id, id) WHERE lookout_id IS NOT NULL;
+
+CREATE TABLE attempts (
+    delivery_id TEXT NOT NULL REFERENCES deliveries (id) ON DELETE CASCADE,
+    at          BIGINT NOT NULL,
+    duration_ms BIGINT NOT NULL,
+    status_code INTEGER,
+    error       TEXT,
+    response    TEXT
+);
+CREATE INDEX attempts_by_delivery ON attempts (delivery_id, at);

@@ -1,0 +1,42 @@
+package store
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Paging picks a part of a list that is ordered newest first.
+type Paging struct {
+	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"200" doc:"How many items to return."`
+	Offset int    `query:"offset" minimum:"0" doc:"How many items to pass over."`
+	Before string `query:"before" format:"uuid" doc:"Only items older than the one with this id."`
+}
+
+// Page is a part of a list.
+type Page[T any] struct {
+	Items   []T  `json:"items"`
+	HasMore bool `json:"has_more"`
+}
+
+// Filter is a condition on a list, such as "status =", with the value that
+// completes it. A Filter with no value is left out.
+type Filter struct {
+	Condition, Value string
+}
+
+// List returns a page of the rows that query selects. query ends in a WHERE
+// clause that uses $1 for owner, and the table has an id.
+func List[T any](q Querier, fields func(*T) []any, query, owner string, paging Paging, filters ...Filter) (Page[T], error) {
+	var text strings.Builder
+	text.WriteString(query)
+	args := []any{owner}
+	for _, filter := range append(filters, Filter{"id <", strings.ToLower(paging.Before)}) {
+		if filter.Value != "" {
+			args = append(args, filter.Value)
+			fmt.Fprintf(&text, " AND %s $%d", filter.Condition, len(args))
+		}
+	}
+	fmt.Fprintf(&text, " ORDER BY id DESC LIMIT $%d OFFSET $%d", len(args)+1, len(args)+2)
+	items, err := All(q, fields, text.String(), append(args, paging.Limit+1, paging.Offset)...)
+	return Page[T]{Items: items[:min(len(items), paging.Limit)], HasMore: len(items) > paging.Limit}, err
+}

@@ -1,0 +1,107 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+)
+
+// maxStatements bounds a connection's cache. Krawl and River use far fewer.
+const maxStatements = 512
+
+// cachingConnector makes SQLite connections that keep their prepared
+// statements, because parsing one costs more than running it. It sits below
+// database/sql so that River's queries gain too.
+type cachingConnector struct{ driver.Connector }
+
+type sqliteConn interface {
+	driver.Conn
+	driver.ConnBeginTx
+	driver.ConnPrepareContext
+	driver.ExecerContext
+	driver.QueryerContext
+	driver.Pinger
+	driver.Validator
+}
+
+type sqliteStmt interface {
+	driver.Stmt
+	driver.StmtExecContext
+	driver.StmtQueryContext
+}
+
+func (c cachingConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &cachingConn{sqliteConn: conn.(sqliteConn), idle: map[string]sqliteStmt{}}, nil
+}
+
+// cachingConn never passes a cancellation on: statements are short, and an
+// interrupt would roll back a transaction that other callers share.
+type cachingConn struct {
+	sqliteConn
+	idle map[string]sqliteStmt
+}
+
+// take removes the statement from the cache, so that no two result sets share it.
+func (c *cachingConn) take(query string) (sqliteStmt, error) {
+	if stmt, ok := c.idle[query]; ok {
+		delete(c.idle, query)
+		return stmt, nil
+	}
+	stmt, err := c.PrepareContext(context.Background(), query)
+	if err != nil {
+		return nil, err
+	}
+	return stmt.(sqliteStmt), nil
+}
+
+func (c *cachingConn) giveBack(query string, stmt sqliteStmt) {
+	if _, twin := c.idle[query]; twin || len(c.idle) >= maxStatements {
+		_ = stmt.Close()
+		return
+	}
+	c.idle[query] = stmt
+}
+
+func (c *cachingConn) ExecContext(_ context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	stmt, err := c.take(query)
+	if err != nil {
+		return nil, err
+	}
+	defer c.giveBack(query, stmt)
+	return stmt.ExecContext(context.Background(), args)
+}
+
+func (c *cachingConn) QueryContext(_ context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	stmt, err := c.take(query)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := stmt.QueryContext(context.Background(), args)
+	if err != nil {
+		c.giveBack(query, stmt)
+		return nil, err
+	}
+	return &cachedRows{rows, c, query, stmt}, nil
+}
+
+func (c *cachingConn) Close() error {
+	for _, stmt := range c.idle {
+		_ = stmt.Close()
+	}
+	return c.sqliteConn.Close()
+}
+
+type cachedRows struct {
+	driver.Rows
+	conn  *cachingConn
+	query string
+	stmt  sqliteStmt
+}
+
+func (r *cachedRows) Close() error {
+	defer r.conn.giveBack(r.query, r.stmt)
+	return r.Rows.Close()
+}
