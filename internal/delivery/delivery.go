@@ -1,0 +1,53 @@
+// Package delivery gets events to their receivers, at least once.
+//
+// An event is written to the outbox in the transaction that makes it true. Each
+// endpoint has a lane, one job that sends whatever is due for it, so a slow
+// receiver holds up nobody else. A lane with nothing due ends and leaves the time
+// of its next work on the endpoint, where the sweep finds it.
+package delivery
+
+import (
+	"context"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"krawl/internal/netguard"
+	"krawl/internal/store"
+)
+
+// Config is what the operator decides about deliveries.
+type Config struct {
+	Guard   *netguard.Guard
+	Timeout time.Duration
+	// Retries are the waits between attempts. With none, an event is sent once.
+	Retries []time.Duration
+	// Secret, if set, is the secret of SecretAccount's endpoints that are made on first use.
+	Secret, SecretAccount string
+	// EncryptionKey, if set, encrypts secrets and headers in the database.
+	EncryptionKey string
+}
+
+// Service keeps the endpoints and the outbox, and runs the lanes.
+type Service struct {
+	db        *store.DB
+	config    Config
+	log       *slog.Logger
+	vault     vault
+	transport *netguard.Transport
+	lanes     atomic.Int64 // running on this node
+}
+
+// New returns the service, and registers its lanes with db's job client.
+func New(ctx context.Context, db *store.DB, config Config, log *slog.Logger) (*Service, error) {
+	vault, err := openVault(ctx, db, config.EncryptionKey)
+	if err != nil {
+		return nil, err
+	}
+	s := &Service{db: db, config: config, log: log, vault: vault, transport: config.Guard.Transport(maxWindow)}
+	store.Work(db, maxLanes, s.runLane)
+	return s, nil
+}
+
+// Close drops the connections that are kept for reuse.
+func (s *Service) Close() { s.transport.CloseIdleConnections() }

@@ -1,0 +1,86 @@
+package delivery
+
+import (
+	"encoding/json"
+	"strings"
+
+	"krawl/internal/chrono"
+	"krawl/internal/store"
+)
+
+// Delivery is an event on its way to an endpoint, with every attempt so far.
+type Delivery struct {
+	ID            string          `json:"id"`
+	EventID       string          `json:"event_id"`
+	Event         string          `json:"event"`
+	EndpointID    string          `json:"endpoint_id"`
+	URL           string          `json:"url"`
+	Status        Status          `json:"status" enum:"pending,delivered,failed,skipped"`
+	Payload       json.RawMessage `json:"payload" doc:"The body that each attempt sends."`
+	NextAttemptAt chrono.Time     `json:"next_attempt_at" doc:"Null also while an earlier event of its run is pending."`
+	Attempts      []Attempt       `json:"attempts" doc:"Oldest first."`
+	CreatedAt     chrono.Time     `json:"created_at"`
+
+	run *string // of a lookout
+}
+
+// Attempt is one request to a receiver.
+type Attempt struct {
+	At         chrono.Time `json:"at"`
+	StatusCode *int        `json:"status_code"`
+	Error      *string     `json:"error"`
+	DurationMS int64       `json:"duration_ms"`
+	Response   *string     `json:"response" doc:"The first 1,024 bytes of the answer's body."`
+}
+
+const selectDelivery = `SELECT id, id, event, endpoint_id, url, status, payload, next_attempt_at, created_at,
+	CASE WHEN lookout_id IS NOT NULL THEN run_id END FROM deliveries`
+
+func (d *Delivery) fields() []any {
+	return []any{&d.ID, &d.EventID, &d.Event, &d.EndpointID, &d.URL, &d.Status, (*[]byte)(&d.Payload), &d.NextAttemptAt, &d.CreatedAt, &d.run}
+}
+
+func (a *Attempt) fields() []any {
+	return []any{&a.At, &a.StatusCode, &a.Error, &a.DurationMS, &a.Response}
+}
+
+// Filter narrows a list of deliveries. An empty field admits all.
+type Filter struct {
+	TaskID     string `query:"task_id" format:"uuid"`
+	LookoutID  string `query:"lookout_id" format:"uuid"`
+	EndpointID string `query:"endpoint_id" format:"uuid"`
+	Status     string `query:"status" enum:"pending,delivered,failed,skipped"`
+}
+
+// Deliveries lists an account's deliveries.
+func (s *Service) Deliveries(account string, f Filter, paging store.Paging) (store.Page[Delivery], error) {
+	page, err := store.List(s.db, (*Delivery).fields, selectDelivery+` WHERE account = $1`, account, paging,
+		store.Filter{Condition: "run_id =", Value: strings.ToLower(f.TaskID)},
+		store.Filter{Condition: "lookout_id =", Value: strings.ToLower(f.LookoutID)},
+		store.Filter{Condition: "endpoint_id =", Value: strings.ToLower(f.EndpointID)},
+		store.Filter{Condition: "status =", Value: f.Status})
+	for i := 0; err == nil && i < len(page.Items); i++ {
+		err = page.Items[i].complete(s.db)
+	}
+	return page, err
+}
+
+// Delivery returns one of an account's deliveries.
+func (s *Service) Delivery(account, id string) (Delivery, error) {
+	return ownDelivery(s.db, account, id)
+}
+
+func ownDelivery(q store.Querier, account, id string) (Delivery, error) {
+	d, err := store.One(q, (*Delivery).fields, selectDelivery+` WHERE id = $1 AND account = $2`, id, account)
+	if err == nil {
+		err = d.complete(q)
+	}
+	return d, store.OrNotFound(err, "delivery")
+}
+
+func (d *Delivery) complete(q store.Querier) (err error) {
+	d.URL = shownURL(d.URL)
+	d.Attempts, err = store.All(q, (*Attempt).fields,
+		`SELECT at, status_code, error, duration_ms, response FROM attempts WHERE delivery_id = $1 ORDER BY at`, d.ID)
+	return err
+}

@@ -1,0 +1,216 @@
+package delivery
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"krawl/internal/fault"
+	"krawl/internal/store"
+	"krawl/webhook"
+)
+
+// The bounds of an endpoint's rate limit, in attempts a second.
+const (
+	minRate = 0.001
+	maxRate = 100_000
+)
+
+// Registration asks for an endpoint.
+type Registration struct {
+	URL       string            `json:"url" doc:"A path that ends in /* covers the paths below it. A query string is dropped."`
+	Secret    *string           `json:"secret,omitempty" doc:"24 characters or more. By default a random one is made."`
+	Headers   map[string]string `json:"headers,omitempty" doc:"Sent with every delivery."`
+	RateLimit float64           `json:"rate_limit,omitempty" doc:"The most attempts a second; 0 is no limit."`
+}
+
+// Registered is a new endpoint, with its secret.
+type Registered struct {
+	Endpoint
+	Secret string `json:"secret"`
+}
+
+// Register makes an endpoint ahead of its first use.
+func (s *Service) Register(ctx context.Context, account string, r Registration) (made Registered, err error) {
+	if err := s.CheckURL(ctx, "url", r.URL); err != nil {
+		return made, err
+	}
+	a, err := parseAddress(r.URL)
+	if err != nil {
+		return made, err
+	}
+	c := credentials{}
+	if c.Secret, err = chooseSecret(r.Secret); err != nil {
+		return made, err
+	}
+	if c.Headers, err = checkHeaders(r.Headers); err != nil {
+		return made, err
+	}
+	if err := checkRate(r.RateLimit); err != nil {
+		return made, err
+	}
+	made.Secret = c.Secret
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		e, err := endpointByPattern(tx, account, a.pattern)
+		if err == nil {
+			return fault.Conflict("This URL is endpoint %s already; read its secret at /webhooks/endpoints/%[1]s/secret, or delete it first.", e.ID)
+		} else if !errors.Is(err, sql.ErrNoRows) {
+			return err
+		}
+		if e, err = s.insertEndpoint(tx, account, a, c, store.Nullable(r.RateLimit)); err != nil {
+			return err
+		}
+		made.Endpoint, err = s.describe(tx, e)
+		return err
+	})
+	return made, err
+}
+
+func chooseSecret(given *string) (string, error) {
+	if given == nil {
+		return newSecret(), nil
+	}
+	if err := CheckSecret(*given); err != nil {
+		return "", fault.Invalid("secret", "%s; leave it out to get a random one", err)
+	}
+	return *given, nil
+}
+
+func checkRate(rate float64) error {
+	if rate != 0 && (rate < minRate || rate > maxRate) {
+		return fault.Invalid("rate_limit", "it must be from %v to %d attempts a second, or 0 for no limit", minRate, maxRate)
+	}
+	return nil
+}
+
+// Endpoint returns one of an account's endpoints.
+func (s *Service) Endpoint(account, id string) (Endpoint, error) {
+	e, err := ownEndpoint(s.db, account, id)
+	if err != nil {
+		return Endpoint{}, err
+	}
+	return s.describe(s.db, e)
+}
+
+// Endpoints lists an account's endpoints.
+func (s *Service) Endpoints(account string, paging store.Paging) (store.Page[Endpoint], error) {
+	rows, err := store.List(s.db, (*endpoint).fields, selectEndpoint+` WHERE account = $1`, account, paging)
+	page := store.Page[Endpoint]{Items: make([]Endpoint, len(rows.Items)), HasMore: rows.HasMore}
+	for i := 0; err == nil && i < len(rows.Items); i++ {
+		page.Items[i], err = s.describe(s.db, rows.Items[i])
+	}
+	return page, err
+}
+
+// Edit changes an endpoint. A nil field stays as it is.
+type Edit struct {
+	Enabled   *bool
+	Headers   *map[string]string
+	RateLimit *float64 // 0 is no limit
+}
+
+// Update applies an edit.
+func (s *Service) Update(ctx context.Context, account, id string, edit Edit) (Endpoint, error) {
+	return s.modify(ctx, account, id, func(tx *store.Tx, e *endpoint, c *credentials) (err error) {
+		if edit.Headers != nil {
+			if c.Headers, err = checkHeaders(*edit.Headers); err != nil {
+				return err
+			}
+		}
+		if edit.RateLimit != nil {
+			if err := checkRate(*edit.RateLimit); err != nil {
+				return err
+			}
+			e.RateLimit = store.Nullable(*edit.RateLimit)
+		}
+		if edit.Enabled != nil && !*edit.Enabled && e.Enabled {
+			return disable(tx, id, "It was disabled by hand.")
+		}
+		if edit.Enabled != nil && *edit.Enabled {
+			err := tx.Exec(`UPDATE endpoints SET disabled_reason = NULL, failures = 0, failing_since = NULL WHERE id = $1`, id)
+			if err != nil {
+				return err
+			}
+		}
+		// The edit may be the cure, so whatever waits is tried without a pause.
+		return resume(tx, id)
+	})
+}
+
+// modify lets change alter an endpoint's credentials, grace and rate limit, and stores them.
+func (s *Service) modify(ctx context.Context, account, id string, change func(*store.Tx, *endpoint, *credentials) error) (after Endpoint, err error) {
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		e, err := ownEndpoint(tx, account, id)
+		if err != nil {
+			return err
+		}
+		c, err := s.credentials(e)
+		if err != nil {
+			return err
+		}
+		if err := change(tx, &e, &c); err != nil {
+			return err
+		}
+		sealed, err := s.vault.seal(id, c)
+		if err != nil {
+			return err
+		}
+		err = tx.Exec(`UPDATE endpoints SET credentials = $2, rotating_until = $3, rate_limit = $4 WHERE id = $1`,
+			id, sealed, e.RotatingUntil, e.RateLimit)
+		if err != nil {
+			return err
+		}
+		if e, err = endpointByID(tx, id); err != nil {
+			return err
+		}
+		after, err = s.describe(tx, e)
+		return err
+	})
+	return after, err
+}
+
+// disable stops all sending, and keeps what was waiting as failed, for replay.
+func disable(tx *store.Tx, endpointID, reason string) error {
+	if err := tx.Exec(`UPDATE endpoints SET disabled_reason = $2 WHERE id = $1`, endpointID, reason); err != nil {
+		return err
+	}
+	runs, err := waitingRuns(tx, endpointID)
+	if err != nil {
+		return err
+	}
+	err = tx.Exec(`UPDATE deliveries SET status = 'failed', next_attempt_at = NULL, finished_at = $2
+		WHERE endpoint_id = $1 AND status = 'pending'`, endpointID, tx.Now)
+	if err != nil {
+		return err
+	}
+	// A run's later events may belong to an endpoint that was registered meanwhile.
+	return arrange(tx, runs...)
+}
+
+// Delete forgets an endpoint and its secrets. Its deliveries stay in the log,
+// and those that were waiting fail.
+func (s *Service) Delete(ctx context.Context, account, id string) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		if _, err := ownEndpoint(tx, account, id); err != nil {
+			return err
+		}
+		if err := disable(tx, id, ""); err != nil {
+			return err
+		}
+		return tx.Exec(`DELETE FROM endpoints WHERE id = $1`, id)
+	})
+}
+
+// Test sends a ping by the ordinary path. warning is set if it cannot go out.
+func (s *Service) Test(ctx context.Context, account, id string) (eventID, warning string, err error) {
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		e, err := ownEndpoint(tx, account, id)
+		if err != nil {
+			return err
+		}
+		warning = e.warning()
+		eventID, err = enqueue(tx, account, e, pingURL(e.URL), webhook.Event{Type: webhook.Ping, EndpointID: id})
+		return err
+	})
+	return eventID, warning, err
+}

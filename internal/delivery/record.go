@@ -1,0 +1,129 @@
+package delivery
+
+import (
+	"context"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"time"
+
+	"krawl/internal/chrono"
+	"krawl/internal/store"
+)
+
+const (
+	// After probeAfter failures in a row an endpoint counts as dead. It then gets
+	// one event at a time, the oldest that is due, with a pause that doubles from
+	// firstPause to longestPause. The rest wait without using up attempts.
+	probeAfter   = 16
+	firstPause   = 250 * time.Millisecond
+	longestPause = 30 * time.Second
+
+	disableAfter = 5 * chrono.Day
+)
+
+func allSucceeded(outcomes []outcome) bool {
+	return !slices.ContainsFunc(outcomes, func(o outcome) bool { return !o.succeeded() })
+}
+
+// probing reports whether an endpoint with so many failures in a row is spared
+// its backlog. With no retries it is not: each event is sent once, at once.
+func (s *Service) probing(failures int) bool {
+	return failures >= probeAfter && len(s.config.Retries) > 0
+}
+
+// pause is the time between probes. A short schedule shortens it, since its
+// operator wants to know soon.
+func (s *Service) pause(failures int) time.Duration {
+	return min(firstPause<<min(failures-probeAfter, 16), longestPause, slices.Max(s.config.Retries)/4)
+}
+
+// record stores the finished attempts, and what follows from them, in one
+// transaction. Until that is done they are not sent again, so a full disk does
+// not make a flood.
+func (l *lane) record(ctx context.Context) error {
+	err := l.db.Persist(ctx, func(tx *store.Tx) error {
+		for _, o := range l.finished {
+			if err := l.recordAttempt(tx, o); err != nil {
+				return err
+			}
+		}
+		return l.recordHealth(tx)
+	})
+	for _, o := range l.finished {
+		delete(l.busy, o.key())
+		if !o.succeeded() {
+			// The error may quote the receiver, so it stays in the delivery log.
+			l.log.Warn("a delivery attempt failed", "delivery_id", o.id, "endpoint_id", l.endpointID, "status_code", o.status)
+		}
+	}
+	l.finished = l.finished[:0]
+	return err
+}
+
+func (l *lane) recordAttempt(tx *store.Tx, o outcome) error {
+	// A delivery that was failed or skipped while under way stays so, unless it arrived.
+	const settle = `UPDATE deliveries SET status = $2, tries = tries + $3, next_attempt_at = $4, finished_at = $5 WHERE id = $1`
+	var err error
+	switch {
+	case o.succeeded():
+		err = tx.Exec(settle, o.id, Delivered, 0, nil, tx.Now)
+	case o.status == http.StatusGone || o.tries >= len(l.config.Retries):
+		err = tx.Exec(settle+` AND status = 'pending'`, o.id, Failed, 1, nil, tx.Now)
+	default:
+		// Jitter only lengthens a wait, so that attempts never come faster than the schedule.
+		wait := max(l.config.Retries[o.tries], o.retryAfter)
+		wait += rand.N(l.config.Retries[o.tries]/10+1) + time.Millisecond
+		err = tx.Exec(settle+` AND status = 'pending'`, o.id, Pending, 1, tx.Now.Add(wait), nil)
+	}
+	if err != nil {
+		return err
+	}
+	err = tx.Exec(`INSERT INTO attempts (delivery_id, at, duration_ms, status_code, error, response)
+		SELECT id, $2, $3, $4, $5, $6 FROM deliveries WHERE id = $1`,
+		o.id, o.at, o.duration.Milliseconds(), store.Nullable(o.status), store.Nullable(o.err), store.Nullable(o.response))
+	if err != nil || o.run == nil {
+		return err
+	}
+	return arrange(tx, *o.run)
+}
+
+// recordHealth updates the endpoint, and pauses or disables it if its answers call for that.
+func (l *lane) recordHealth(tx *store.Tx) error {
+	found, err := store.All(tx, (*endpoint).fields, selectEndpoint+` WHERE id = $1`, l.endpointID)
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	e := found[0]
+	h, gone := &e.Health, false
+	for _, o := range l.finished {
+		if o.succeeded() {
+			h.ConsecutiveFailures, h.FailingSince, h.LastSuccessAt, e.pausedUntil = 0, 0, tx.Now, 0
+			continue
+		}
+		if h.ConsecutiveFailures++; h.FailingSince == 0 {
+			h.FailingSince = tx.Now
+		}
+		h.LastFailureAt, h.LastError = tx.Now, &o.err
+		if l.probing(h.ConsecutiveFailures) {
+			e.pausedUntil = tx.Now.Add(max(l.pause(h.ConsecutiveFailures), o.retryAfter))
+		}
+		gone = gone || o.status == http.StatusGone && isOwnURL(o.url, e.pattern)
+	}
+	err = tx.Exec(`UPDATE endpoints SET failures = $2, failing_since = $3, last_success_at = $4, last_failure_at = $5,
+		last_error = $6, paused_until = $7 WHERE id = $1`,
+		e.ID, h.ConsecutiveFailures, h.FailingSince, h.LastSuccessAt, h.LastFailureAt, h.LastError, e.pausedUntil)
+	var reason string
+	switch {
+	case err != nil || !e.Enabled:
+		return err
+	case gone:
+		reason = "It answered 410 Gone."
+	case h.FailingSince != 0 && tx.Now.Sub(h.FailingSince) >= disableAfter:
+		reason = "Every attempt failed for five days."
+	default:
+		return nil
+	}
+	tx.AfterCommit(func() { l.log.Warn("an endpoint was disabled", "endpoint_id", e.ID, "reason", reason) })
+	return disable(tx, e.ID, reason)
+}

@@ -1,0 +1,104 @@
+package delivery
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"krawl/internal/chrono"
+)
+
+const (
+	// keptResponse is how much of an answer's body the log keeps, in bytes.
+	keptResponse = 1 << 10
+	// A body up to drainedResponse long is read to its end, so that the
+	// connection can be used again, if that takes no more than bodyPatience.
+	drainedResponse = 256 << 10
+	bodyPatience    = time.Second
+	maxRetryAfter   = time.Hour
+)
+
+// outcome is what came of one attempt.
+type outcome struct {
+	due
+	at         chrono.Time
+	duration   time.Duration
+	status     int    // 0 if there was no answer
+	err        string // empty for a success
+	response   string
+	retryAfter time.Duration
+}
+
+func (o outcome) succeeded() bool { return o.err == "" }
+
+// send makes one attempt. It uses the transport itself, not a client, which
+// would follow redirects and would put the URL, perhaps a secret, in its errors.
+func (s *Service) send(ctx context.Context, d due, c credentials) (o outcome) {
+	now, began := s.db.Clock(), time.Now()
+	o = outcome{due: d, at: chrono.At(now)}
+	defer func() { o.duration = time.Since(began) }()
+	ctx, cancel := context.WithTimeout(ctx, s.config.Timeout)
+	defer cancel()
+
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, d.url, bytes.NewReader(d.payload))
+	if err != nil {
+		o.err = "the URL cannot be read"
+		return o
+	}
+	request.Header = c.header(d.id, d.payload, now)
+	if user := request.URL.User; user != nil && request.Header.Get("Authorization") == "" {
+		password, _ := user.Password()
+		request.Header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
+	}
+	response, err := s.transport.RoundTrip(request)
+	if errors.Is(err, context.DeadlineExceeded) {
+		o.err = fmt.Sprintf("timeout: no answer within %s", chrono.FormatDuration(s.config.Timeout))
+		return o
+	} else if err != nil {
+		o.err = asText(err.Error())
+		return o
+	}
+	defer response.Body.Close()
+
+	// The status decides. Whatever goes wrong with the body changes nothing.
+	o.status = response.StatusCode
+	if response.ContentLength != 0 {
+		defer time.AfterFunc(bodyPatience, cancel).Stop()
+		excerpt, _ := io.ReadAll(io.LimitReader(response.Body, keptResponse))
+		_, _ = io.CopyN(io.Discard, response.Body, drainedResponse)
+		o.response = asText(string(excerpt))
+	}
+	if o.status/100 == 2 {
+		return o
+	}
+	o.err = strings.TrimSpace(fmt.Sprintf("the receiver answered %d %s", o.status, http.StatusText(o.status)))
+	if location := response.Header.Get("Location"); o.status/100 == 3 && location != "" {
+		o.err += "; redirects are not followed, and the new location is " + asText(location)
+	}
+	o.retryAfter = parseRetryAfter(response.Header.Get("Retry-After"), s.db.Clock())
+	return o
+}
+
+// asText makes a receiver's bytes fit for a text column of any database.
+func asText(s string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(s[:min(len(s), keptResponse)], "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// parseRetryAfter reads seconds, with a fraction or not, or a date. Nonsense is no wait.
+func parseRetryAfter(value string, now time.Time) time.Duration {
+	seconds, err := strconv.ParseFloat(value, 64)
+	if date, dateErr := http.ParseTime(value); dateErr == nil {
+		seconds = date.Sub(now).Seconds()
+	} else if err != nil || math.IsNaN(seconds) || math.IsInf(seconds, 0) {
+		return 0
+	}
+	return time.Duration(min(max(seconds, 0), maxRetryAfter.Seconds()) * float64(time.Second))
+}
