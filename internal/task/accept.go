@@ -1,0 +1,111 @@
+package task
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"krawl/internal/delivery"
+	"krawl/internal/fault"
+	"krawl/internal/research"
+	"krawl/internal/store"
+)
+
+const maxMetadata = 4 << 10
+
+// Request is a question, and whom to tell when it is answered.
+type Request struct {
+	research.Request
+	WebhookURL string          `json:"webhook_url,omitempty" doc:"Where events go."`
+	Metadata   json.RawMessage `json:"metadata,omitempty" doc:"An object of up to 4 KiB, echoed in the resource and its events."`
+}
+
+// Accepted is a new task, and where its event will go.
+type Accepted struct {
+	Task
+	delivery.Binding
+}
+
+// Busy reports whether the task was refused because too many were waiting.
+func (t Task) Busy() bool { return t.Error != nil && *t.Error == serverBusy }
+
+// Submit stores a task. Once it has returned nil, the task will end and its
+// event will be sent, whatever happens to this process.
+func (s *Service) Submit(ctx context.Context, account string, req Request) (accepted Accepted, err error) {
+	if err := s.check(ctx, &req); err != nil {
+		return accepted, err
+	}
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		accepted, err = s.accept(tx, account, req)
+		return err
+	})
+	return accepted, err
+}
+
+// check refuses a bad request, and puts a good one in its stored form.
+func (s *Service) check(ctx context.Context, req *Request) (err error) {
+	if req.Metadata, err = checkMetadata(req.Metadata); err != nil {
+		return err
+	}
+	if err := s.engine.Check(ctx, &req.Request); err != nil || req.WebhookURL == "" {
+		return err
+	}
+	return s.deliveries.CheckURL(ctx, "webhook_url", req.WebhookURL)
+}
+
+// checkMetadata keeps the client's own bytes less white space, so that large
+// numbers and the order of keys come back as they were sent.
+func checkMetadata(raw json.RawMessage) (json.RawMessage, error) {
+	if len(raw) == 0 || string(raw) == "null" {
+		return nil, nil
+	}
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, raw); err != nil || compact.Bytes()[0] != '{' {
+		return nil, fault.Invalid("metadata", `it must be a JSON object, such as {"ticket": 42}`)
+	}
+	if compact.Len() > maxMetadata {
+		return nil, fault.Invalid("metadata", "it has %d bytes, and the limit is %d (4 KiB); send an id in place of the data", compact.Len(), maxMetadata)
+	}
+	return compact.Bytes(), nil
+}
+
+func (s *Service) accept(tx *store.Tx, account string, req Request) (accepted Accepted, err error) {
+	if req.WebhookURL != "" {
+		if accepted.Binding, err = s.deliveries.Bind(tx, account, req.WebhookURL); err != nil {
+			return accepted, err
+		}
+	}
+	id := store.NewID()
+	r := run{
+		Task:    Task{ID: id, TaskID: id, Status: Queued, Query: req.Query, Mode: req.Mode, Metadata: req.Metadata, CreatedAt: tx.Now},
+		account: account, webhookURL: req.WebhookURL,
+	}
+	if r.request, err = json.Marshal(req.Request); err != nil {
+		return accepted, err
+	}
+	err = tx.Exec(`INSERT INTO runs (id, account, request, query, mode, metadata, webhook_url, status, created_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+		id, account, r.request, r.Query, r.Mode, []byte(r.Metadata), r.webhookURL, r.Status, r.CreatedAt)
+	if err != nil {
+		return accepted, err
+	}
+	waiting, err := countWaiting(tx, account, +1)
+	if err != nil {
+		return accepted, err
+	}
+	if waiting > s.config.QueueLimit {
+		detail := fmt.Sprintf("This account has %d tasks waiting, which is the server's --queue-limit; send it again later.", waiting-1)
+		err = s.finish(tx, &r, ending{code: serverBusy, detail: detail})
+	} else {
+		_, err = tx.Enqueue(runJob{id})
+	}
+	accepted.Task = r.Task
+	return accepted, err
+}
+
+// countWaiting adds to an account's count of queued runs, and returns it.
+// Counting the rows instead would make each task cost as much as the queue is long.
+func countWaiting(tx *store.Tx, account string, change int) (int, error) {
+	return store.Value[int](tx, `UPDATE accounts SET waiting = waiting + $2 WHERE name = $1 RETURNING waiting`, account, change)
+}

@@ -1,0 +1,74 @@
+package task
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+
+	"krawl/internal/chrono"
+	"krawl/internal/fault"
+	"krawl/internal/research"
+	"krawl/internal/store"
+)
+
+// Result is a finished report. It never changes.
+type Result struct {
+	ID        string      `json:"id"`
+	Query     string      `json:"query"`
+	CreatedAt chrono.Time `json:"created_at"`
+	TaskID    string      `json:"task_id,omitempty"`
+	research.Report
+}
+
+func saveResult(tx *store.Tx, r *run, report *research.Report) (id string, err error) {
+	result := Result{ID: store.NewID(), Query: r.Query, CreatedAt: tx.Now, TaskID: r.ID, Report: *report}
+	body, err := json.Marshal(result)
+	if err != nil {
+		return "", err
+	}
+	if err := tx.Exec(`INSERT INTO results (id, account, body) VALUES ($1, $2, $3)`, result.ID, r.account, body); err != nil {
+		return "", err
+	}
+	for _, source := range report.Sources {
+		if err := saveText(tx, source.SHA256, source.Text); err != nil {
+			return "", err
+		}
+		err := tx.Exec(`INSERT INTO result_sources (result_id, n, sha256) VALUES ($1, $2, $3)`, result.ID, source.N, source.SHA256)
+		if err != nil {
+			return "", err
+		}
+	}
+	return result.ID, nil
+}
+
+// saveText looks first, which spares copying a long text that is stored already.
+func saveText(tx *store.Tx, sha256, text string) error {
+	stored, err := store.Value[bool](tx, `SELECT EXISTS (SELECT 1 FROM texts WHERE sha256 = $1)`, sha256)
+	if err != nil || stored {
+		return err
+	}
+	return tx.Exec(`INSERT INTO texts (sha256, body) VALUES ($1, $2)`, sha256, []byte(text))
+}
+
+// Result returns one of an account's results.
+func (s *Service) Result(account, id string) (result Result, err error) {
+	body, err := store.Value[[]byte](s.db, `SELECT body FROM results WHERE id = $1 AND account = $2`, id, account)
+	if err == nil {
+		err = json.Unmarshal(body, &result)
+	}
+	return result, store.OrNotFound(err, "result")
+}
+
+// SourceText returns the text of a result's source n, as it was read.
+func (s *Service) SourceText(account, resultID string, n int) ([]byte, error) {
+	text, err := store.Value[[]byte](s.db, `SELECT texts.body FROM results
+		JOIN result_sources ON result_id = id JOIN texts ON texts.sha256 = result_sources.sha256
+		WHERE id = $1 AND account = $2 AND n = $3`, resultID, account, n)
+	if !errors.Is(err, sql.ErrNoRows) {
+		return text, err
+	}
+	if _, err := s.Result(account, resultID); err != nil {
+		return nil, err
+	}
+	return nil, &fault.Error{Kind: fault.KindNotFound, Message: "This result has no source with that number; its sources list them, from 1."}
+}

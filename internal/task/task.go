@@ -1,0 +1,127 @@
+// Package task is the life of a run: it is accepted, executed, resumed after a
+// crash, and ended exactly once, in one transaction with its result and its event.
+package task
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"time"
+
+	"krawl/internal/chrono"
+	"krawl/internal/delivery"
+	"krawl/internal/research"
+	"krawl/internal/store"
+)
+
+// Status is how far a run has come.
+type Status string
+
+// The statuses of a run. The last three are final.
+const (
+	Queued    Status = "queued"
+	Running   Status = "running"
+	Completed Status = "completed"
+	Failed    Status = "failed"
+	Cancelled Status = "cancelled"
+)
+
+// Final reports whether a run with this status has ended.
+func (s Status) Final() bool { return s != Queued && s != Running }
+
+// Task is a run as its client sees it.
+type Task struct {
+	ID             string          `json:"id"`
+	TaskID         string          `json:"task_id" doc:"The same as id."`
+	Status         Status          `json:"status" enum:"queued,running,completed,failed,cancelled"`
+	Query          string          `json:"query"`
+	Mode           string          `json:"mode"`
+	ResultID       *string         `json:"result_id"`
+	Error          *string         `json:"error" doc:"A code, such as no_evidence."`
+	Detail         *string         `json:"detail" doc:"The error as a sentence."`
+	StepsCompleted int             `json:"steps_completed"`
+	Metadata       json.RawMessage `json:"metadata"`
+	CreatedAt      chrono.Time     `json:"created_at"`
+	StartedAt      chrono.Time     `json:"started_at"`
+	FinishedAt     chrono.Time     `json:"finished_at"`
+}
+
+const taskColumns = `id, id, status, query, mode, result_id, error, detail, steps_completed, metadata,
+	created_at, started_at, finished_at`
+
+func (t *Task) fields() []any {
+	return []any{&t.ID, &t.TaskID, &t.Status, &t.Query, &t.Mode, &t.ResultID, &t.Error, &t.Detail, &t.StepsCompleted,
+		(*[]byte)(&t.Metadata), &t.CreatedAt, &t.StartedAt, &t.FinishedAt}
+}
+
+// run is a Task as it is stored.
+type run struct {
+	Task
+	account    string
+	request    []byte
+	webhookURL string
+	attempt    int
+}
+
+const selectRun = `SELECT ` + taskColumns + `, account, request, webhook_url, attempt FROM runs`
+
+func (r *run) fields() []any {
+	return append(r.Task.fields(), &r.account, &r.request, &r.webhookURL, &r.attempt)
+}
+
+func loadRun(q store.Querier, id string) (run, error) {
+	return store.One(q, (*run).fields, selectRun+` WHERE id = $1`, id)
+}
+
+func runTopic(id string) string { return "run:" + id }
+
+// Config is what the operator decides about runs.
+type Config struct {
+	Workers    int
+	QueueLimit int
+	Timeout    time.Duration
+}
+
+// Service accepts runs and executes them.
+type Service struct {
+	db         *store.DB
+	engine     *research.Engine
+	deliveries *delivery.Service
+	config     Config
+	log        *slog.Logger
+}
+
+// New returns the service, and registers its workers with db's job client.
+func New(db *store.DB, engine *research.Engine, deliveries *delivery.Service, config Config, log *slog.Logger) *Service {
+	s := &Service{db: db, engine: engine, deliveries: deliveries, config: config, log: log}
+	store.Work(db, config.Workers, s.work)
+	return s
+}
+
+// Get returns one of an account's tasks.
+func (s *Service) Get(account, id string) (Task, error) {
+	t, err := store.One(s.db, (*Task).fields, `SELECT `+taskColumns+` FROM runs WHERE id = $1 AND account = $2`, id, account)
+	return t, store.OrNotFound(err, "task")
+}
+
+// Wait returns a task once it has ended, or as it stands when ctx does.
+func (s *Service) Wait(ctx context.Context, account, id string) (Task, error) {
+	changed, stop := s.db.Watch(runTopic(id))
+	defer stop()
+	for {
+		t, err := s.Get(account, id)
+		if err != nil || t.Status.Final() || ctx.Err() != nil {
+			return t, err
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// List lists an account's tasks, or those of them with a status.
+func (s *Service) List(account string, status Status, paging store.Paging) (store.Page[Task], error) {
+	return store.List(s.db, (*Task).fields, `SELECT `+taskColumns+` FROM runs WHERE account = $1`, account, paging,
+		store.Filter{Condition: "status =", Value: string(status)})
+}

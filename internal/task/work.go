@@ -1,0 +1,164 @@
+package task
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"krawl/internal/chrono"
+	"krawl/internal/research"
+	"krawl/internal/store"
+)
+
+const (
+	// maxAttempts keeps one poisonous page from crashing the server for ever.
+	maxAttempts = 10
+	// progressEvery is how often a run's count of steps is stored.
+	progressEvery = 100 * time.Millisecond
+)
+
+// errOver tells a worker that its run has ended, or is another worker's now.
+var errOver = errors.New("the run is over")
+
+type runJob struct {
+	RunID string `json:"run_id"`
+}
+
+func (runJob) Kind() string { return "run" }
+
+func (s *Service) work(ctx context.Context, _ int64, job runJob) error {
+	changed, stop := s.db.Watch(runTopic(job.RunID))
+	defer stop()
+	r, err := s.claim(ctx, job.RunID)
+	if err == nil && !r.Status.Final() {
+		err = s.execute(ctx, r, changed)
+	}
+	if errors.Is(err, errOver) || errors.Is(err, sql.ErrNoRows) {
+		return nil
+	}
+	return err
+}
+
+// claim begins an attempt, which fences off every earlier one.
+func (s *Service) claim(ctx context.Context, id string) (r run, err error) {
+	err = s.db.Persist(ctx, func(tx *store.Tx) error {
+		if r, err = loadRun(tx, id); err != nil || r.Status.Final() {
+			return err
+		}
+		if r.attempt >= maxAttempts {
+			detail := fmt.Sprintf("The run was cut short %d times, so Krawl gave it up; the server's log has the cause.", maxAttempts)
+			return s.finish(tx, &r, ending{code: internalError, detail: detail})
+		}
+		if r.Status == Queued {
+			if _, err := countWaiting(tx, r.account, -1); err != nil {
+				return err
+			}
+			r.Status, r.StartedAt = Running, tx.Now
+		}
+		r.attempt++
+		return tx.Exec(`UPDATE runs SET status = $2, attempt = $3, started_at = $4 WHERE id = $1`, id, r.Status, r.attempt, r.StartedAt)
+	})
+	return r, err
+}
+
+// stillOurs reads r afresh, and fails unless r's attempt is the one under way.
+func stillOurs(q store.Querier, r run) (run, error) {
+	now, err := loadRun(q, r.ID)
+	if err == nil && (now.Status != Running || now.attempt != r.attempt) {
+		return now, errOver
+	}
+	return now, err
+}
+
+// execute sees one attempt to its end. Research has a goroutine of its own, so a
+// timeout or a cancel takes effect even while it is stuck.
+func (s *Service) execute(ctx context.Context, r run, changed <-chan struct{}) error {
+	limited, cancel := context.WithTimeout(ctx, s.config.Timeout)
+	defer cancel()
+	var steps atomic.Int64
+	done := make(chan ending, 1)
+	go func() { done <- s.research(limited, r, func(research.Step) { steps.Add(1) }) }()
+
+	// save stores the steps taken, and then does what else the attempt must.
+	save := func(ctx context.Context, then func(*store.Tx, *run) error) error {
+		return s.db.Persist(ctx, func(tx *store.Tx) error {
+			now, err := stillOurs(tx, r)
+			if err != nil {
+				return err
+			}
+			now.StepsCompleted = max(now.StepsCompleted, int(steps.Load()))
+			return then(tx, &now)
+		})
+	}
+	progress := time.NewTicker(progressEvery)
+	defer progress.Stop()
+	for saved := int64(0); ; {
+		var end ending
+		select {
+		case end = <-done:
+		case <-limited.Done():
+		case <-changed:
+			if _, err := stillOurs(s.db, r); errors.Is(err, errOver) {
+				return err
+			}
+			continue
+		case <-progress.C:
+			if taken := steps.Load(); taken > saved {
+				if err := save(limited, saveSteps); errors.Is(err, errOver) {
+					return err
+				}
+				saved = taken
+			}
+			continue
+		}
+		if end.report == nil && ctx.Err() != nil {
+			return errors.Join(ctx.Err(), s.handBack(r))
+		}
+		if end.report == nil && limited.Err() != nil {
+			end = ending{code: timedOut, detail: fmt.Sprintf(
+				"The run took longer than the server's --task-timeout of %s; ask for fewer urls or a lower depth.", chrono.FormatDuration(s.config.Timeout))}
+		}
+		return save(ctx, func(tx *store.Tx, now *run) error { return s.finish(tx, now, end) })
+	}
+}
+
+func saveSteps(tx *store.Tx, r *run) error {
+	return tx.Exec(`UPDATE runs SET steps_completed = $2 WHERE id = $1`, r.ID, r.StepsCompleted)
+}
+
+// handBack uncounts an attempt that an orderly stop cut short.
+func (s *Service) handBack(r run) error {
+	return s.db.Write(context.Background(), func(tx *store.Tx) error {
+		return tx.Exec(`UPDATE runs SET attempt = attempt - 1 WHERE id = $1 AND attempt = $2`, r.ID, r.attempt)
+	})
+}
+
+// research turns whatever comes of a run, a panic too, into an ending.
+func (s *Service) research(ctx context.Context, r run, onStep func(research.Step)) (end ending) {
+	end = ending{code: internalError, detail: "Krawl failed while working on this; the server's log has the cause, under the run's id."}
+	defer func() {
+		if p := recover(); p != nil {
+			s.log.Error("a run panicked", "run_id", r.ID, "panic", p, "stack", string(debug.Stack()))
+		}
+	}()
+	var req research.Request
+	err := json.Unmarshal(r.request, &req)
+	if err == nil {
+		end.report, err = s.engine.Run(ctx, req, onStep)
+	}
+	if refusal, ok := errors.AsType[*research.Error](err); ok {
+		return ending{code: refusal.Code, detail: refusal.Detail}
+	}
+	if err == nil {
+		return ending{report: end.report}
+	}
+	if ctx.Err() == nil {
+		s.log.Error("a run failed", "run_id", r.ID, "error", err)
+	}
+	return end
+}
