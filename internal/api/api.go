@@ -1,0 +1,93 @@
+// Package api is Krawl's HTTP interface. It reads requests and writes answers;
+// what they mean is decided by the services behind it.
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"krawl/internal/account"
+	"krawl/internal/chrono"
+	"krawl/internal/delivery"
+	"krawl/internal/task"
+	"krawl/internal/version"
+)
+
+// Services are what the routes call.
+type Services struct {
+	Keys       *account.Keys
+	Tasks      *task.Service
+	Deliveries *delivery.Service
+	// Ready says why the server cannot take work yet, or nil.
+	Ready func() error
+	// Stopping ends when the server begins to stop. Held answers are then given.
+	Stopping context.Context
+	Log      *slog.Logger
+}
+
+type server struct {
+	Services
+	huma huma.API
+}
+
+// New returns the handler of every route.
+func New(services Services) http.Handler {
+	config := huma.DefaultConfig("Krawl", version.Number)
+	config.CreateHooks, config.OpenAPIPath, config.DocsPath, config.SchemasPath = nil, "", "", ""
+	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[chrono.Time](), reflect.TypeFor[timestamp]())
+	mux := http.NewServeMux()
+	s := &server{Services: services, huma: humago.New(mux, config)}
+	s.healthRoutes()
+	s.taskRoutes()
+	s.resultRoutes()
+	s.endpointRoutes()
+	s.deliveryRoutes()
+	return s.observe(s.admit(readBody(knownRoutes(mux))))
+}
+
+// operation describes a route.
+type operation struct {
+	id, method, path, summary string
+	status                    int // of a success
+}
+
+// handle registers a route whose handler sets headers, or writes other than JSON.
+func handle[In, Out any](s *server, op operation, handler func(ctx context.Context, account string, in *In) (*Out, error)) {
+	huma.Register(s.huma, huma.Operation{
+		OperationID: op.id, Method: op.method, Path: op.path, Summary: op.summary, DefaultStatus: op.status,
+		MaxBodyBytes: -1, BodyReadTimeout: -1, // readBody has done both
+	}, func(ctx context.Context, in *In) (*Out, error) {
+		out, err := handler(ctx, callOf(ctx).account, in)
+		if err != nil {
+			return nil, s.explain(ctx, err)
+		}
+		return out, nil
+	})
+}
+
+// route registers a route that answers with one JSON value.
+func route[In, Out any](s *server, op operation, handler func(ctx context.Context, account string, in *In) (Out, error)) {
+	handle(s, op, func(ctx context.Context, account string, in *In) (*body[Out], error) {
+		out, err := handler(ctx, account, in)
+		return &body[Out]{out}, err
+	})
+}
+
+// body is a request or an answer that is only its JSON.
+type body[T any] struct{ Body T }
+
+// byID is a request that names a resource.
+type byID struct {
+	ID string `path:"id"`
+}
+
+// change is a request that names a resource, and has a body.
+type change[T any] struct {
+	ID   string `path:"id"`
+	Body T
+}

@@ -1,0 +1,47 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"krawl/internal/chrono"
+	"krawl/internal/delivery"
+	"krawl/internal/store"
+)
+
+type listDeliveries struct {
+	store.Paging
+	delivery.Filter
+}
+
+type replay struct {
+	Since time.Time `json:"since" doc:"Replay the events that happened at this time or later."`
+}
+
+type replayed struct {
+	Replayed int `json:"replayed" doc:"How many deliveries were queued again."`
+}
+
+func (s *server) deliveryRoutes() {
+	route(s, operation{"list-deliveries", http.MethodGet, "/webhooks/deliveries", "List deliveries", http.StatusOK},
+		func(_ context.Context, account string, in *listDeliveries) (store.Page[delivery.Delivery], error) {
+			return s.Deliveries.Deliveries(account, in.Filter, in.Paging)
+		})
+
+	route(s, operation{"get-delivery", http.MethodGet, "/webhooks/deliveries/{id}", "Get a delivery and its attempts", http.StatusOK},
+		func(_ context.Context, account string, in *byID) (delivery.Delivery, error) {
+			return s.Deliveries.Delivery(account, in.ID)
+		})
+
+	route(s, operation{"replay-delivery", http.MethodPost, "/webhooks/deliveries/{id}/replay", "Send a delivery again", http.StatusAccepted},
+		func(ctx context.Context, account string, in *byID) (delivery.Delivery, error) {
+			return s.Deliveries.Replay(ctx, account, in.ID)
+		})
+
+	route(s, operation{"replay-endpoint", http.MethodPost, "/webhooks/endpoints/{id}/replay", "Queue an endpoint's failed deliveries again", http.StatusAccepted},
+		func(ctx context.Context, account string, in *change[replay]) (replayed, error) {
+			n, err := s.Deliveries.ReplayFailed(ctx, account, in.ID, chrono.At(in.Body.Since))
+			return replayed{n}, err
+		})
+}

@@ -1,0 +1,56 @@
+package api
+
+import (
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"time"
+)
+
+// call is what the server has learned about a request.
+type call struct {
+	id, account string
+}
+
+type callKey struct{}
+
+func callOf(ctx context.Context) *call { return ctx.Value(callKey{}).(*call) }
+
+// statusWriter remembers the status of an answer.
+type statusWriter struct {
+	http.ResponseWriter
+	status int
+}
+
+func (w *statusWriter) WriteHeader(status int) {
+	w.status = status
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w *statusWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+// observe gives a request its id and its line in the log, and answers for a
+// handler that panics. The query string is not logged, since it may be secret.
+func (s *server) observe(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		began, c := time.Now(), &call{id: rand.Text()}
+		w.Header().Set("X-Request-Id", c.id)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		recorder := &statusWriter{ResponseWriter: w, status: http.StatusOK}
+		defer func() {
+			if p := recover(); p != nil {
+				s.Log.Error("a request panicked", "request_id", c.id, "panic", p, "stack", string(debug.Stack()))
+				internal().write(recorder)
+			}
+			level := slog.LevelInfo
+			if isProbe(r) {
+				level = slog.LevelDebug
+			}
+			s.Log.LogAttrs(r.Context(), level, "request", slog.String("request_id", c.id), slog.String("method", r.Method),
+				slog.String("path", r.URL.Path), slog.Int("status", recorder.status), slog.Duration("took", time.Since(began)))
+		}()
+		next.ServeHTTP(recorder, r.WithContext(context.WithValue(r.Context(), callKey{}, c)))
+	})
+}

@@ -1,0 +1,93 @@
+package api
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"krawl/internal/fault"
+)
+
+const (
+	maxBody      = 1 << 20
+	bodyDeadline = 30 * time.Second
+)
+
+var errTooLarge = &problem{status: http.StatusRequestEntityTooLarge, Code: "too_large",
+	Detail: "The body is larger than the limit of 1 MiB; send less."}
+
+// readBody reads a request's body within its limits, and marks it as JSON
+// whatever it was labelled, because curl -d labels it as a form.
+func readBody(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.ContentLength != 0 {
+			data, refusal := readLimited(w, r)
+			if refusal != nil {
+				refusal.write(w)
+				return
+			}
+			// Windows tools save JSON with a byte-order mark, often as UTF-16.
+			data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+			if err != nil || !utf8.Valid(data) {
+				unreadable("The body is not UTF-8 text; encode the JSON as UTF-8.").write(w)
+				return
+			}
+			r.Body = io.NopCloser(bytes.NewReader(data))
+		}
+		r.Header.Set("Content-Type", "application/json")
+		next.ServeHTTP(w, r)
+	})
+}
+
+func readLimited(w http.ResponseWriter, r *http.Request) ([]byte, *problem) {
+	if r.ContentLength > maxBody {
+		return nil, errTooLarge
+	}
+	control := http.NewResponseController(w)
+	_ = control.SetReadDeadline(time.Now().Add(bodyDeadline))
+	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, errTooLarge
+	} else if err != nil {
+		return nil, unreadable("The body did not arrive whole; send it again.")
+	}
+	_ = control.SetReadDeadline(time.Time{})
+	return data, nil
+}
+
+// knownRoutes gives a request that matches no route the API's error shape.
+func knownRoutes(mux *http.ServeMux) http.Handler {
+	matches := func(r *http.Request, method string) bool {
+		probe := *r
+		probe.Method = method
+		_, pattern := mux.Handler(&probe)
+		return pattern != ""
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if matches(r, r.Method) {
+			mux.ServeHTTP(w, r)
+			return
+		}
+		var allowed []string
+		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete} {
+			if matches(r, method) {
+				allowed = append(allowed, method)
+			}
+		}
+		refusal := &problem{status: http.StatusNotFound, Code: string(fault.KindNotFound), Detail: "There is no such route; check the path."}
+		if allowed != nil {
+			w.Header().Set("Allow", strings.Join(allowed, ", "))
+			refusal = &problem{status: http.StatusMethodNotAllowed, Code: "method_not_allowed",
+				Detail: fmt.Sprintf("This route does not take that method; use %s.", strings.Join(allowed, " or "))}
+		}
+		refusal.write(w)
+	})
+}

@@ -1,0 +1,59 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"krawl/internal/store"
+	"krawl/internal/task"
+)
+
+type acceptedTask struct {
+	Location   string `header:"Location"`
+	RetryAfter string `header:"Retry-After" doc:"Seconds to wait, when the task failed with server_busy."`
+	Body       task.Accepted
+}
+
+type listTasks struct {
+	store.Paging
+	Status string `query:"status" enum:"queued,running,completed,failed,cancelled"`
+}
+
+type getTask struct {
+	ID   string  `path:"id"`
+	Wait float64 `query:"wait" minimum:"0" maximum:"86400" doc:"Hold the answer until the task ends, up to this many seconds."`
+}
+
+func (s *server) taskRoutes() {
+	handle(s, operation{"start-research", http.MethodPost, "/research/async", "Start a task", http.StatusAccepted},
+		func(ctx context.Context, account string, in *body[task.Request]) (*acceptedTask, error) {
+			accepted, err := s.Tasks.Submit(ctx, account, in.Body)
+			out := &acceptedTask{Location: "/tasks/" + accepted.ID, Body: accepted}
+			if accepted.Busy() {
+				out.RetryAfter = retrySoon
+			}
+			return out, err
+		})
+
+	route(s, operation{"list-tasks", http.MethodGet, "/tasks", "List tasks", http.StatusOK},
+		func(_ context.Context, account string, in *listTasks) (store.Page[task.Task], error) {
+			return s.Tasks.List(account, task.Status(in.Status), in.Paging)
+		})
+
+	route(s, operation{"get-task", http.MethodGet, "/tasks/{id}", "Get a task, or wait for its end", http.StatusOK},
+		func(ctx context.Context, account string, in *getTask) (task.Task, error) {
+			if in.Wait == 0 {
+				return s.Tasks.Get(account, in.ID)
+			}
+			ctx, cancel := context.WithTimeout(ctx, time.Duration(in.Wait*float64(time.Second)))
+			defer cancel()
+			defer context.AfterFunc(s.Stopping, cancel)()
+			return s.Tasks.Wait(ctx, account, in.ID)
+		})
+
+	route(s, operation{"cancel-task", http.MethodPost, "/tasks/{id}/cancel", "Stop a task", http.StatusOK},
+		func(ctx context.Context, account string, in *byID) (task.Task, error) {
+			return s.Tasks.Cancel(ctx, account, in.ID)
+		})
+}

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"strings"
+
+	"krawl/internal/account"
+	"krawl/internal/version"
+)
+
+// localURL is how a program on this machine reaches a listener.
+func localURL(addr net.Addr) string {
+	tcp := *addr.(*net.TCPAddr)
+	if tcp.IP.IsUnspecified() {
+		tcp.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + tcp.String()
+}
+
+// greet tells the operator where the server is, what it can search, and what to try.
+func greet(w io.Writer, addr net.Addr, settings serveSettings, sources []string, keys *account.Keys) {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Krawl %s is listening on http://%s\n", version.Number, addr)
+	for i, name := range sources {
+		if name == "docs" {
+			sources[i] += " (" + strings.Join(settings.research.docs, ", ") + ")"
+		}
+	}
+	if len(sources) == 0 {
+		sources = []string{"only the urls of a request; add folders with --docs"}
+	}
+	fmt.Fprintf(&text, "Sources: %s\n", strings.Join(sources, ", "))
+	key := ""
+	if !keys.Open() {
+		key = ` -H "X-API-Key: $KRAWL_API_KEY"`
+		if settings.apiKey == "" {
+			text.WriteString("This database has had an API key, so requests still need one: set it with --api-key.\n")
+		}
+	}
+	fmt.Fprintf(&text, "Try it:\n  curl %s/research/async%s -d '{\"query\": \"How is a webhook signed?\"}'\n", localURL(addr), key)
+	_, _ = io.WriteString(w, text.String())
+}

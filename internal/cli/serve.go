@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"krawl/internal/account"
+	"krawl/internal/api"
+	"krawl/internal/delivery"
+	"krawl/internal/netguard"
+	"krawl/internal/research"
+	"krawl/internal/store"
+	"krawl/internal/task"
+)
+
+// stopLimit bounds an orderly stop. What is unfinished by then is resumed at the next start.
+const stopLimit = 20 * time.Second
+
+func serveCommand(world World) *cobra.Command {
+	var settings serveSettings
+	cmd := &cobra.Command{
+		Use:     "serve",
+		Short:   "Run the server",
+		Long:    "Run the server.\n\nEach flag is also an environment variable: --webhook-allow is KRAWL_WEBHOOK_ALLOW.\nLists are comma-separated, and durations take ms, s, m, h or d.",
+		Example: "  krawl serve --docs docs --webhook-allow 127.0.0.0/8",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return serve(cmd.Context(), world, settings) },
+	}
+	settings.declare(cmd.Flags())
+	return cmd
+}
+
+func serve(ctx context.Context, world World, settings serveSettings) error {
+	if secret := settings.deliveries.Secret; secret != "" {
+		if err := delivery.CheckSecret(secret); err != nil {
+			return fmt.Errorf("--webhook-secret: %w", err)
+		}
+	}
+	log := settings.logger(world.Stderr)
+	engine, closeEngine, err := settings.research.engine(world, log)
+	if err != nil {
+		return err
+	}
+	defer closeEngine()
+	db, err := store.Open(ctx, settings.db, world.Clock, log)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	keys, err := account.OpenKeys(ctx, db, settings.apiKey)
+	if err != nil {
+		return err
+	}
+	listener, err := listenOn(settings.addr, keys.Open())
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+
+	settings.deliveries.SecretAccount = account.Default
+	settings.deliveries.Guard = &netguard.Guard{Allow: settings.webhookAllow, Flag: "--webhook-allow", RequireTLS: true, Network: world.Network}
+	deliveries, err := delivery.New(ctx, db, settings.deliveries, log)
+	if err != nil {
+		return err
+	}
+	defer deliveries.Close()
+	tasks := task.New(db, engine, deliveries, settings.tasks, log)
+	if err := db.StartJobs(ctx); err != nil {
+		return fmt.Errorf("starting work on the database %s: %w", settings.db, err)
+	}
+
+	ctx, stop := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	defer background.Wait()
+	defer stop()
+	background.Go(func() { deliveries.Sweep(ctx) })
+	if engine.Docs != nil {
+		background.Go(func() {
+			if err := engine.Docs.Refresh(ctx); err != nil && ctx.Err() == nil {
+				log.Error("indexing documents", "error", err)
+			}
+		})
+	}
+	handler := api.New(api.Services{
+		Keys: keys, Tasks: tasks, Deliveries: deliveries, Stopping: ctx, Log: log,
+		Ready: func() error { return ready(db, engine) },
+	})
+	greet(world.Stdout, listener.Addr(), settings, engine.SourceNames(), keys)
+	return serveHTTP(ctx, listener, handler, log, db.StopJobs)
+}
+
+func ready(db *store.DB, engine *research.Engine) error {
+	if engine.Docs != nil && !engine.Docs.Ready() {
+		return errors.New("it is still indexing the --docs folders")
+	}
+	if _, err := store.Value[int](db, `SELECT count(*) FROM settings`); err != nil {
+		return errors.New("the database does not answer")
+	}
+	return nil
+}
+
+// listenOn listens on addr, which must be loopback if the server is open.
+func listenOn(addr string, open bool) (net.Listener, error) {
+	resolved, err := net.ResolveTCPAddr("tcp", addr)
+	if err != nil {
+		return nil, fmt.Errorf("--addr must be a host and a port, such as 127.0.0.1:8080: %w", err)
+	}
+	if open && !resolved.IP.IsLoopback() {
+		return nil, fmt.Errorf("with no API key anyone who reaches %s could use this server, so it listens on loopback only; "+
+			"set a key with --api-key or KRAWL_API_KEY", addr)
+	}
+	listener, err := net.ListenTCP("tcp", resolved)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("the address %s is already in use; stop the program that has that port, or choose another with --addr", addr)
+	} else if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --addr", err)
+	}
+	return listener, nil
+}
+
+// serveHTTP serves until ctx ends. It then lets open requests finish, beside
+// whatever else must stop.
+func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger, alsoStop func(context.Context) error) error {
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	var err error
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+		log.Info("stopping")
+	}
+	limit, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopLimit)
+	defer cancel()
+	stopped := make(chan error, 1)
+	go func() { stopped <- alsoStop(limit) }()
+	if server.Shutdown(limit) != nil {
+		_ = server.Close() // a client that will not finish is no failure of ours
+	}
+	return errors.Join(err, <-stopped)
+}

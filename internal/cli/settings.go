@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"io"
+	"log/slog"
+	"math"
+	"net/netip"
+
+	"github.com/spf13/pflag"
+
+	"krawl/internal/delivery"
+	"krawl/internal/task"
+)
+
+// serveSettings are the settings of krawl serve. Each is declared once, here,
+// for its flag, its variable and its help.
+type serveSettings struct {
+	addr, db, apiKey    string
+	logLevel, logFormat string
+	webhookAllow        []netip.Prefix
+	research            researchSettings
+	tasks               task.Config
+	deliveries          delivery.Config
+}
+
+func (s *serveSettings) declare(f *pflag.FlagSet) {
+	f.SortFlags = false
+	f.StringVar(&s.addr, "addr", "127.0.0.1:8080", "where to listen; beyond loopback it needs an API key")
+	f.StringVar(&s.db, "db", "krawl.db", "the SQLite file, made if it is new")
+	f.StringVar(&s.apiKey, "api-key", "", "the key that clients must send")
+	s.research.declare(f)
+
+	defineList(f, &s.webhookAllow, "webhook-allow", "ranges", addressRange, "private CIDR ranges that webhooks may reach, over plain HTTP too")
+	f.StringVar(&s.deliveries.Secret, "webhook-secret", "", "the secret of endpoints made on first use, 24 characters or more; without it each gets its own")
+	define(f, &s.deliveries.Timeout, "webhook-timeout", "duration", "10s", positiveDuration, "how long a receiver has to answer")
+	define(f, &s.deliveries.Retries, "webhook-retries", "durations", "5s,30s,2m,10m,30m,2h,5h,10h,24h,36h", retrySchedule,
+		"waits between attempts; none sends once")
+	f.StringVar(&s.deliveries.EncryptionKey, "encryption-key", "", "encrypts endpoint secrets and headers in the database")
+
+	define(f, &s.tasks.Workers, "workers", "number", "16", between(0, 10_000), "runs at once; with 0, tasks are accepted and left waiting")
+	define(f, &s.tasks.QueueLimit, "queue-limit", "number", "10000", between(0, math.MaxInt32), "tasks that an account may have waiting")
+	define(f, &s.tasks.Timeout, "task-timeout", "duration", "10m", positiveDuration, "how long one run may take")
+
+	define(f, &s.logLevel, "log-level", "level", "info", oneOf("debug", "info", "warn", "error"), "debug, info, warn or error")
+	define(f, &s.logFormat, "log-format", "format", "text", oneOf("text", "json"), "text or json")
+}
+
+func (s *serveSettings) logger(w io.Writer) *slog.Logger {
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(s.logLevel)) // the flag admits only names of levels
+	if s.logFormat == "json" {
+		return slog.New(slog.NewJSONHandler(w, &slog.HandlerOptions{Level: level}))
+	}
+	return slog.New(slog.NewTextHandler(w, &slog.HandlerOptions{Level: level}))
+}
