@@ -15,13 +15,19 @@ const (
 	// leastScore and leastFit are the fractions of the best passage's that another must reach.
 	leastScore = 0.55
 	leastFit   = 0.4
+	// nearbyCredit is for a word that is near a passage and not in it.
+	nearbyCredit = 0.6
+	// strangerShare replaces leastShare when none of the question's names is there.
+	strangerShare = 0.55
+	// rareShare is what one word of two reaches only if a large corpus shows it to be rare.
+	rareShare = 0.45
 	// manyWords in one part are evidence however long the question is.
 	manyWords = 8
 )
 
 // choose picks the passages worth reporting from all, which are best first.
 func (q *question) choose(all []*passage, w weights) []*passage {
-	statements := slices.DeleteFunc(slices.Clone(all), func(s *passage) bool { return s.Label })
+	statements := slices.DeleteFunc(slices.Clone(all), func(s *passage) bool { return s.Asks })
 	if findings := q.chooseFrom(statements, w); len(findings) > 0 {
 		return findings
 	}
@@ -29,72 +35,105 @@ func (q *question) choose(all []*passage, w weights) []*passage {
 }
 
 func (q *question) chooseFrom(all []*passage, w weights) []*passage {
-	at := slices.IndexFunc(all, func(s *passage) bool { return q.supported(s.part.match, w) && q.speaks(s) })
+	at := slices.IndexFunc(all, func(s *passage) bool { return q.speaks(s) && q.supported(s, w) })
 	if at < 0 {
 		return nil
 	}
 	best := all[at]
 	var findings []*passage
 	for _, s := range all {
-		if s.score < leastScore*best.score || len(findings) == maxFindings {
-			break
+		if len(findings) < maxFindings && (q.completes(s, best) || s.score >= leastScore*best.score && q.adds(s, best, w)) {
+			findings = append(findings, s)
 		}
-		p := s.part
-		// The best part's partner is of use only if it adds to it.
-		paired := (p.partner == best.part || p == best.part.partner) && w.ofEither(p.match, best.part.match, 1) > w.of(best.part.match)
-		linked := p.linked(best.part) || p.reading.named > 0
-		switch {
-		case q.speaks(s) && (p == best.part || paired && linked):
-		case q.speaks(s) && s.fit >= leastFit*best.fit && (linked || q.supported(p.match, w)):
-		case (s.introduces() || s.bridges()) && (p == best.part || linked) && w.of(p.match) > 0:
-		default:
-			continue
-		}
-		findings = append(findings, s)
 	}
 	return findings
+}
+
+// adds reports whether s is worth reading beside the best passage.
+func (q *question) adds(s, best *passage, w weights) bool {
+	p := s.part
+	linked := p.linked(best.part) || p.reading.named > 0
+	if (s.introduces() || s.bridges()) && (p == best.part || linked) && w.of(p.match) > 0 {
+		return true
+	}
+	paired := (p.partner == best.part || p == best.part.partner) && w.ofEither(p.match, best.part.match, 1) > w.of(best.part.match)
+	return q.speaks(s) && (p == best.part || paired && linked || s.fit >= leastFit*best.fit && (linked || q.supported(s, w)))
+}
+
+// completes reports whether s tells of a name that the best passage brings up
+// while it leaves part of the question open. It may share no word with the question.
+func (q *question) completes(s, best *passage) bool {
+	if s.part != best.part.partner || !slices.Contains(best.part.match, 0) {
+		return false
+	}
+	return s.opening && slices.Contains(best.mentions, s.part.reading) ||
+		slices.ContainsFunc(s.shared, func(name string) bool { return slices.Contains(best.shared, name) })
+}
+
+// evidence is what a passage holds with its headings and, for less, what stands
+// near it or in a page that is linked with it.
+func (s *passage) evidence() match {
+	p := s.part
+	linked := p.partner != nil && (p.linked(p.partner) || p.reading.named > 0 && p.partner.reading.named > 0)
+	m := make(match, len(s.match))
+	for i := range m {
+		m[i] = max(s.match[i], s.context[i], nearbyCredit*p.match[i])
+		if linked {
+			m[i] = max(m[i], nearbyCredit*p.partner.match[i])
+		}
+	}
+	return m
 }
 
 // speaks reports whether a passage bears on the question itself: by a word of
 // its own, or as what follows a heading that does.
 func (q *question) speaks(s *passage) bool {
 	statements := s.part.passages
-	for len(statements) > 1 && statements[0].Label {
+	for len(statements) > 1 && statements[0].Asks {
 		statements = statements[1:]
 	}
-	follows := s == statements[0] || s.Kind != document.Paragraph
+	follows := s == statements[0] || s.Kind != document.Paragraph || s.continues
 	for i := range q.words {
-		if s.match[i] > 0 || follows && s.part.context[i] > 0 {
+		if s.match[i] > 0 || follows && s.context[i] > 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// supported reports whether a text holds enough of the question to be evidence.
-// It looks at the kinds of words as well as at their rarity, of which a tiny
-// corpus says little.
-func (q *question) supported(m match, w weights) bool {
-	var held, missed [words.Name + 1]float64
+// supported reports whether a passage holds enough of the question to be
+// evidence. It looks at the kinds of words as well as at their rarity, of which
+// a tiny corpus says little.
+func (q *question) supported(s *passage, w weights) bool {
+	m := s.evidence()
+	var held, missed [words.Name + 1]int
+	exact, headed := false, false
 	for i, word := range q.words {
 		if m[i] > 0 {
-			held[word.Class] += m[i]
-		} else {
+			held[word.Class]++
+			exact = exact || s.part.match[i] == 1
+			headed = headed || word.Class >= words.Ordinary && s.part.context[i] == 1
+		} else if w[i] > 0 {
 			missed[word.Class]++
 		}
 	}
-	telling := held[words.Ordinary] + held[words.Name]
+	telling, wanting := held[words.Ordinary]+held[words.Name], missed[words.Ordinary]+missed[words.Name]
 	switch share := w.of(m); {
-	case telling >= manyWords:
+	case !exact:
+		return false
+	case telling >= manyWords && held[words.Fragment] == 0:
 		return true
-	case missed[words.Ordinary]+missed[words.Name] == 0 && telling >= 1:
-		return true // it has all that the question is about
-	case telling+held[words.Common] <= 1 || telling == 0:
-		// One shared word must be the question's subject, and the rest just a way of asking.
-		return share > 0.99 || held[words.Name] == 1 && missed[words.Name] == 0 && missed[words.Ordinary] == 1 ||
-			telling+missed[words.Ordinary]+missed[words.Name] == 0 && share > 0.5
+	case wanting == 0:
+		return telling > 0 || share > 0.5
+	case telling == 0:
+		return held[words.Fragment] > 2 && share > 0.5
+	case telling == 1 && held[words.Common] == 0 && held[words.Fragment] <= 2:
+		// One shared word must be the question's subject, and the other just a way of asking.
+		return wanting == 1 && missed[words.Name] == 0 && (held[words.Name] == 1 || headed || share >= rareShare)
 	case held[words.Name] == 0 && missed[words.Name] > 0:
-		return share >= 0.5 // it may be the same words about something else
+		return share >= strangerShare // it may be the same words about something else
+	case telling == 1 && held[words.Fragment] == 0:
+		return share >= rareShare
 	default:
 		return share >= leastShare
 	}

@@ -1,6 +1,8 @@
 package research
 
 import (
+	"slices"
+
 	"krawl/internal/source"
 	"krawl/internal/words"
 )
@@ -43,13 +45,26 @@ func (q *question) weigh(counts []int, total int) weights {
 	byClass := [...]float64{words.Fragment: fragmentWeight, words.Common: commonWeight, words.Ordinary: 1, words.Name: nameWeight}
 	w, sum := make(weights, len(q.words)), 0.0
 	for i, word := range q.words {
-		w[i] = byClass[word.Class] * source.Rarity(counts[i], total)
+		if !q.straddles(i, counts) {
+			w[i] = byClass[word.Class] * source.Rarity(counts[i], total)
+		}
 		sum += w[i]
 	}
 	for i := range w {
 		w[i] /= sum
 	}
 	return w
+}
+
+// straddles reports whether a pair of characters is likely no word at all: it
+// is found nowhere, while one that overlaps it is.
+func (q *question) straddles(i int, counts []int) bool {
+	for j := max(i-2, 0); j < min(i+3, len(q.words)); j++ {
+		if counts[i] == 0 && counts[j] > 0 && slices.Contains(q.words[i].Overlaps, q.words[j].Text) {
+			return true
+		}
+	}
+	return false
 }
 
 // of is the share of the question that a text holds.
@@ -105,11 +120,13 @@ func (m *matcher) credits(term string) []credit {
 	return credits
 }
 
-// mark raises into to what terms hold.
-func (m *matcher) mark(into match, terms []string) {
-	for _, term := range terms {
-		for _, c := range m.credits(term) {
-			into[c.word] = max(into[c.word], c.value)
+// mark raises into to what the texts' terms hold.
+func (m *matcher) mark(into match, texts ...[]string) {
+	for _, terms := range texts {
+		for _, term := range terms {
+			for _, c := range m.credits(term) {
+				into[c.word] = max(into[c.word], c.value)
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package research
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"krawl/internal/chrono"
@@ -37,17 +38,23 @@ type part struct {
 	fit     float64 // how well it answers alone
 	chain   float64 // how well it answers with its partner
 	partner *part
+	shared  []string // of all its passages
 }
 
 // passage is a source.Passage, matched against the question.
 type passage struct {
 	source.Passage
-	part    *part
-	match   match
-	phrases match
-	opening bool // of its page
+	part      *part
+	match     match
+	context   match // its part's, and what it refers back to
+	phrases   match
+	opening   bool // of its page
+	continues bool // it refers back to the passage before
 
-	mentions []*reading
+	names []string // of several words, and not in the question
+
+	mentions []*reading // the pages that it names
+	shared   []string   // those of its names that just one other page has
 	fit      float64
 	score    float64
 }
@@ -65,7 +72,7 @@ func (q *question) read(page *source.Page, tool string, at time.Time) *reading {
 	matches := make([]match, len(page.Parts))
 	for i, p := range page.Parts {
 		matches[i] = make(match, len(q.words))
-		m.mark(matches[i], p.Context)
+		m.mark(matches[i], p.Context...)
 		for _, passage := range p.Passages {
 			m.mark(matches[i], passage.Terms)
 		}
@@ -95,17 +102,32 @@ func (q *question) read(page *source.Page, tool string, at time.Time) *reading {
 	order = order[:min(len(order), partsKept)]
 	slices.Sort(order)
 
-	opening := page.Opening()
 	for _, i := range order {
-		from := page.Parts[i]
-		p := &part{reading: r, heading: from.Heading, context: make(match, len(q.words)), match: matches[i]}
-		m.mark(p.context, from.Context)
-		for j, original := range from.Passages {
-			s := &passage{Passage: original, part: p, match: make(match, len(q.words)), phrases: m.phrases(original.Terms), opening: &from.Passages[j] == opening}
-			m.mark(s.match, s.Terms)
-			p.passages = append(p.passages, s)
-		}
+		p := &part{reading: r, match: matches[i]}
+		q.fill(p, page, page.Parts[i], m)
 		r.parts = append(r.parts, p)
 	}
 	return r
+}
+
+// fill matches each passage of a part.
+func (q *question) fill(p *part, page *source.Page, from source.Part, m *matcher) {
+	p.heading, p.context = from.Heading, make(match, len(q.words))
+	m.mark(p.context, from.Context...)
+	opening := page.Opening()
+	for i, original := range from.Passages {
+		s := &passage{
+			Passage: original, part: p, opening: &from.Passages[i] == opening, continues: i > 0 && words.RefersBack(original.Text),
+			match: make(match, len(q.words)), context: p.context, phrases: m.phrases(original.Terms),
+		}
+		m.mark(s.match, s.Terms)
+		if s.continues {
+			s.context = slices.Clone(p.context)
+			m.mark(s.context, from.Passages[i-1].Terms)
+		}
+		s.names = slices.DeleteFunc(words.Names(s.Text, page.Language), func(name string) bool {
+			return !strings.Contains(name, " ") || strings.Contains(q.text, name)
+		})
+		p.passages = append(p.passages, s)
+	}
 }

@@ -3,6 +3,7 @@ package research
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -14,6 +15,10 @@ const (
 	// heldBytes bounds the text that a run keeps of its urls.
 	heldBytes = 64 << 20
 )
+
+// analysing admits, across all runs, as many pages as there are cores to work
+// on them: a page's terms take several times the memory of its text.
+var analysing = make(chan struct{}, runtime.GOMAXPROCS(0))
 
 // fetched is the outcome of reading one of a request's urls.
 type fetched struct {
@@ -99,6 +104,12 @@ func (r *run) fetch(ctx context.Context, url string) (*reading, error) {
 	}
 	if err := r.policy.admitURL(page.URL); err != nil { // it may have redirected
 		return nil, err
+	}
+	select {
+	case analysing <- struct{}{}:
+		defer func() { <-analysing }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
 	return r.question.read(source.NewPage(page.URL, page.Document), toolURL, r.engine.now()), r.policy.admitDate(page.Document.Published)
 }

@@ -60,7 +60,9 @@ func (x *index) add(f *file, page *Page) {
 				}
 			}
 		}
-		post(part.Context)
+		for _, terms := range part.Context {
+			post(terms)
+		}
 		for _, passage := range part.Passages {
 			post(passage.Terms)
 		}

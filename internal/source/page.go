@@ -18,6 +18,8 @@ import (
 const (
 	// partTerms is about a long paragraph: words that close together are about one thing.
 	partTerms = 150
+	// headingTerms bounds what a title or heading adds to every part below it.
+	headingTerms = 40
 	// longestPassage, in characters, bounds a quote from text that never ends a sentence.
 	longestPassage = 700
 )
@@ -39,8 +41,8 @@ type Page struct {
 // Part is a stretch of a page under one heading, and the unit that is indexed,
 // so that an answer counts the same in a long document as in a short one.
 type Part struct {
-	Heading  string   // the innermost, if it is not the title
-	Context  []string // the terms of the title and of the headings above
+	Heading  string     // the innermost, if it is not the title
+	Context  [][]string // the terms of the title and of each heading above, shared with other parts
 	Passages []Passage
 }
 
@@ -49,9 +51,7 @@ type Passage struct {
 	Text  string // a substring of the page's Text
 	Terms []string
 	Kind  document.Kind
-	// Label marks a line that introduces what follows and asserts little: a
-	// title or a question set as a paragraph.
-	Label bool
+	Asks  bool // it is a question, as in a FAQ, and asserts nothing
 }
 
 // NewPage analyses a document.
@@ -61,13 +61,9 @@ func NewPage(url string, doc *document.Document) *Page {
 		URL: url, Title: doc.Title, Text: doc.Text, SHA256: hex.EncodeToString(sum[:]),
 		Published: doc.Published, Language: words.Detect(doc.Text),
 	}
-	titled := hasTitleLine(doc)
-	if titled {
-		page.Title = doc.Blocks[0].Text
-	}
 	var section []string
-	size := 0
-	for i, block := range doc.Blocks {
+	size, known := 0, map[string][]string{}
+	for _, block := range doc.Blocks {
 		if block.Kind == document.Heading {
 			continue
 		}
@@ -75,19 +71,19 @@ func NewPage(url string, doc *document.Document) *Page {
 		asks := block.Kind == document.Paragraph && len(pieces) == 1 && isQuestion(block.Text)
 		if len(page.Parts) == 0 || asks || size > partTerms/2 || !slices.Equal(section, block.Section) {
 			section, size = block.Section, 0
-			page.startPart(section)
+			page.startPart(section, known)
 		}
 		for _, text := range pieces {
 			if size > partTerms {
 				size = 0
-				page.startPart(section)
+				page.startPart(section, known)
 			}
-			passage := Passage{Text: text, Terms: words.Terms(text, page.Language), Kind: block.Kind, Label: isQuestion(text) || titled && i == 0}
+			passage := Passage{Text: text, Terms: words.Terms(text, page.Language), Kind: block.Kind, Asks: isQuestion(text)}
 			part := &page.Parts[len(page.Parts)-1]
 			part.Passages = append(part.Passages, passage)
 			size += len(passage.Terms) + 1
 			if asks {
-				part.Context = append(part.Context, passage.Terms...)
+				part.Context = append(part.Context, passage.Terms)
 			}
 		}
 	}
@@ -95,12 +91,22 @@ func NewPage(url string, doc *document.Document) *Page {
 	return page
 }
 
-func (p *Page) startPart(section []string) {
-	part := Part{Context: words.Terms(clip(p.Title), p.Language)}
+// startPart adds a part under these headings, whose terms known remembers.
+func (p *Page) startPart(section []string, known map[string][]string) {
+	termsOf := func(heading string) []string {
+		terms, ok := known[heading]
+		if !ok {
+			terms = words.Terms(clip(heading), p.Language)
+			terms = terms[:min(len(terms), headingTerms)]
+			known[heading] = terms
+		}
+		return terms
+	}
+	part := Part{Context: [][]string{termsOf(p.Title)}}
 	for _, heading := range section {
 		if heading != p.Title {
 			part.Heading = heading
-			part.Context = append(part.Context, words.Terms(clip(heading), p.Language)...)
+			part.Context = append(part.Context, termsOf(heading))
 		}
 	}
 	p.Parts = append(p.Parts, part)

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 
 	"krawl/internal/document"
 )
@@ -76,7 +77,7 @@ func (d *Docs) walk(ctx context.Context, folder *folder, visit func(*file)) erro
 	})
 }
 
-// update indexes a file unless that version is known. One that cannot be read
+// update indexes a file unless that version is known. One that cannot be parsed
 // is remembered too, so that it is logged once and not at every Refresh.
 func (d *Docs) update(f *file) {
 	var err error
@@ -93,6 +94,9 @@ func (d *Docs) update(f *file) {
 	}
 	if err != nil {
 		d.log.Warn("skipped a document", "url", f.url, "reason", err.Error())
+		if errors.As(err, new(syscall.Errno)) {
+			f.version = stamp{size: -1} // the system's refusal may pass, so try again
+		}
 	}
 
 	d.mu.Lock()

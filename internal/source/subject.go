@@ -1,33 +1,17 @@
 package source
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"krawl/internal/document"
 	"krawl/internal/words"
 )
 
 // longestSubject is in terms. A longer title is a headline, which nobody mentions whole.
 const longestSubject = 12
-
-// hasTitleLine reports whether a document without headings opens with a short
-// line that is no sentence, as a plain text file gives its title.
-func hasTitleLine(doc *document.Document) bool {
-	if len(doc.Blocks) < 2 || doc.Blocks[0].Kind != document.Paragraph {
-		return false
-	}
-	line := doc.Blocks[0].Text
-	if line == doc.Title {
-		return true
-	}
-	last, _ := utf8.DecodeLastRuneInString(line)
-	untitled := doc.Title == "" || !slices.ContainsFunc(doc.Blocks, func(b document.Block) bool { return b.Kind == document.Heading })
-	return untitled && utf8.RuneCountInString(line) <= 80 && !strings.ContainsRune(".。:,;", last) && !strings.Contains(line, ": ") &&
-		(doc.Title == "" || !strings.Contains(doc.Title, " "))
-}
 
 // subjects are the title less any qualifier, as in "Mercury (planet)" or
 // "Pricing | Acme", and the name that the text opens with, which is all that a
@@ -46,26 +30,42 @@ func subjects(page *Page) []string {
 	}
 	add(title)
 
-	opening := page.Opening()
-	if opening == nil {
-		return found
-	}
-	names := words.Names(opening.Text, page.Language)
-	if len(names) == 0 {
-		return found
-	}
-	before, _, _ := strings.Cut(opening.Text, names[0])
-	if before = strings.TrimFunc(before, func(r rune) bool { return !unicode.IsLetter(r) }); before != "" && before != "The" {
-		return found
-	}
-	parts := strings.Fields(names[0])
-	if len(parts) > 1 || len(found) == 0 || !strings.Contains(page.Text, title) {
-		add(names[0])
-	}
-	if len(parts) == 3 && unicode.IsUpper([]rune(parts[1])[0]) && !strings.Contains(names[0], title) && before == "" {
-		add(parts[0] + " " + parts[2]) // a middle name is seldom repeated
+	if opening := page.Opening(); opening != nil {
+		untitled := len(found) == 0 || !strings.Contains(page.Text, title)
+		for _, name := range openingNames(opening.Text, page.Language) {
+			if untitled || strings.Contains(name, " ") && !strings.Contains(title, name) && strings.Contains(opening.Text, name) {
+				add(name)
+			}
+		}
 	}
 	return found
+}
+
+// definition matches what a sentence such as "Get Him to the Greek is a film" defines.
+var definition = regexp.MustCompile(`^["“]?(\p{Lu}[^,("”]{0,60}?)["”]?(?: \(|, | (?:is|was|are|were|ist|war|est|es|—) )`)
+
+// openingNames returns the forms of the name that a sentence opens with.
+func openingNames(sentence string, lang words.Language) []string {
+	names := words.Names(sentence, lang)
+	if len(names) == 0 {
+		return nil
+	}
+	name := names[0]
+	before, _, _ := strings.Cut(sentence, name)
+	if before = strings.TrimFunc(before, func(r rune) bool { return !unicode.IsLetter(r) }); before != "" && before != "The" {
+		return nil
+	}
+	forms := []string{name}
+	if defined := definition.FindStringSubmatch(sentence); defined != nil && !strings.HasSuffix(defined[1], name) {
+		forms = append(forms, defined[1])
+		name = defined[1]
+	}
+	// A person is seldom mentioned by all their given names.
+	if parts := strings.Fields(name); before == "" && (len(parts) == 3 || len(parts) == 4) && name == strings.Join(words.Names(name, lang), "") {
+		last := parts[len(parts)-1]
+		forms = append(forms, parts[0]+" "+last, parts[len(parts)-2]+" "+last)
+	}
+	return forms
 }
 
 // Opening returns the first statement of the page, which tends to say what its
@@ -73,7 +73,7 @@ func subjects(page *Page) []string {
 func (p *Page) Opening() *Passage {
 	for _, part := range p.Parts {
 		for i := range part.Passages {
-			if !part.Passages[i].Label {
+			if !part.Passages[i].Asks {
 				return &part.Passages[i]
 			}
 		}

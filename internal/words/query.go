@@ -23,6 +23,9 @@ const (
 type Word struct {
 	Text  string
 	Class Class
+	// Overlaps lists the pairs of characters that share one with this pair. In a
+	// script without spaces, a pair may straddle two words.
+	Overlaps []string
 	// Terms is what it is found by in a text of each language, so a query need
 	// not be long enough to show its own. It is "" where it is a stop word.
 	Terms [Languages]string
@@ -71,8 +74,13 @@ func Query(text string) []Word {
 func gramWords(run string) []Word {
 	var found []Word
 	terms := grams(fold(run))
-	for _, term := range terms {
+	for i, term := range terms {
 		word := Word{Text: term, Class: Ordinary}
+		for _, near := range terms[max(i-2, 0):min(i+3, len(terms))] {
+			if a, b := []rune(term), []rune(near); near != term && len(a) == 2 && len(b) == 2 && (a[1] == b[0] || b[1] == a[0]) {
+				word.Overlaps = append(word.Overlaps, near)
+			}
+		}
 		if utf8.RuneCountInString(term) == 1 && slices.ContainsFunc(terms, func(t string) bool { return t != term && strings.Contains(t, term) }) {
 			word.Class = Fragment
 		} else if strings.ContainsFunc(term, func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }) {

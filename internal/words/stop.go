@@ -58,7 +58,7 @@ var commonTerms = func() map[string]bool {
 		English: `according actually available bad become begin best better big call called come common consider cost current currently
 			day describe detail different eat end example exist explain fact far find first get give go good great happen help
 			high important include information keep kind know large last latest like little live locate long look low main make
-			may mean more most name need new now number often old one only open out over own part people place point provide put
+			may mean more most name need new now number often old one only open out over own part people period amount duration place point provide put
 			really right run same say see set show small sort start still summarise summarize take tell term thing think time today
 			two type up use want way well work world year
 			год время человек называться использовать название новый первый большой много какой-то работать стоить
