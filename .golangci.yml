@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [full]
 linters:
   default: standard
   enable:
@@ -16,9 +18,15 @@ linters:
     - unconvert
     - usestdlibvars
     - wastedassign
+  settings:
+    modernize:
+      disable: [stringsbuilder] # it cannot tell a few short strings from many
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - path: internal/words/ # word lists of other languages
+        linters: [misspell]
 formatters:
   enable:
     - gofmt

@@ -1,8 +1,6 @@
 package document_test
 
 import (
-	"flag"
-	"os"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -10,15 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"krawl/internal/document"
+	_ "krawl/internal/seeded"
 )
-
-// TestMain fixes rapid's seed; -rapid.seed on the command line still overrides it.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 func soup(pieces ...string) *rapid.Generator[string] {
 	return rapid.Custom(func(t *rapid.T) string {

@@ -3,7 +3,6 @@ package research_test
 import (
 	"context"
 	"errors"
-	"flag"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -18,13 +17,9 @@ import (
 	"krawl/internal/fetch"
 	"krawl/internal/netguard"
 	"krawl/internal/research"
+	_ "krawl/internal/seeded"
 	"krawl/internal/source"
 )
-
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the command line, parsed later, overrides it
-	os.Exit(m.Run())
-}
 
 type files = map[string]string
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"log/slog"
 	"os"
@@ -18,13 +17,9 @@ import (
 	"pgregory.net/rapid"
 
 	"krawl/internal/document"
+	_ "krawl/internal/seeded"
 	"krawl/internal/source"
 )
-
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the command line, parsed later, overrides it
-	os.Exit(m.Run())
-}
 
 var quiet = slog.New(slog.DiscardHandler)
 

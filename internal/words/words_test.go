@@ -1,9 +1,7 @@
 package words_test
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -11,13 +9,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "krawl/internal/seeded"
 	"krawl/internal/words"
 )
-
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the command line, parsed later, overrides it
-	os.Exit(m.Run())
-}
 
 func TestFormsOfAWordShareTheirTerms(t *testing.T) {
 	for _, c := range []struct {
