@@ -1,0 +1,288 @@
+package e2e
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"krawl/internal/cli"
+	"krawl/internal/netguard"
+)
+
+// patience is how long a test waits for something that must happen. It is no
+// measure of speed: a passing test never reaches it.
+const patience = 90 * time.Second
+
+// clock runs with the real one, and can be put forward.
+type clock struct{ ahead atomic.Int64 }
+
+func (c *clock) Now() time.Time          { return time.Now().Add(time.Duration(c.ahead.Load())) }
+func (c *clock) advance(d time.Duration) { c.ahead.Add(int64(d)) }
+
+// output collects what a command prints.
+type output struct {
+	mu   sync.Mutex
+	text bytes.Buffer
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.text.Write(p)
+}
+
+func (o *output) String() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.text.String()
+}
+
+// eventually returns once the condition holds.
+func eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	tick := time.NewTicker(5 * time.Millisecond)
+	defer tick.Stop()
+	for deadline := time.Now().Add(patience); !holds(); <-tick.C {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+// await returns the next value of a channel.
+func await[T any](t testing.TB, what string, from <-chan T) (value T) {
+	t.Helper()
+	select {
+	case value = <-from:
+	case <-time.After(patience):
+		t.Fatalf("gave up waiting for %s", what)
+	}
+	return value
+}
+
+// network is all that a server under test can reach: loopback, and the names given to it.
+type network struct {
+	names  sync.Map // of []netip.Addr
+	proxy  *url.URL
+	mu     sync.Mutex
+	dialed []string
+}
+
+func (n *network) point(name string, addrs ...string) {
+	var parsed []netip.Addr
+	for _, addr := range addrs {
+		parsed = append(parsed, netip.MustParseAddr(addr))
+	}
+	n.names.Store(name, parsed)
+}
+
+func (n *network) dials() []string {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return slices.Clone(n.dialed)
+}
+
+func (n *network) seam() netguard.Network {
+	return netguard.Network{
+		Lookup: func(_ context.Context, host string) ([]netip.Addr, error) {
+			if addrs, ok := n.names.Load(host); ok {
+				return addrs.([]netip.Addr), nil
+			}
+			return nil, &net.DNSError{Err: "no such host", Name: host, IsNotFound: true}
+		},
+		Dial: func(ctx context.Context, kind, address string) (net.Conn, error) {
+			n.mu.Lock()
+			n.dialed = append(n.dialed, address)
+			n.mu.Unlock()
+			if to, err := netip.ParseAddrPort(address); err != nil || !to.Addr().IsLoopback() {
+				return nil, fmt.Errorf("tests do not leave loopback for %s", address)
+			}
+			return new(net.Dialer).DialContext(ctx, kind, address)
+		},
+		Proxy: func(*url.URL) (*url.URL, error) { return n.proxy, nil },
+	}
+}
+
+// command is a krawl command that runs in this process.
+type command struct {
+	stdout, stderr output
+	cancel         context.CancelFunc
+	exited         chan struct{}
+	code           int
+}
+
+func launch(t testing.TB, world cli.World, args ...string) *command {
+	ctx, cancel := context.WithCancel(context.Background())
+	c := &command{cancel: cancel, exited: make(chan struct{})}
+	world.Stdout, world.Stderr = &c.stdout, &c.stderr
+	go func() {
+		defer close(c.exited)
+		c.code = cli.Run(ctx, args, world)
+	}()
+	t.Cleanup(c.stop)
+	return c
+}
+
+func (c *command) stop() {
+	c.cancel()
+	<-c.exited
+}
+
+func (c *command) done() bool {
+	select {
+	case <-c.exited:
+		return true
+	default:
+		return false
+	}
+}
+
+// printed waits for a running command to print a match, and returns its first group.
+func (c *command) printed(t testing.TB, stream *output, pattern string) string {
+	t.Helper()
+	re := regexp.MustCompile(pattern)
+	eventually(t, "it prints "+pattern, func() bool { return c.done() || re.MatchString(stream.String()) })
+	match := re.FindStringSubmatch(stream.String())
+	if match == nil {
+		t.Fatalf("it exited with %d before printing %s:\n%s", c.code, pattern, &c.stderr)
+	}
+	return match[1]
+}
+
+// server is krawl serve, with a database and a docs folder of its own.
+type server struct {
+	api
+	*command
+	db, docs string
+	flags    []string
+	env      map[string]string
+	clock    clock
+	now      func() time.Time
+	network  network
+}
+
+// prepare returns a server that is not running yet.
+func prepare(t *testing.T, flags ...string) *server {
+	s := &server{api: api{t: t}, db: newDatabase(t), docs: newDocs(t), flags: flags}
+	s.now = s.clock.Now
+	return s
+}
+
+// start runs a server that may reach loopback.
+func start(t *testing.T, flags ...string) *server {
+	t.Helper()
+	s := prepare(t, append([]string{"--webhook-allow", "127.0.0.0/8", "--fetch-allow", "127.0.0.0/8"}, flags...)...)
+	s.boot()
+	return s
+}
+
+func (s *server) world() cli.World {
+	return cli.World{Getenv: func(name string) string { return s.env[name] }, Clock: s.now, Network: s.network.seam()}
+}
+
+func (s *server) serve(more ...string) *command {
+	return launch(s.t, s.world(), slices.Concat([]string{"serve", "--addr", "127.0.0.1:0", "--db", s.db, "--docs", s.docs}, s.flags, more)...)
+}
+
+// boot starts the server, after stopping it if it runs. more holds for this start only.
+func (s *server) boot(more ...string) {
+	s.t.Helper()
+	if s.command != nil {
+		s.stop()
+	}
+	s.command = s.serve(more...)
+	s.url = s.printed(s.t, &s.stdout, `listening on (http://\S+)`)
+	s.awaitReady()
+}
+
+// refuses checks that the server will not start, and says why in these words.
+func (s *server) refuses(words string, more ...string) {
+	s.t.Helper()
+	c := s.serve(more...)
+	eventually(s.t, "it exits", func() bool { return c.done() || c.stdout.String() != "" })
+	if c.stop(); c.code == 0 {
+		s.t.Fatalf("it started with %q", more)
+	}
+	contains(s.t, c.stderr.String(), words)
+}
+
+// krawl runs a command to its end.
+func (s *server) krawl(args ...string) *command {
+	s.t.Helper()
+	c := launch(s.t, s.world(), args...)
+	await(s.t, "the command's exit", c.exited)
+	return c
+}
+
+func newDatabase(t testing.TB) string { return filepath.Join(t.TempDir(), "krawl.db") }
+
+// The docs folder answers question with fact.
+const (
+	question = "How tall is the Vellmar lighthouse?"
+	fact     = "The Vellmar lighthouse is 47 metres tall."
+)
+
+func newDocs(t testing.TB) string {
+	dir := filepath.Join(t.TempDir(), "notes")
+	write(t, filepath.Join(dir, "coast", "lighthouse.md"), "# Vellmar lighthouse\n\n"+fact+" Its lamp was lit in 1893.\n")
+	write(t, filepath.Join(dir, "ferry.txt"), "The ferry to Osk leaves every morning at seven. Bicycles travel free.\n")
+	write(t, filepath.Join(dir, "bakery.html"), "<title>Bakery</title><p>The harbour bakery sells rye bread on Fridays.</p>")
+	return dir
+}
+
+func write(t testing.TB, path, text string) {
+	t.Helper()
+	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	must(t, os.WriteFile(path, []byte(text), 0o644))
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func equal[T comparable](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func same[T comparable](t testing.TB, what string, got []T, want ...T) {
+	t.Helper()
+	if !slices.Equal(got, want) {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func contains(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+func lacks(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q must not be in:\n%s", part, text)
+		}
+	}
+}
