@@ -83,6 +83,7 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 	defer background.Wait()
 	defer stop()
 	background.Go(func() { deliveries.Sweep(ctx) })
+	background.Go(func() { retain(ctx, db, settings.retention, log, deliveries.Prune, tasks.Prune) })
 	if engine.Docs != nil {
 		background.Go(func() {
 			if err := engine.Docs.Refresh(ctx); err != nil && ctx.Err() == nil {

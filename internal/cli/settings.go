@@ -5,9 +5,11 @@ import (
 	"log/slog"
 	"math"
 	"net/netip"
+	"time"
 
 	"github.com/spf13/pflag"
 
+	"krawl/internal/chrono"
 	"krawl/internal/delivery"
 	"krawl/internal/task"
 )
@@ -17,6 +19,7 @@ import (
 type serveSettings struct {
 	addr, db, apiKey    string
 	logLevel, logFormat string
+	retention           time.Duration
 	webhookAllow        []netip.Prefix
 	research            researchSettings
 	tasks               task.Config
@@ -40,6 +43,7 @@ func (s *serveSettings) declare(f *pflag.FlagSet) {
 	define(f, &s.tasks.Workers, "workers", "number", "16", between(0, 10_000), "runs at once; with 0, tasks are accepted and left waiting")
 	define(f, &s.tasks.QueueLimit, "queue-limit", "number", "10000", between(0, math.MaxInt32), "tasks that an account may have waiting")
 	define(f, &s.tasks.Timeout, "task-timeout", "duration", "10m", positiveDuration, "how long one run may take")
+	define(f, &s.retention, "retention", "duration", "90d", chrono.ParseDuration, "how long finished work is kept; 0 is for ever")
 
 	define(f, &s.logLevel, "log-level", "level", "info", oneOf("debug", "info", "warn", "error"), "debug, info, warn or error")
 	define(f, &s.logFormat, "log-format", "format", "text", oneOf("text", "json"), "text or json")

@@ -1,0 +1,36 @@
+package task
+
+import (
+	"context"
+
+	"krawl/internal/chrono"
+	"krawl/internal/store"
+)
+
+// Prune forgets the runs that ended before cutoff, with their results, except
+// those that a pending event names.
+func (s *Service) Prune(ctx context.Context, cutoff chrono.Time) error {
+	return s.db.Prune(ctx, "runs", cutoff, func(tx *store.Tx, span store.Span) error {
+		results, err := store.Values[*string](tx, `DELETE FROM runs WHERE id > $1 AND id <= $2 AND finished_at < $3
+			AND NOT EXISTS (SELECT 1 FROM deliveries WHERE run_id = runs.id AND status = 'pending')
+			RETURNING result_id`, span.After, span.Through, cutoff)
+		for i := 0; err == nil && i < len(results); i++ {
+			if results[i] != nil {
+				err = deleteResult(tx, *results[i])
+			}
+		}
+		return err
+	})
+}
+
+// deleteResult also deletes the texts that nothing else needs.
+func deleteResult(tx *store.Tx, id string) error {
+	texts, err := store.Values[string](tx, `DELETE FROM result_sources WHERE result_id = $1 RETURNING sha256`, id)
+	for i := 0; err == nil && i < len(texts); i++ {
+		err = tx.Exec(`DELETE FROM texts WHERE sha256 = $1 AND NOT EXISTS (SELECT 1 FROM result_sources WHERE sha256 = $1)`, texts[i])
+	}
+	if err != nil {
+		return err
+	}
+	return tx.Exec(`DELETE FROM results WHERE id = $1`, id)
+}
