@@ -74,10 +74,10 @@ func await[T any](t testing.TB, what string, from <-chan T) (value T) {
 
 // network is all that a server under test can reach: loopback, and the names given to it.
 type network struct {
-	names  sync.Map // of []netip.Addr
-	proxy  *url.URL
-	mu     sync.Mutex
-	dialed []string
+	names   sync.Map // of []netip.Addr
+	proxied bool     // by the environment's settings
+	mu      sync.Mutex
+	dialed  []string
 }
 
 func (n *network) point(name string, addrs ...string) {
@@ -95,7 +95,7 @@ func (n *network) dials() []string {
 }
 
 func (n *network) seam() netguard.Network {
-	return netguard.Network{
+	seam := netguard.Network{
 		Lookup: func(_ context.Context, host string) ([]netip.Addr, error) {
 			if addrs, ok := n.names.Load(host); ok {
 				return addrs.([]netip.Addr), nil
@@ -111,8 +111,11 @@ func (n *network) seam() netguard.Network {
 			}
 			return new(net.Dialer).DialContext(ctx, kind, address)
 		},
-		Proxy: func(*url.URL) (*url.URL, error) { return n.proxy, nil },
 	}
+	if !n.proxied {
+		seam.Proxy = func(*url.URL) (*url.URL, error) { return nil, nil }
+	}
+	return seam
 }
 
 // command is a krawl command that runs in this process.
@@ -225,8 +228,6 @@ func (s *server) krawl(args ...string) *command {
 	await(s.t, "the command's exit", c.exited)
 	return c
 }
-
-func newDatabase(t testing.TB) string { return filepath.Join(t.TempDir(), "krawl.db") }
 
 // The docs folder answers question with fact.
 const (

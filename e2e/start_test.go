@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"database/sql"
 	"net"
 	"net/http"
 	"os"
@@ -49,24 +48,15 @@ func TestUnfitDatabaseFilesStopTheStart(t *testing.T) {
 	s.refuses("read-only")
 	must(t, os.Chmod(s.db, 0o600))
 
-	execSQLite(t, s.db, `INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, 1)`)
+	execSQL(t, s.db, `INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, 1)`)
 	s.refuses("newer release")
 
 	other := filepath.Join(t.TempDir(), "other.db")
-	execSQLite(t, other, `CREATE TABLE recipes (name TEXT)`)
+	execSQL(t, other, `CREATE TABLE recipes (name TEXT)`)
 	s.refuses("another program", "--db", other)
 	write(t, other, strings.Repeat("not a database\n", 100))
 	s.refuses("not a SQLite database", "--db", other)
 	s.refuses("folder does not exist", "--db", filepath.Join(s.docs, "missing", "krawl.db"))
-}
-
-func execSQLite(t *testing.T, path, statement string) {
-	t.Helper()
-	db, err := sql.Open("sqlite", "file:"+strings.NewReplacer("%", "%25", "?", "%3f", "#", "%23").Replace(path))
-	must(t, err)
-	defer db.Close()
-	_, err = db.Exec(statement)
-	must(t, err)
 }
 
 func TestListenVerifiesAndPrints(t *testing.T) {

@@ -1,0 +1,34 @@
+package e2e
+
+import (
+	"database/sql"
+	"net/url"
+	"path/filepath"
+	"testing"
+)
+
+func newDatabase(t testing.TB) string { return filepath.Join(t.TempDir(), "krawl.db") }
+
+// openSQL reaches behind a server, for what no route can set up or show.
+func openSQL(t testing.TB, database string) *sql.DB {
+	t.Helper()
+	db, err := sql.Open("sqlite", "file:"+url.PathEscape(database)+"?_busy_timeout=60000")
+	must(t, err)
+	return db
+}
+
+func execSQL(t testing.TB, database, statement string) {
+	t.Helper()
+	db := openSQL(t, database)
+	defer db.Close()
+	_, err := db.Exec(statement)
+	must(t, err)
+}
+
+func countRows(t testing.TB, database, from string) (n int) {
+	t.Helper()
+	db := openSQL(t, database)
+	defer db.Close()
+	must(t, db.QueryRow(`SELECT count(*) FROM `+from).Scan(&n))
+	return n
+}

@@ -1,0 +1,89 @@
+package e2e
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// many calls do n times, from several clients at once.
+func many(n int, do func(i int)) {
+	const clients = 16
+	var group sync.WaitGroup
+	for first := range clients {
+		group.Go(func() {
+			for i := first; i < n; i += clients {
+				do(i)
+			}
+		})
+	}
+	group.Wait()
+}
+
+// No attempt times out within the test, so the healthy event cannot have waited for one.
+func TestHungEndpointsHoldUpNobody(t *testing.T) { // D1
+	t.Parallel()
+	s, hung, healthy := start(t, "--webhook-timeout", "1h"), newReceiver(t), newReceiver(t)
+	hung.hang()
+	backlogged := s.register("url", hung.URL)
+	many(1000, func(int) { s.ping(backlogged.ID) })
+	many(500, func(i int) { s.ping(s.register("url", fmt.Sprint(hung.URL, "/", i)).ID) })
+	eventually(t, "every lane hangs", func() bool { return len(hung.received()) >= 504 })
+
+	id := s.ping(s.register("url", healthy.URL).ID)
+	equal(t, "event", healthy.next().EventID, id)
+	equal(t, "requests that hang", len(hung.received()), 504)
+	equal(t, "pending", s.endpoint(backlogged.ID).Health.Pending, 1000)
+	hung.answer(http.StatusOK)
+	hung.CloseClientConnections()
+}
+
+func TestConnectionsAreReused(t *testing.T) { // D8
+	t.Parallel()
+	s, hook := start(t), newReceiver(t)
+	hook.handle(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, strings.Repeat("thanks ", 1000))
+	})
+	e := s.register("url", hook.URL)
+	many(5000, func(int) { s.ping(e.ID) })
+	s.drained()
+	equal(t, "requests", len(hook.received()), 5000)
+	if n := hook.connections.Load(); n > 100 {
+		t.Errorf("5,000 events took %d connections", n)
+	}
+}
+
+func TestDeadEndpointIsProbedNotHammered(t *testing.T) {
+	t.Parallel()
+	s, hook := start(t, "--webhook-retries", "1m,1m,1h"), newReceiver(t)
+	hook.answer(http.StatusServiceUnavailable)
+	e := s.register("url", hook.URL)
+	many(300, func(int) { s.ping(e.ID) })
+	eventually(t, "it counts as dead", func() bool { return s.endpoint(e.ID).Health.Failures > 17 })
+	if n := len(hook.received()); n > 40 {
+		t.Errorf("a dead endpoint got %d requests", n)
+	}
+	hook.answer(http.StatusOK)
+	s.clock.advance(2 * time.Minute)
+	s.drained()
+	equal(t, "delivered", len(s.deliveries("status=delivered")), 300)
+}
+
+func TestRateLimit(t *testing.T) {
+	t.Parallel()
+	s, hook := start(t), newReceiver(t)
+	e := s.register("url", hook.URL, "rate_limit", 0.001)
+	ids := []string{s.ping(e.ID), s.ping(e.ID)}
+	first := s.attempted(ids[0], 1)
+	s.clock.advance(1000 * time.Second)
+	if gap := s.attempted(ids[1], 1).Attempts[0].At.Sub(first.Attempts[0].At); gap < 999*time.Second {
+		t.Errorf("two attempts were %v apart", gap)
+	}
+	last := s.ping(e.ID)
+	s.do("PATCH /webhooks/endpoints/"+e.ID, `{"rate_limit": null}`).is(http.StatusOK)
+	equal(t, "with no limit", s.attempted(last, 1).Status, "delivered")
+}

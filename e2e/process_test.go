@@ -1,0 +1,42 @@
+package e2e
+
+import (
+	"os"
+	"sync"
+	"testing"
+
+	"krawl/internal/rig"
+)
+
+var binaryDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	if binaryDir, err = os.MkdirTemp("", "krawl-e2e"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(binaryDir)
+	m.Run()
+}
+
+var binary = sync.OnceValues(func() (string, error) { return rig.Build(binaryDir) })
+
+// process is the real binary, for what cannot be done to a goroutine.
+type process struct {
+	api
+	*rig.Server
+	log output
+}
+
+func spawn(t testing.TB, db, docs string, flags ...string) *process {
+	t.Helper()
+	path, err := binary()
+	must(t, err)
+	p := &process{}
+	if p.Server, err = rig.Serve(path, db, docs, &p.log, flags...); err != nil {
+		t.Fatalf("%v\n%s", err, &p.log)
+	}
+	t.Cleanup(p.Kill)
+	p.api = api{t: t, url: p.URL}
+	return p
+}

@@ -1,0 +1,90 @@
+// Package rig builds the krawl binary and runs it as a process, for the tests
+// that kill it, the benchmarks and the evaluations.
+package rig
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// Build compiles krawl into dir, as it is released. Call it from within the module.
+func Build(dir string) (binary string, err error) {
+	binary = filepath.Join(dir, "krawl")
+	build := exec.Command("go", "build", "-o", binary, "krawl/cmd/krawl")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building krawl: %w\n%s", err, output)
+	}
+	return binary, nil
+}
+
+// Server is a running krawl serve.
+type Server struct {
+	URL     string
+	Process *os.Process
+	cmd     *exec.Cmd
+}
+
+// Serve starts a server that searches only docs and may reach loopback, on a free
+// port unless flags name one. It returns once the server listens.
+func Serve(binary, db, docs string, log io.Writer, flags ...string) (*Server, error) {
+	cmd := exec.Command(binary, append([]string{"serve", "--addr", "127.0.0.1:0", "--db", db, "--docs", docs,
+		"--webhook-allow", "127.0.0.0/8", "--fetch-allow", "127.0.0.0/8"}, flags...)...)
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "KRAWL_") })
+	cmd.Stderr = log
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	greeting, _ := bufio.NewReader(stdout).ReadString('\n')
+	_, url, listening := strings.Cut(strings.TrimSpace(greeting), "listening on ")
+	if !listening {
+		return nil, fmt.Errorf("krawl serve did not start: %w", cmd.Wait())
+	}
+	return &Server{URL: url, Process: cmd.Process, cmd: cmd}, nil
+}
+
+// Ready returns once the server's /ready says so.
+func (s *Server) Ready(ctx context.Context) error {
+	for {
+		response, err := http.Get(s.URL + "/ready")
+		if err != nil {
+			return err
+		}
+		if _ = response.Body.Close(); response.StatusCode == http.StatusOK {
+			return nil
+		}
+		select {
+		case <-time.After(2 * time.Millisecond):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// Kill ends the server as a crash would.
+func (s *Server) Kill() {
+	_ = s.Process.Kill()
+	_ = s.cmd.Wait()
+}
+
+// Stop asks the server to stop, and waits for its exit.
+func (s *Server) Stop() error {
+	if err := s.Process.Signal(syscall.SIGTERM); err != nil {
+		return err
+	}
+	return s.cmd.Wait()
+}
