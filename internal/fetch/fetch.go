@@ -28,6 +28,9 @@ type Reader struct {
 	memory *memory
 }
 
+// Options say how one page is to be read.
+type Options struct{}
+
 // Page is a document and where it was found.
 type Page struct {
 	URL      string // after redirects, without credentials
@@ -61,7 +64,7 @@ func (r *Reader) Check(ctx context.Context, url string) error {
 // Read fetches a page, within 30 seconds and document.MaxBytes after
 // decompression. An error is a short sentence that never repeats the URL. It is
 // a *StatusError if the site refused, and wraps ctx's error if ctx ended.
-func (r *Reader) Read(ctx context.Context, url string) (*Page, error) {
+func (r *Reader) Read(ctx context.Context, url string, _ Options) (*Page, error) {
 	download, cancel := context.WithTimeoutCause(ctx, timeout, errTimeout)
 	defer cancel()
 	response, err := r.get(download, url)

@@ -64,7 +64,7 @@ func TestReadFollowsRedirects(t *testing.T) {
 		w.Header().Set("Content-Type", "text/html; charset=iso-8859-15")
 		_, _ = io.WriteString(w, "<title>Prices</title><p>It is \xa45.")
 	})
-	page, err := newReader(t, nil).Read(t.Context(), withSecrets(site))
+	page, err := newReader(t, nil).Read(t.Context(), withSecrets(site), fetch.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +97,7 @@ func TestFailuresNameTheCauseAndNotTheURL(t *testing.T) {
 		"plain HTTP":             strings.Replace(reply(200, "x"), "http:", "https:", 1),
 		"could not be resolved":  "http://nowhere.test",
 	} {
-		_, err := newReader(t, nil).Read(t.Context(), withSecrets(site))
+		_, err := newReader(t, nil).Read(t.Context(), withSecrets(site), fetch.Options{})
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("want %q, got %v", want, err)
 		}
@@ -106,7 +106,7 @@ func TestFailuresNameTheCauseAndNotTheURL(t *testing.T) {
 
 func TestStatusError(t *testing.T) {
 	site := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusGone) })
-	_, err := newReader(t, nil).Read(t.Context(), site)
+	_, err := newReader(t, nil).Read(t.Context(), site, fetch.Options{})
 	if status, ok := errors.AsType[*fetch.StatusError](err); !ok || status.Code != http.StatusGone {
 		t.Errorf("got %v", err)
 	}
@@ -125,7 +125,7 @@ func TestGuardCoversRedirects(t *testing.T) {
 	if err := reader.Check(t.Context(), site); err != nil {
 		t.Fatal(err)
 	}
-	_, redirected := reader.Read(t.Context(), site)
+	_, redirected := reader.Read(t.Context(), site, fetch.Options{})
 	for _, err := range []error{redirected, reader.Check(t.Context(), private)} {
 		if _, ok := errors.AsType[*netguard.RefusedError](err); !ok || !strings.Contains(err.Error(), "--fetch-allow") {
 			t.Errorf("got %v", err)
@@ -149,7 +149,7 @@ func TestR10OneDeadlineCoversTheBody(t *testing.T) {
 			return client, nil
 		})
 		start := time.Now()
-		_, err := reader.Read(t.Context(), "http://127.0.0.1/")
+		_, err := reader.Read(t.Context(), "http://127.0.0.1/", fetch.Options{})
 		if err == nil || !strings.Contains(err.Error(), "within 30s") || time.Since(start) != 30*time.Second {
 			t.Errorf("got %v after %s", err, time.Since(start))
 		}
@@ -174,13 +174,13 @@ func TestR10OneCapCoversTheUnpackedBody(t *testing.T) {
 	var reads sync.WaitGroup
 	for range 9 {
 		reads.Go(func() {
-			if _, err := reader.Read(t.Context(), site); !errors.Is(err, document.ErrTooLarge) {
+			if _, err := reader.Read(t.Context(), site, fetch.Options{}); !errors.Is(err, document.ErrTooLarge) {
 				t.Errorf("got %v", err)
 			}
 		})
 	}
 	reads.Wait()
-	if page, err := reader.Read(t.Context(), site+"/large"); err != nil || len(page.Document.Text) != 5<<18-1 {
+	if page, err := reader.Read(t.Context(), site+"/large", fetch.Options{}); err != nil || len(page.Document.Text) != 5<<18-1 {
 		t.Errorf("a large page within the cap was not read whole: %v", err)
 	}
 }
@@ -191,7 +191,7 @@ func TestCancel(t *testing.T) {
 		cancel()
 		<-r.Context().Done()
 	})
-	if _, err := newReader(t, nil).Read(ctx, site); !errors.Is(err, context.Canceled) {
+	if _, err := newReader(t, nil).Read(ctx, site, fetch.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

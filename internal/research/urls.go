@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"krawl/internal/fetch"
 	"krawl/internal/source"
 )
 
@@ -98,7 +99,7 @@ func (r *run) readURLs(ctx context.Context) error {
 
 // fetch runs beside others, and changes nothing in the run.
 func (r *run) fetch(ctx context.Context, url string) (*reading, error) {
-	page, err := r.engine.Reader.Read(ctx, url)
+	page, err := r.engine.Reader.Read(ctx, url, fetch.Options{})
 	if err != nil {
 		return nil, err
 	}
