@@ -3,10 +3,8 @@ package research
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"krawl/internal/source"
-	"krawl/internal/words"
 )
 
 // How many documents a search may add.
@@ -77,36 +75,4 @@ func (r *run) search(ctx context.Context, query string, limit, lastStep int) err
 		r.step(step)
 	}
 	return ctx.Err()
-}
-
-// leads makes the next round's queries, one from each of the best findings:
-// the names that it brings up, with the words of the question that it leaves open.
-func (r *run) leads(findings []*passage) []string {
-	var leads []string
-	for _, finding := range findings {
-		reading := finding.part.reading
-		var names []string
-		for _, name := range append(r.engine.Docs.Mentioned(finding.Text), words.Names(finding.Text, reading.language)...) {
-			known := func(other string) bool { return strings.Contains(other, name) }
-			if !known(r.req.Query) && !slices.ContainsFunc(names, known) && !slices.ContainsFunc(reading.subjects, known) {
-				names = append(names, name)
-			}
-		}
-		if len(names) == 0 {
-			continue
-		}
-		lead := strings.Join(names, ", ")
-		for i, word := range r.question.words {
-			if finding.match[i] < 1 && finding.part.context[i] < 1 && word.Class != words.Fragment {
-				lead += " " + word.Text
-			}
-		}
-		if !slices.Contains(r.queries, lead) && !slices.Contains(leads, lead) {
-			leads = append(leads, lead)
-		}
-		if len(leads) == breadthLimit.of(r.req.Breadth) {
-			break
-		}
-	}
-	return leads
 }
