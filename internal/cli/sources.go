@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/pflag"
+
+	"krawl/internal/websearch"
+)
+
+// declareServices declares the flags of the search services. Their values are
+// private, so the command's flag errors must pass through withoutPrivateValue.
+func declareServices(f *pflag.FlagSet, c *websearch.Config) {
+	address := func(service *websearch.Access, name, usage string) {
+		define(f, &service.URL, name, "url", "", websearch.ParseBase, usage)
+		f.Lookup(name).Annotations = map[string][]string{private: {}}
+	}
+	key := func(service *websearch.Access, name, usage string) {
+		define(f, &service.Key, name, "key", "", serviceKey, usage)
+		f.Lookup(name).Annotations = map[string][]string{private: {}}
+	}
+	address(&c.SearXNG, "searxng-url", "a SearXNG instance with its JSON format on; turns on the source searxng")
+	key(&c.Brave, "brave-key", "a Brave Search API key; turns on the source brave")
+	key(&c.Tavily, "tavily-key", "a Tavily API key; turns on the source tavily")
+	key(&c.Exa, "exa-key", "an Exa API key; turns on the source exa")
+	key(&c.X, "x-token", "an X app's bearer token; turns on the source x")
+	key(&c.GitHub, "github-token", "a GitHub token, which triples the rate of searches")
+	key(&c.OpenAlex, "openalex-key", "an OpenAlex API key, which raises the daily budget")
+
+	address(&c.Brave, "brave-url", "another base URL for Brave Search")
+	address(&c.Tavily, "tavily-url", "another base URL for Tavily")
+	address(&c.Exa, "exa-url", "another base URL for Exa")
+	address(&c.X, "x-url", "another base URL for X")
+	address(&c.Wikipedia, "wikipedia-url", "another base URL for Wikipedia, such as https://de.wikipedia.org")
+	address(&c.HackerNews, "hackernews-url", "another base URL for Hacker News search")
+	address(&c.Arxiv, "arxiv-url", "another base URL for arXiv")
+	address(&c.GitHub, "github-url", "another base URL for GitHub's API")
+	address(&c.OpenAlex, "openalex-url", "another base URL for OpenAlex")
+}
+
+// serviceKey admits what a header can carry.
+func serviceKey(text string) (string, error) {
+	text = strings.TrimSpace(text)
+	if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII }) {
+		return "", errors.New("it must be the key alone: printable ASCII with no spaces")
+	}
+	return text, nil
+}
+
+// private marks a flag whose value may hold a secret.
+const private = "krawl_private"
+
+// withoutPrivateValue rewords pflag's complaint about a private flag, which quotes the value.
+func withoutPrivateValue(err error) error {
+	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok && bad.GetFlag().Annotations[private] != nil {
+		return fmt.Errorf("--%s: %w", bad.GetFlag().Name, bad.Unwrap())
+	}
+	return err
+}

@@ -1,0 +1,51 @@
+package websearch
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/url"
+	"strings"
+)
+
+// Config says how each service is reached. SearXNG is on when it has a URL;
+// Brave, Tavily, Exa and X when they have a key; the others always.
+type Config struct {
+	SearXNG, Brave, Tavily, Exa, X                 Access
+	Wikipedia, HackerNews, Arxiv, GitHub, OpenAlex Access
+	// Dial, if set, makes every connection.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+}
+
+// Access is where a service is, and the key that it is sent.
+type Access struct {
+	// URL is the service's base, as ParseBase reads it. Nil is the public service.
+	URL *url.URL
+	Key string
+}
+
+// ParseBase reads a service's base URL. Its error never quotes the text, which
+// may hold a password.
+func ParseBase(text string) (*url.URL, error) {
+	base, err := url.Parse(strings.TrimSpace(text))
+	if err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https" {
+		return nil, errors.New("it must be an http or https URL, such as http://127.0.0.1:8888")
+	}
+	if base.RawQuery != "" || base.Fragment != "" {
+		return nil, errors.New("it must be the service's base URL, with no ? or # part")
+	}
+	return base, nil
+}
+
+// endpoint adds to a base the part of path that it does not already end in.
+func endpoint(base url.URL, path string) url.URL {
+	prefix := strings.TrimRight(base.Path, "/")
+	for lead := path; lead != ""; lead = lead[:strings.LastIndex(lead, "/")] {
+		if rest, found := strings.CutSuffix(prefix, lead); found {
+			prefix = rest
+			break
+		}
+	}
+	base.Path, base.RawPath = prefix+path, ""
+	return base
+}
