@@ -12,6 +12,9 @@ type Document struct {
 	// what Krawl stores, and quotes are cut from it.
 	Text   string
 	Blocks []Block
+	// Feed says that the blocks are the latest entries of a feed, so one that is
+	// missing from a later copy has only scrolled off.
+	Feed bool
 }
 
 // Kind says what part a block plays.
@@ -24,6 +27,7 @@ const (
 	Item // of a list
 	Row  // of a table, written with its column names: "Plan: Pro; Price: $20"
 	Code
+	Entry // of a feed: its title, then its summary
 )
 
 // Block is one unit of a document, in reading order.
@@ -36,6 +40,10 @@ type Block struct {
 	Section []string
 	// Cells are the cells of a Row that are not empty.
 	Cells []Cell
+	// ID is an Entry's guid or else its link, and Date is when it was published,
+	// if it says. Neither is in Text.
+	ID   string
+	Date time.Time
 }
 
 // Cell is a value in a table.
@@ -48,4 +56,7 @@ type Cell struct {
 type Hint struct {
 	Name        string // a file's name or a page's URL
 	ContentType string // as the server declared it, if any
+	// Whole keeps all of a page but its furniture, where otherwise an article
+	// would be cut out of it.
+	Whole bool
 }

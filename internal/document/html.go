@@ -16,7 +16,7 @@ const maxUnclosed = 3
 
 var errTooManyTags = fmt.Errorf("the page has too many tags: it would make more than the limit of %d elements", maxParts)
 
-func readHTML(b *builder, text string) error {
+func readHTML(b *builder, text string, whole bool) error {
 	root, err := parseHTML(text)
 	if err != nil {
 		return err
@@ -25,7 +25,9 @@ func readHTML(b *builder, text string) error {
 	b.title, b.published = meta.title, meta.published
 	removeWhere(root, isUnseen)
 	dropFurniture(root)
-	keepMain(root, meta)
+	if !whole {
+		keepMain(root, meta)
+	}
 	writeBlocks(b, root)
 	if len(b.blocks) > 0 {
 		return nil

@@ -59,7 +59,7 @@ func Read(data []byte, hint Hint) (*Document, error) {
 	case err != nil:
 		return nil, err
 	case kind == htmlFormat:
-		if err := readHTML(&b, text); err != nil {
+		if err := readHTML(&b, text, hint.Whole); err != nil {
 			return nil, err
 		}
 	case kind == markdownFormat:

@@ -24,6 +24,13 @@ func (e *StatusError) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("the site answered %d %s", e.Code, http.StatusText(e.Code)))
 }
 
+// ErrNotModified is the answer to a read whose Validators still hold.
+var ErrNotModified = errors.New("the page has not changed")
+
+// ErrBlocked reports a page that stands in for the one asked for, such as a
+// CAPTCHA or a notice that the site is busy.
+var ErrBlocked = errors.New("the page is blocked")
+
 var (
 	errRedirects = fmt.Errorf("the site redirected more than %d times", maxRedirects)
 	errTimeout   = fmt.Errorf("the site did not send the whole page within %s", timeout)

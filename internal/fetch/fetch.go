@@ -28,17 +28,36 @@ type Reader struct {
 	memory *memory
 }
 
+// Config holds what the operator may set.
+type Config struct {
+	Rate float64 // page requests a second to one host; 0 is no limit
+}
+
 // Options say how one page is to be read.
-type Options struct{}
+type Options struct {
+	// Whole keeps all of a page but its furniture, as document.Hint.Whole does.
+	Whole bool
+	// Validators from an earlier Page make the read conditional: it ends in
+	// ErrNotModified if the site says that they still hold.
+	Validators Validators
+}
+
+// Validators name one version of a page. The Reader keeps none, so that a
+// caller's validators advance only with what it has stored.
+type Validators struct {
+	ETag         string `json:"etag,omitempty"`
+	LastModified string `json:"last_modified,omitempty"`
+}
 
 // Page is a document and where it was found.
 type Page struct {
-	URL      string // after redirects, without credentials
-	Document *document.Document
+	URL        string // after redirects, without credentials
+	Document   *document.Document
+	Validators Validators
 }
 
 // New returns a Reader whose every connection is checked by guard.
-func New(guard *netguard.Guard) *Reader {
+func New(guard *netguard.Guard, _ Config) *Reader {
 	return &Reader{
 		guard:  guard,
 		client: &http.Client{Transport: guard.Transport(idlePerHost), CheckRedirect: checkRedirect},
@@ -64,14 +83,17 @@ func (r *Reader) Check(ctx context.Context, url string) error {
 // Read fetches a page, within 30 seconds and document.MaxBytes after
 // decompression. An error is a short sentence that never repeats the URL. It is
 // a *StatusError if the site refused, and wraps ctx's error if ctx ended.
-func (r *Reader) Read(ctx context.Context, url string, _ Options) (*Page, error) {
+func (r *Reader) Read(ctx context.Context, url string, options Options) (*Page, error) {
 	download, cancel := context.WithTimeoutCause(ctx, timeout, errTimeout)
 	defer cancel()
-	response, err := r.get(download, url)
+	response, err := r.get(download, url, options.Validators)
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
+	if response.StatusCode == http.StatusNotModified && options.Validators != (Validators{}) {
+		return nil, ErrNotModified
+	}
 	if response.StatusCode/100 != 2 {
 		return nil, &StatusError{Code: response.StatusCode}
 	}
@@ -87,14 +109,15 @@ func (r *Reader) Read(ctx context.Context, url string, _ Options) (*Page, error)
 
 	final := *response.Request.URL
 	final.User = nil
-	doc, err := r.memory.parse(ctx, body, document.Hint{Name: final.String(), ContentType: response.Header.Get("Content-Type")})
+	doc, err := r.memory.parse(ctx, body, document.Hint{Name: final.String(), ContentType: response.Header.Get("Content-Type"), Whole: options.Whole})
 	if err != nil {
 		return nil, err
 	}
-	return &Page{URL: final.String(), Document: doc}, nil
+	validators := Validators{ETag: response.Header.Get("ETag"), LastModified: response.Header.Get("Last-Modified")}
+	return &Page{URL: final.String(), Document: doc, Validators: validators}, nil
 }
 
-func (r *Reader) get(ctx context.Context, url string) (*http.Response, error) {
+func (r *Reader) get(ctx context.Context, url string, known Validators) (*http.Response, error) {
 	u, err := r.guard.Check(ctx, url)
 	if err != nil {
 		return nil, err
@@ -105,6 +128,12 @@ func (r *Reader) get(ctx context.Context, url string) (*http.Response, error) {
 	}
 	request.Header.Set("User-Agent", version.UserAgent())
 	request.Header.Set("Accept", accept)
+	if known.ETag != "" {
+		request.Header.Set("If-None-Match", known.ETag)
+	}
+	if known.LastModified != "" {
+		request.Header.Set("If-Modified-Since", known.LastModified)
+	}
 	response, err := r.client.Do(request)
 	if err != nil {
 		return nil, explain(ctx, err)

@@ -37,7 +37,7 @@ func newReader(t *testing.T, dial dialer) *fetch.Reader {
 				return nil, &net.DNSError{Name: host, IsNotFound: true}
 			},
 		},
-	})
+	}, fetch.Config{})
 	t.Cleanup(reader.Close)
 	return reader
 }

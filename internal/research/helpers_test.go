@@ -42,7 +42,7 @@ func engineOn(t testing.TB, docs files) *research.Engine {
 			Lookup: func(context.Context, string) ([]netip.Addr, error) { return []netip.Addr{loopback}, nil },
 			Proxy:  func(*url.URL) (*url.URL, error) { return nil, nil },
 		},
-	})}
+	}, fetch.Config{})}
 	if docs == nil {
 		return engine
 	}
