@@ -44,14 +44,36 @@ func merge(findings []*passage) []*statement {
 	return statements
 }
 
-// compose makes the report. Sources are numbered as the claims first cite them.
-func compose(query string, findings []*passage, failures []Failure) *Report {
+// draft is a claim whose sources have no numbers yet. It cites at least one
+// passage, and quotes[i] stands verbatim in the source of passages[i].
+type draft struct {
+	text     string
+	passages []*passage
+	quotes   []string
+}
+
+// extractive drafts claims in the sources' own words.
+func extractive(findings []*passage) []draft {
+	var drafts []draft
+	for _, s := range merge(findings) {
+		d := draft{text: s.plainest.Text, passages: s.passages}
+		for _, p := range s.passages {
+			d.quotes = append(d.quotes, p.Text)
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}
+
+// compose makes the report from at least one draft, of which the first is the
+// answer. Sources are numbered as the claims first cite them.
+func compose(query string, drafts []draft, failures []Failure) *Report {
 	report := &Report{Failures: failures}
 	numbers := map[*reading]int{}
 	var topics []string
-	for _, s := range merge(findings) {
-		claim := Claim{Text: s.plainest.Text}
-		for _, p := range s.passages {
+	for _, d := range drafts {
+		claim := Claim{Text: d.text}
+		for i, p := range d.passages {
 			from := p.part.reading
 			if numbers[from] == 0 {
 				numbers[from] = len(numbers) + 1
@@ -59,10 +81,10 @@ func compose(query string, findings []*passage, failures []Failure) *Report {
 				source.N, source.Title = numbers[from], cmp.Or(source.Title, source.URL)
 				report.Sources = append(report.Sources, source)
 			}
-			claim.Citations = append(claim.Citations, Citation{Source: numbers[from], Quote: p.Text})
+			claim.Citations = append(claim.Citations, Citation{Source: numbers[from], Quote: d.quotes[i]})
 		}
 		report.Claims = append(report.Claims, claim)
-		topics = append(topics, s.passages[0].part.topic())
+		topics = append(topics, d.passages[0].part.topic())
 	}
 	report.Markdown = markdown(query, report, topics)
 	return report

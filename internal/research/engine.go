@@ -78,7 +78,7 @@ func (e *Engine) Run(ctx context.Context, req Request, onStep func(Step)) (*Repo
 	if len(findings) == 0 {
 		return nil, r.emptyHanded()
 	}
-	report := compose(req.Query, findings, r.failures)
+	report := compose(req.Query, extractive(findings), r.failures)
 	report.Usage = Usage{Steps: r.steps, SourcesRead: r.sourcesRead, DurationMS: e.now().Sub(started).Milliseconds()}
 	return report, nil
 }

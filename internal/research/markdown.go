@@ -1,6 +1,7 @@
 package research
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -46,7 +47,7 @@ func markdown(query string, report *Report, topics []string) string {
 		out.WriteString("\n## Could not be read\n\n")
 	}
 	for _, failure := range report.Failures {
-		fmt.Fprintf(&out, "- %s — %s\n", address(failure.URL), escape(failure.Error))
+		fmt.Fprintf(&out, "- %s — %s\n", cmp.Or(address(failure.URL), escape(failure.Tool)), escape(failure.Error))
 	}
 	return out.String()
 }

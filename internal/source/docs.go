@@ -19,7 +19,8 @@ type Docs struct {
 	log     *slog.Logger
 	cache   pageCache
 
-	refreshing sync.Mutex
+	refreshing chan struct{} // a lock that a context can give up on
+	pace       pace
 	ready      chan struct{}
 	markReady  func()
 
@@ -42,7 +43,7 @@ type Hit struct {
 
 // OpenDocs checks the folders. It reads none of their files: Refresh does.
 func OpenDocs(folders []string, log *slog.Logger) (*Docs, error) {
-	d := &Docs{log: log, ready: make(chan struct{}), files: map[string]*file{}}
+	d := &Docs{log: log, refreshing: make(chan struct{}, 1), ready: make(chan struct{}), files: map[string]*file{}}
 	d.markReady = sync.OnceFunc(func() { close(d.ready) })
 	for _, path := range folders {
 		f, err := openFolder(path)
@@ -77,8 +78,8 @@ func (d *Docs) Len() int {
 
 // Close frees the index, once any Refresh has returned. A later search finds nothing.
 func (d *Docs) Close() error {
-	d.refreshing.Lock()
-	defer d.refreshing.Unlock()
+	d.refreshing <- struct{}{}
+	defer func() { <-d.refreshing }()
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.folders, d.files, d.index = nil, map[string]*file{}, index{}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"krawl/internal/document"
 )
@@ -18,9 +19,13 @@ import (
 // that were added or changed. Searches go on meanwhile. A folder that cannot be
 // listed is an error, and counts as empty; the others are indexed all the same.
 func (d *Docs) Refresh(ctx context.Context) error {
-	d.refreshing.Lock()
-	defer d.refreshing.Unlock()
+	d.refreshing <- struct{}{}
+	defer func() { <-d.refreshing }()
+	return d.refresh(ctx)
+}
 
+func (d *Docs) refresh(ctx context.Context) error {
+	began := time.Now()
 	found := make(chan *file, 64)
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), 4) {
@@ -55,6 +60,7 @@ func (d *Docs) Refresh(ctx context.Context) error {
 		}
 	}
 	d.index.sweep()
+	d.pace.charge(began, len(present))
 	d.markReady()
 	return errors.Join(errs...)
 }
