@@ -1,0 +1,27 @@
+package rig
+
+import (
+	"fmt"
+
+	"krawl/internal/research"
+)
+
+// Research runs a task to its end. A task that fails gives a *research.Error with its code.
+func (s *Server) Research(req research.Request) (*research.Report, error) {
+	var task struct {
+		ID, Error, Detail string
+		ResultID          string `json:"result_id"`
+	}
+	err := s.Call("POST /research/async", req, &task)
+	for err == nil && task.ResultID == "" && task.Error == "" {
+		err = s.Call(fmt.Sprintf("GET /tasks/%s?wait=30", task.ID), nil, &task)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if task.Error != "" {
+		return nil, &research.Error{Code: task.Error, Detail: task.Detail}
+	}
+	report := new(research.Report)
+	return report, s.Call("GET /results/"+task.ResultID, nil, report)
+}
