@@ -1,0 +1,178 @@
+// Package author has a language model plan searches, write claims and fill in a
+// schema, and lets through only what can be checked. The same input always
+// gives the same prompts, and no prompt is sent twice.
+package author
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"iter"
+	"strings"
+
+	"krawl/internal/llm"
+)
+
+// Author works with one model. An error of Ask's is returned as it is; any
+// other is a sentence for the reader, with none of the model's text.
+type Author struct {
+	Ask    func(context.Context, llm.Prompt) (llm.Reply, error)
+	Window int // tokens for a prompt and its answer together; 8192 if zero
+}
+
+const (
+	// framing is room for the chat template and for the note on a second try.
+	framing    = 160
+	maxShrinks = 4
+)
+
+var errTooLong = errors.New("the prompt does not fit the model's window; check --llm-context")
+
+func (a Author) window() int {
+	if a.Window <= 0 {
+		return 8192
+	}
+	return a.Window
+}
+
+// answerRoom is the part of the window that is kept for the answer.
+func (a Author) answerRoom() int { return min(a.window()/4, 2048) }
+
+// exchange is one job for the model.
+type exchange struct {
+	// prompt builds a prompt of at most that many tokens, if it can.
+	prompt func(budget int) (llm.Prompt, bool)
+	// accept takes an answer, or returns what is wrong with it, for the model.
+	accept func(answer string) (complaint string)
+	// failure is the error after two answers that were not accepted.
+	failure string
+}
+
+// run halves the prompt on each overflow, and asks once more after a bad answer.
+func (a Author) run(ctx context.Context, job exchange) error {
+	budget, complaint, shrinks := a.window()-a.answerRoom()-framing, "", 0
+	for {
+		prompt, fits := job.prompt(budget)
+		if !fits || shrinks > maxShrinks {
+			return errTooLong
+		}
+		size := tokens(prompt)
+		if complaint != "" {
+			prompt.User += "\n\nYour last answer could not be used: " + complaint + " Answer again, with JSON only."
+		}
+		reply, err := a.Ask(ctx, prompt)
+		if err != nil {
+			return err
+		}
+		if reply.Overflow {
+			budget = size / 2
+			shrinks++
+			continue
+		}
+		retried := complaint != ""
+		switch complaint = job.accept(reply.Text); {
+		case complaint == "":
+			return nil
+		case retried:
+			return errors.New(job.failure)
+		case reply.Cut:
+			complaint = "it was too long and was cut off. Write less."
+		}
+	}
+}
+
+func tokens(prompt llm.Prompt) int { return llm.Tokens(prompt.System) + llm.Tokens(prompt.User) }
+
+// values yields the JSON objects and arrays that stand in an answer, whatever
+// chat or fences are round them. It never looks inside one, even a broken one,
+// since a part of an answer is not the answer.
+func values(answer string) iter.Seq[json.RawMessage] {
+	return func(yield func(json.RawMessage) bool) {
+		for _, text := range readings(answer) {
+			for {
+				start := strings.IndexAny(text, "{[")
+				if start < 0 {
+					break
+				}
+				text = text[start:]
+				var value json.RawMessage
+				if json.NewDecoder(strings.NewReader(text)).Decode(&value) != nil {
+					text = text[bracketed(text):]
+					continue
+				}
+				if !yield(value) {
+					return
+				}
+				text = text[len(value):]
+			}
+		}
+	}
+}
+
+// readings are an answer as it is, and as it would be had it not been quoted.
+func readings(answer string) []string {
+	var inner string
+	if json.Unmarshal([]byte(answer), &inner) == nil {
+		return []string{inner}
+	}
+	if strings.Contains(answer, `""`) {
+		return []string{answer, strings.ReplaceAll(answer, `""`, `"`)}
+	}
+	return []string{answer}
+}
+
+// bracketed is the length of text up to where its first bracket is closed, or all of it.
+func bracketed(text string) int {
+	depth := 0
+	for i, r := range text {
+		switch r {
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return len(text)
+}
+
+// list finds the list under a key of an answer's object, or standing alone.
+func list[T any](answer, key string) (items []T, found bool) {
+	for value := range values(answer) {
+		var object map[string]json.RawMessage
+		keyed := json.Unmarshal(value, &object) == nil
+		if keyed {
+			value = object[key]
+		}
+		var elements []json.RawMessage
+		if json.Unmarshal(value, &elements) != nil {
+			continue
+		}
+		for _, element := range elements {
+			var item T
+			if json.Unmarshal(element, &item) == nil {
+				items = append(items, item)
+			}
+		}
+		if len(items) > 0 {
+			return items, true
+		}
+		found = found || keyed && len(elements) == 0
+	}
+	return nil, found
+}
+
+// oneLine keeps text from posing as a part of the prompt round it.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// clip returns the longest start of text, in whole words where it has words, within a budget of tokens.
+func clip(text string, budget int) string {
+	for size := llm.Tokens(text); size > max(budget, 0); size = llm.Tokens(text) {
+		text = strings.ToValidUTF8(text[:len(text)*max(budget, 0)/size], "")
+		if space := strings.LastIndexByte(text, ' '); space > len(text)/2 {
+			text = text[:space]
+		}
+	}
+	return text
+}
