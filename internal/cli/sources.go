@@ -19,7 +19,7 @@ func declareServices(f *pflag.FlagSet, c *websearch.Config) {
 		f.Lookup(name).Annotations = map[string][]string{private: {}}
 	}
 	key := func(service *websearch.Access, name, usage string) {
-		define(f, &service.Key, name, "key", "", serviceKey, usage)
+		define(f, &service.Key, name, "key", "", headerWord, usage)
 		f.Lookup(name).Annotations = map[string][]string{private: {}}
 	}
 	address(&c.SearXNG, "searxng-url", "a SearXNG instance with its JSON format on; turns on the source searxng")
@@ -29,6 +29,7 @@ func declareServices(f *pflag.FlagSet, c *websearch.Config) {
 	key(&c.X, "x-token", "an X app's bearer token; turns on the source x")
 	key(&c.GitHub, "github-token", "a GitHub token, which triples the rate of searches")
 	key(&c.OpenAlex, "openalex-key", "an OpenAlex API key, which raises the daily budget")
+	define(f, &c.Contact, "search-contact", "address", "", headerWord, "your email address or URL, sent to search services; Wikipedia asks for one")
 
 	address(&c.Brave, "brave-url", "another base URL for Brave Search")
 	address(&c.Tavily, "tavily-url", "another base URL for Tavily")
@@ -41,11 +42,11 @@ func declareServices(f *pflag.FlagSet, c *websearch.Config) {
 	address(&c.OpenAlex, "openalex-url", "another base URL for OpenAlex")
 }
 
-// serviceKey admits what a header can carry.
-func serviceKey(text string) (string, error) {
+// headerWord admits what a header can carry.
+func headerWord(text string) (string, error) {
 	text = strings.TrimSpace(text)
 	if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII }) {
-		return "", errors.New("it must be the key alone: printable ASCII with no spaces")
+		return "", errors.New("it must be printable ASCII with no spaces")
 	}
 	return text, nil
 }

@@ -13,6 +13,8 @@ import (
 type Config struct {
 	SearXNG, Brave, Tavily, Exa, X                 Access
 	Wikipedia, HackerNews, Arxiv, GitHub, OpenAlex Access
+	// Contact is the operator's address, which goes in the User-Agent.
+	Contact string
 	// Dial, if set, makes every connection.
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 }

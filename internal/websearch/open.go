@@ -1,9 +1,13 @@
 package websearch
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"maps"
+	"net/http"
+
+	"krawl/internal/version"
 )
 
 // Services are the services that can be asked. Each keeps its own pace, so a
@@ -14,26 +18,40 @@ type Services struct {
 	// Keyless are wikipedia, hackernews, arxiv, github and openalex.
 	Keyless []Service
 
-	off map[string]string
+	off       map[string]string
+	transport *http.Transport
 }
 
 // Open prepares the services. It makes no request.
 func Open(c Config) Services {
-	s := Services{off: map[string]string{}}
-	add := func(name, flag string, on bool) {
+	s := Services{off: map[string]string{}, transport: &http.Transport{
+		Proxy: http.ProxyFromEnvironment, DialContext: c.Dial, ForceAttemptHTTP2: true, IdleConnTimeout: 3 * requestTimeout,
+	}}
+	client := &http.Client{
+		Transport: s.transport,
+		// A redirect would carry a key, or the question, to a host that nobody chose.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	agent := version.UserAgent()
+	if c.Contact != "" {
+		agent += " (" + c.Contact + ")"
+	}
+	open := func(p profile, a Access) Service { return newCaller(p, a, client, agent) }
+	configure := func(p profile, a Access, on bool) {
 		if on {
-			s.Configured = append(s.Configured, unbuilt(name))
+			s.Configured = append(s.Configured, open(p, a))
 		} else {
-			s.off[name] = flag
+			s.off[p.name] = cmp.Or(p.keyFlag, p.urlFlag())
 		}
 	}
-	add("searxng", "--searxng-url", c.SearXNG.URL != nil)
-	add("brave", "--brave-key", c.Brave.Key != "")
-	add("tavily", "--tavily-key", c.Tavily.Key != "")
-	add("exa", "--exa-key", c.Exa.Key != "")
-	add("x", "--x-token", c.X.Key != "")
-	for _, name := range []unbuilt{"wikipedia", "hackernews", "arxiv", "github", "openalex"} {
-		s.Keyless = append(s.Keyless, name)
+	configure(searxng, c.SearXNG, c.SearXNG.URL != nil)
+	configure(brave, c.Brave, c.Brave.Key != "")
+	configure(tavily, c.Tavily, c.Tavily.Key != "")
+	configure(exa, c.Exa, c.Exa.Key != "")
+	configure(x, c.X, c.X.Key != "")
+	s.Keyless = []Service{
+		open(wikipedia, c.Wikipedia), open(hackerNews, c.HackerNews), open(arxiv, c.Arxiv),
+		open(github(c.GitHub.Key != ""), c.GitHub), open(openAlex, c.OpenAlex),
 	}
 	return s
 }
@@ -42,12 +60,29 @@ func Open(c Config) Services {
 func (s Services) Off() map[string]string { return maps.Clone(s.off) }
 
 // Close drops idle connections.
-func (s Services) Close() {}
+func (s Services) Close() {
+	if s.transport != nil {
+		s.transport.CloseIdleConnections()
+	}
+}
 
-type unbuilt string
+const (
+	defaultLimit = 10
+	maxLimit     = 100
+)
 
-func (u unbuilt) Name() string { return string(u) }
+func (c *caller) Name() string { return c.name }
 
-func (u unbuilt) Search(context.Context, Query) ([]Hit, error) {
-	return nil, errors.New(string(u) + " has no client in this build")
+func (c *caller) Search(ctx context.Context, q Query) ([]Hit, error) {
+	if !wordPattern.MatchString(q.Text) {
+		return nil, fmt.Errorf("%s was not asked, as the query has no words", c.name)
+	}
+	q.Limit = min(cmp.Or(max(q.Limit, 0), defaultLimit), maxLimit)
+	q.Since = q.Since.UTC()
+	q.IncludeDomains, q.ExcludeDomains = domainFilters(q)
+	hits, err := c.search(ctx, c, q)
+	if err != nil {
+		err = fmt.Errorf("%s %w", c.name, err)
+	}
+	return hits, err
 }
