@@ -54,6 +54,12 @@ type result struct {
 		URL   string `json:"url"`
 		Error string `json:"error"`
 	} `json:"failures"`
+	Usage struct {
+		Steps  int `json:"steps"`
+		Input  int `json:"input_tokens"`
+		Output int `json:"output_tokens"`
+	} `json:"usage"`
+	Structured json.RawMessage `json:"structured"`
 }
 
 type endpoint struct {
@@ -113,12 +119,12 @@ type reply struct {
 	body   string
 }
 
-// try sends a request such as "POST /tasks/1/cancel". headers are names and values in turn.
-func (a api) try(route, body string, headers ...string) (reply, error) {
+// send sends a request such as "POST /tasks/1/cancel". headers are names and values in turn.
+func (a api) send(route, body string, headers ...string) (*http.Response, error) {
 	method, path, _ := strings.Cut(route, " ")
 	request, err := http.NewRequest(method, a.url+path, strings.NewReader(body))
 	if err != nil {
-		return reply{}, err
+		return nil, err
 	}
 	if a.key != "" {
 		request.Header.Set("X-API-Key", a.key)
@@ -128,7 +134,11 @@ func (a api) try(route, body string, headers ...string) (reply, error) {
 			request.Host = pair[1]
 		}
 	}
-	response, err := client.Do(request)
+	return client.Do(request)
+}
+
+func (a api) try(route, body string, headers ...string) (reply, error) {
+	response, err := a.send(route, body, headers...)
 	if err != nil {
 		return reply{}, err
 	}

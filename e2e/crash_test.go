@@ -108,7 +108,7 @@ func TestNothingIsLostThroughKills(t *testing.T) { // D13
 	const tasks, kills = 2000, 20
 	db, docs, hook, slow := newDatabase(t), newDocs(t), newFlakyReceiver(t), slowSite(t)
 	var server atomic.Pointer[process]
-	restart := func() { server.Store(spawn(t, db, docs, "--webhook-retries", quickRetries)) }
+	restart := func() { server.Store(spawn(t, db, docs, "--webhook-retries", quickRetries, "--fetch-rate", "0")) }
 	restart()
 	l := startLoad(t, tasks, func(int) api { return server.Load().api }, hook.URL, slow.URL)
 

@@ -44,10 +44,21 @@ func New(services Services) http.Handler {
 	s := &server{Services: services, huma: humago.New(mux, config)}
 	s.healthRoutes()
 	s.taskRoutes()
+	s.streamRoutes()
 	s.resultRoutes()
 	s.endpointRoutes()
 	s.deliveryRoutes()
 	return s.observe(s.admit(readBody(knownRoutes(mux))))
+}
+
+// untilStop returns a context for an answer that is held, which must not hold up a stop.
+func (s *server) untilStop(ctx context.Context) (context.Context, func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	forget := context.AfterFunc(s.Stopping, cancel)
+	return ctx, func() {
+		forget()
+		cancel()
+	}
 }
 
 // operation describes a route.

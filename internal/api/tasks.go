@@ -46,9 +46,10 @@ func (s *server) taskRoutes() {
 			if in.Wait == 0 {
 				return s.Tasks.Get(account, in.ID)
 			}
+			ctx, stop := s.untilStop(ctx)
+			defer stop()
 			ctx, cancel := context.WithTimeout(ctx, time.Duration(in.Wait*float64(time.Second)))
 			defer cancel()
-			defer context.AfterFunc(s.Stopping, cancel)()
 			return s.Tasks.Wait(ctx, account, in.ID)
 		})
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"math"
 	"net/netip"
@@ -10,9 +11,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"krawl/internal/fetch"
+	"krawl/internal/llm"
 	"krawl/internal/netguard"
 	"krawl/internal/research"
 	"krawl/internal/source"
+	"krawl/internal/websearch"
 )
 
 // researchSettings say where research may look.
@@ -20,12 +23,22 @@ type researchSettings struct {
 	docs       []string
 	fetchAllow []netip.Prefix
 	fetchRate  float64
+	sources    []string
+	services   websearch.Config
+	model      llm.Config
 }
 
 func (s *researchSettings) declare(f *pflag.FlagSet) {
 	defineList(f, &s.docs, "docs", "folders", asIs, "folders of documents to search")
 	defineList(f, &s.fetchAllow, "fetch-allow", "ranges", addressRange, "private CIDR ranges that page reads may reach")
 	define(f, &s.fetchRate, "fetch-rate", "number", "4", requestRate, "page requests a second to one host; 0 is no limit")
+	defineList(f, &s.sources, "sources", "names", asIs,
+		"searched when a request names none; by default the docs, else the configured services, else the keyless ones")
+	declareServices(f, &s.services)
+	f.StringVar(&s.model.URL, "llm-url", "", "the base of an OpenAI-compatible API, such as http://localhost:11434/v1")
+	f.StringVar(&s.model.Model, "llm-model", "", "the model's name there")
+	f.StringVar(&s.model.Key, "llm-key", "", "that API's key, if it needs one")
+	define(f, &s.model.Context, "llm-context", "tokens", "8192", between(512, 100_000_000), "the model's window")
 }
 
 func requestRate(text string) (float64, error) {
@@ -36,18 +49,27 @@ func requestRate(text string) (float64, error) {
 	return rate, nil
 }
 
-// engine returns an engine whose index is still to be filled, and what closes it.
-func (s *researchSettings) engine(world World, log *slog.Logger) (engine *research.Engine, closeEngine func(), err error) {
+// engine returns an engine whose index is still to be filled.
+func (s *researchSettings) engine(world World, log *slog.Logger) (engine *research.Engine, err error) {
+	s.services.Dial, s.model.Dial = world.Network.Dial, world.Network.Dial
+	engine = &research.Engine{Services: websearch.Open(s.services), Sources: s.sources, Now: world.Clock}
+	if err := engine.CheckSources(s.sources); err != nil {
+		return nil, fmt.Errorf("--%w", err)
+	}
+	if s.model.URL != "" {
+		if _, err := websearch.ParseBase(s.model.URL); err != nil {
+			return nil, fmt.Errorf("--llm-url: %w", err)
+		}
+		engine.Model = llm.New(s.model)
+	} else if s.model.Model != "" {
+		return nil, errors.New("--llm-model needs --llm-url, such as http://localhost:11434/v1")
+	}
+	if len(s.docs) > 0 {
+		if engine.Docs, err = source.OpenDocs(s.docs, log); err != nil {
+			return nil, err
+		}
+	}
 	guard := &netguard.Guard{Allow: s.fetchAllow, Flag: "--fetch-allow", Network: world.Network}
-	engine = &research.Engine{Reader: fetch.New(guard, fetch.Config{Rate: s.fetchRate}), Now: world.Clock}
-	if len(s.docs) == 0 {
-		return engine, engine.Reader.Close, nil
-	}
-	if engine.Docs, err = source.OpenDocs(s.docs, log); err != nil {
-		return nil, nil, err
-	}
-	return engine, func() {
-		engine.Reader.Close()
-		_ = engine.Docs.Close()
-	}, nil
+	engine.Reader = fetch.New(guard, fetch.Config{Rate: s.fetchRate})
+	return engine, nil
 }

@@ -22,8 +22,10 @@ func environmentName(flag string) string {
 // flagOnly marks a flag that has no variable.
 const flagOnly = "krawl_flag_only"
 
-func ignoreEnvironment(flags *pflag.FlagSet, name string) {
-	flags.Lookup(name).Annotations = map[string][]string{flagOnly: {}}
+func ignoreEnvironment(flags *pflag.FlagSet, names ...string) {
+	for _, name := range names {
+		flags.Lookup(name).Annotations = map[string][]string{flagOnly: {}}
+	}
 }
 
 // applyEnvironment sets each flag that was not given from its variable.

@@ -28,10 +28,10 @@ func greet(w io.Writer, addr net.Addr, settings serveSettings, sources []string,
 			sources[i] += " (" + strings.Join(settings.research.docs, ", ") + ")"
 		}
 	}
-	if len(sources) == 0 {
-		sources = []string{"only the urls of a request; add folders with --docs"}
-	}
 	fmt.Fprintf(&text, "Sources: %s\n", strings.Join(sources, ", "))
+	if model := settings.research.model; model.URL != "" {
+		fmt.Fprintf(&text, "Model: %s\n", model.Model)
+	}
 	key := ""
 	if !keys.Open() {
 		key = ` -H "X-API-Key: $KRAWL_API_KEY"`

@@ -46,11 +46,11 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 		}
 	}
 	log := settings.logger(world.Stderr)
-	engine, closeEngine, err := settings.research.engine(world, log)
+	engine, err := settings.research.engine(world, log)
 	if err != nil {
 		return err
 	}
-	defer closeEngine()
+	defer engine.Close()
 	db, err := store.Open(ctx, settings.db, world.Clock, log)
 	if err != nil {
 		return err
@@ -95,7 +95,7 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 		Keys: keys, Tasks: tasks, Deliveries: deliveries, Stopping: ctx, Log: log,
 		Ready: func() error { return ready(db, engine) },
 	})
-	greet(world.Stdout, listener.Addr(), settings, engine.SourceNames(), keys)
+	greet(world.Stdout, listener.Addr(), settings, engine.DefaultSources(), keys)
 	return serveHTTP(ctx, listener, handler, log, db.StopJobs)
 }
 

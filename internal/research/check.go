@@ -4,18 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"krawl/internal/author"
 	"krawl/internal/fault"
 )
 
 const (
-	maxQuery = 2000
-	maxURLs  = 100
+	maxQuery     = 2000
+	maxURLs      = 100
+	maxModelName = 200
 
 	modeDeep  = "deep"
 	modeQuick = "quick"
@@ -54,7 +55,7 @@ func (e *Engine) Check(ctx context.Context, req *Request) error {
 	}
 	_, policyErr := compilePolicy(req.SourcePolicy, e.now())
 	for _, err := range []error{
-		checkQuery(req.Query), checkMode(req.Mode), e.checkSources(req.Sources), policyErr,
+		checkQuery(req.Query), checkMode(req.Mode), e.CheckSources(req.Sources), e.checkModel(req), policyErr,
 		depthLimit.check(req.Depth), breadthLimit.check(req.Breadth), levelsLimit.check(req.DepthLevels),
 	} {
 		if err != nil {
@@ -86,19 +87,23 @@ func checkMode(mode string) error {
 	return nil
 }
 
-func (e *Engine) checkSources(names []string) error {
-	known := e.SourceNames()
-	for i, name := range names {
-		field := fmt.Sprintf("sources[%d]", i)
-		switch {
-		case slices.Contains(known, name):
-		case name == toolDocs:
-			return fault.Invalid(field, "This server has no docs to search; start it with --docs and a folder, or give urls and no sources.")
-		case len(known) == 0:
-			return fault.Invalid(field, "This server has no source %q, nor any other; give urls and no sources.", shorten(name, 40))
-		default:
-			return fault.Invalid(field, "This server has no source %q; choose from: %s.", shorten(name, 40), strings.Join(known, ", "))
-		}
+func (e *Engine) checkModel(req *Request) error {
+	if string(req.OutputSchema) == "null" {
+		req.OutputSchema = nil
+	}
+	const needsModel = "This needs a model, and the server has none; start it with --llm-url and --llm-model, or leave this out."
+	switch {
+	case req.Model != "" && e.Model == nil:
+		return fault.Invalid("model", needsModel)
+	case len(req.Model) > maxModelName || strings.ContainsFunc(req.Model, unicode.IsControl):
+		return fault.Invalid("model", "A model's name is one line of up to %d bytes.", maxModelName)
+	case req.OutputSchema == nil:
+		return nil
+	case e.Model == nil:
+		return fault.Invalid("output_schema", needsModel)
+	}
+	if err := author.CheckSchema(req.OutputSchema); err != nil {
+		return fault.Invalid("output_schema", "%s", err)
 	}
 	return nil
 }

@@ -6,81 +6,60 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"krawl/internal/fetch"
+	"krawl/internal/llm"
 	"krawl/internal/source"
+	"krawl/internal/websearch"
 )
 
-// The tools that a Source, Step or Failure can name.
+// The tools that a Source, Step or Failure can name, besides the search services.
 const (
-	toolDocs = "docs"
-	toolURL  = "url"
+	toolDocs  = "docs"
+	toolURL   = "url"
+	toolModel = "model"
 )
 
 // Engine does research. It is safe for concurrent use.
 type Engine struct {
-	Docs   *source.Docs // nil if there are no local folders
-	Reader *fetch.Reader
-	Now    func() time.Time // nil is the system's clock
+	Docs     *source.Docs // nil if there are no local folders
+	Services websearch.Services
+	// Sources are searched when a request names none. Empty means the docs if
+	// there are any, else the configured services, else the keyless ones.
+	Sources []string
+	Reader  *fetch.Reader
+	Model   *llm.Client      // nil if there is none
+	Now     func() time.Time // nil is the system's clock
 }
 
-// StepKind says what a step did.
-type StepKind string
-
-// The kinds of step.
-const (
-	StepSearch StepKind = "search"
-	StepRead   StepKind = "read"
-)
-
-// Step is one search, or one attempt to read a source.
-type Step struct {
-	Kind  StepKind
-	Tool  string
-	Query string // of a search
-	URL   string // of a read
-	Title string // of a read that worked
-}
-
-// SourceNames lists what a request may name in sources.
-func (e *Engine) SourceNames() []string {
-	if e.Docs == nil {
-		return []string{}
-	}
-	return []string{toolDocs}
-}
-
-// Run answers a request that Check has passed. It calls onStep, if that is not
-// nil, after each step and never concurrently. With nothing to report it returns
+// Run answers a request that Check has passed. With nothing to report it returns
 // an *Error, and once ctx has ended, ctx's error.
-func (e *Engine) Run(ctx context.Context, req Request, onStep func(Step)) (*Report, error) {
-	started := e.now()
-	policy, err := compilePolicy(req.SourcePolicy, started)
+func (e *Engine) Run(ctx context.Context, req Request, journal Journal) (*Report, error) {
+	r, err := e.newRun(req, journal)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{engine: e, req: req, policy: policy, onStep: onStep, question: newQuestion(req.Query), seen: map[string]bool{}, failures: []Failure{}}
-	if len(req.URLs) == 0 && e.Docs == nil {
-		return nil, &Error{SourcesUnavailable, "There is nothing to search; start the server with --docs and a folder, or give urls to read."}
-	}
-	if err := r.readURLs(ctx); err != nil {
+	if err := r.gather(ctx); err != nil {
 		return nil, err
-	}
-	if slices.Contains(req.Sources, toolDocs) || len(req.Sources) == 0 && len(req.URLs) == 0 {
-		if err := r.searchDocs(ctx); err != nil {
-			return nil, err
-		}
 	}
 	findings := r.rank()
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
 	if len(findings) == 0 {
 		return nil, r.emptyHanded()
 	}
-	report := compose(req.Query, extractive(findings), r.failures)
-	report.Usage = Usage{Steps: r.steps, SourcesRead: r.sourcesRead, DurationMS: e.now().Sub(started).Milliseconds()}
-	return report, nil
+	return r.report(ctx, findings)
+}
+
+// Close releases the engine's connections and its index.
+func (e *Engine) Close() {
+	e.Reader.Close()
+	e.Services.Close()
+	if e.Model != nil {
+		e.Model.Close()
+	}
+	if e.Docs != nil {
+		_ = e.Docs.Close()
+	}
 }
 
 func (e *Engine) now() time.Time {
@@ -95,55 +74,54 @@ type run struct {
 	engine   *Engine
 	req      Request
 	policy   policy
-	onStep   func(Step)
+	journal  Journal
 	question *question
+	started  time.Time
 
-	seen        map[string]bool // URLs of documents that were tried
-	queries     []string        // the searches made
-	readings    []*reading
-	failures    []Failure
-	steps       int
-	sourcesRead int
+	docs     bool // they are among its sources
+	services []websearch.Service
+	lastStep int // the count of steps that it may reach
+
+	seen     map[string]bool // URLs of documents that were tried
+	queries  []string        // the searches made
+	searched []string        // the sources that answered one
+	readings []*reading
+	failures []Failure
+	usage    Usage
 }
 
-func (r *run) step(s Step) {
-	r.steps++
-	if r.onStep != nil {
-		r.onStep(s)
+func (e *Engine) newRun(req Request, journal Journal) (r *run, err error) {
+	r = &run{
+		engine: e, req: req, journal: journal, question: newQuestion(req.Query), started: e.now(),
+		seen: map[string]bool{}, failures: []Failure{},
 	}
+	r.chooseSources()
+	r.policy, err = compilePolicy(req.SourcePolicy, r.started)
+	return r, err
 }
 
-// emptyHanded tells "nothing there" from "could not look".
-func (r *run) emptyHanded() *Error {
-	searched := len(r.queries) > 0 && r.engine.Docs.Len() > 0
-	var failed string
-	if len(r.failures) > 0 {
-		first := r.failures[0]
-		failed = fmt.Sprintf("%s could not be used, such as %s: %s", count(len(r.failures), "source"), shorten(first.URL, 200), strings.TrimSuffix(first.Error, "."))
-		if len(r.failures) == 1 {
-			failed = strings.Replace(failed, ", such as ", ", ", 1)
-		}
+// gather plans, reads the request's urls, and searches.
+func (r *run) gather(ctx context.Context) error {
+	r.lastStep = depthLimit.of(r.req.Depth)
+	queries, err := r.plan(ctx)
+	if err != nil {
+		return err
 	}
-	switch {
-	case r.sourcesRead == 0 && failed != "" && (!searched || len(r.req.URLs) == 0):
-		return &Error{SourcesUnavailable, "Nothing could be read: " + failed + "."}
-	case r.sourcesRead == 0 && !searched:
-		return &Error{SourcesUnavailable, "The docs folders hold no readable document; add Markdown, text or HTML files to a folder of --docs, or give urls to read."}
+	planning := r.usage.Steps
+	if err := r.readURLs(ctx); err != nil {
+		return err
 	}
-	var places []string
-	if searched {
-		places = append(places, fmt.Sprintf("docs (%s)", count(r.engine.Docs.Len(), "document")))
+	r.lastStep += r.usage.Steps - planning
+	if err := r.search(ctx, queries); err != nil {
+		return err
 	}
-	if len(r.req.URLs) == 1 {
-		places = append(places, shorten(r.req.URLs[0], 200))
-	} else if len(r.req.URLs) > 1 {
-		places = append(places, fmt.Sprintf("the %d urls given", len(r.req.URLs)))
+	return ctx.Err()
+}
+
+func (r *run) fail(tool, url string, err error) {
+	if failure := (Failure{Tool: tool, URL: url, Error: err.Error()}); !slices.Contains(r.failures, failure) {
+		r.failures = append(r.failures, failure)
 	}
-	detail := fmt.Sprintf("Nothing in %s answers “%s”; try other words, or add sources that cover it.", strings.Join(places, " or "), shorten(r.req.Query, 200))
-	if failed != "" {
-		detail += " Also, " + failed + "."
-	}
-	return &Error{NoEvidence, detail}
 }
 
 func count(n int, noun string) string {
@@ -155,7 +133,7 @@ func count(n int, noun string) string {
 
 // shorten returns text as one line of at most limit characters.
 func shorten(text string, limit int) string {
-	chars := []rune(strings.Join(strings.Fields(text), " "))
+	chars := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
 	if len(chars) > limit {
 		chars = append(chars[:limit-1], '…')
 	}

@@ -78,7 +78,12 @@ func run(t testing.TB, engine *research.Engine, req research.Request) (*research
 	t.Helper()
 	must(t, engine.Check(t.Context(), &req))
 	var steps []research.Step
-	report, err := engine.Run(t.Context(), req, func(step research.Step) { steps = append(steps, step) })
+	report, err := engine.Run(t.Context(), req, research.Journal{Note: func(_ context.Context, step research.Step, _ []byte) error {
+		if step.Kind != research.StepPlan {
+			steps = append(steps, step)
+		}
+		return nil
+	}})
 	must(t, err)
 	return report, steps
 }
@@ -91,7 +96,7 @@ func ask(t testing.TB, engine *research.Engine, query string) *research.Report {
 
 func wantFailure(t *testing.T, engine *research.Engine, req research.Request, code, detail string) {
 	t.Helper()
-	report, err := engine.Run(t.Context(), req, nil)
+	report, err := engine.Run(t.Context(), req, research.Journal{})
 	if failure, ok := errors.AsType[*research.Error](err); report != nil {
 		t.Errorf("want %s, got a report:\n%s", code, report.Markdown)
 	} else if !ok || failure.Code != code || !strings.Contains(failure.Detail, detail) {

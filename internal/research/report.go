@@ -1,14 +1,19 @@
 package research
 
-import "krawl/internal/chrono"
+import (
+	"encoding/json"
+
+	"krawl/internal/chrono"
+)
 
 // Report is the outcome of research: claims, and the sources that they quote.
 type Report struct {
-	Markdown string    `json:"markdown" doc:"The report. It cites as [n] and asserts nothing outside claims."`
-	Claims   []Claim   `json:"claims" doc:"Most relevant first."`
-	Sources  []Source  `json:"sources"`
-	Failures []Failure `json:"failures" doc:"What could not be searched or read."`
-	Usage    Usage     `json:"usage"`
+	Markdown   string          `json:"markdown" doc:"The report. It cites as [n] and asserts nothing outside claims."`
+	Claims     []Claim         `json:"claims" doc:"Most relevant first."`
+	Sources    []Source        `json:"sources"`
+	Failures   []Failure       `json:"failures" doc:"What could not be searched or read."`
+	Usage      Usage           `json:"usage"`
+	Structured json.RawMessage `json:"structured" doc:"A value that satisfies the request's output_schema, or null."`
 }
 
 // Claim is one statement of a report. It has at least one citation.
@@ -53,7 +58,7 @@ type Usage struct {
 
 // Error ends a run that has nothing to report.
 type Error struct {
-	Code   string // NoEvidence or SourcesUnavailable
+	Code   string
 	Detail string // a sentence for a person
 }
 
@@ -61,6 +66,7 @@ type Error struct {
 const (
 	NoEvidence         = "no_evidence"
 	SourcesUnavailable = "sources_unavailable"
+	ModelUnavailable   = "model_unavailable"
 )
 
 func (e *Error) Error() string { return e.Code + ": " + e.Detail }

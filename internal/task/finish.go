@@ -55,6 +55,9 @@ func (s *Service) finish(tx *store.Tx, r *run, end ending) error {
 	if err != nil {
 		return err
 	}
+	if err := tx.Exec(`DELETE FROM outcomes WHERE run_id = $1`, r.ID); err != nil {
+		return err
+	}
 	tx.Signal(runTopic(r.ID))
 	tx.AfterCommit(func() { s.log.Info("a run ended", "run_id", r.ID, "status", r.Status, "error", end.code) })
 	if r.webhookURL == "" {

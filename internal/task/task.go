@@ -61,6 +61,7 @@ type run struct {
 	request    []byte
 	webhookURL string
 	attempt    int
+	resumed    bool // it had begun before this attempt
 }
 
 const selectRun = `SELECT ` + taskColumns + `, account, request, webhook_url, attempt FROM runs`

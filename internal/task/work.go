@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"sync/atomic"
 	"time"
 
 	"krawl/internal/chrono"
@@ -18,7 +17,7 @@ import (
 const (
 	// maxAttempts keeps one poisonous page from crashing the server for ever.
 	maxAttempts = 10
-	// progressEvery is how often a run's count of steps is stored.
+	// progressEvery is how often the steps that are cheap to repeat are stored.
 	progressEvery = 100 * time.Millisecond
 )
 
@@ -54,7 +53,7 @@ func (s *Service) claim(ctx context.Context, id string) (r run, err error) {
 			detail := fmt.Sprintf("The run was cut short %d times, so Krawl gave it up; the server's log has the cause.", maxAttempts)
 			return s.finish(tx, &r, ending{code: internalError, detail: detail})
 		}
-		if r.Status == Queued {
+		if r.resumed = r.Status == Running; !r.resumed {
 			if _, err := countWaiting(tx, r.account, -1); err != nil {
 				return err
 			}
@@ -78,26 +77,18 @@ func stillOurs(q store.Querier, r run) (run, error) {
 // execute sees one attempt to its end. Research has a goroutine of its own, so a
 // timeout or a cancel takes effect even while it is stuck.
 func (s *Service) execute(ctx context.Context, r run, changed <-chan struct{}) error {
+	j, err := s.openJournal(r)
+	if err != nil {
+		return err
+	}
 	limited, cancel := context.WithTimeout(ctx, s.config.Timeout)
 	defer cancel()
-	var steps atomic.Int64
 	done := make(chan ending, 1)
-	go func() { done <- s.research(limited, r, func(research.Step) { steps.Add(1) }) }()
+	go func() { done <- s.research(limited, r, j.Journal) }()
 
-	// save stores the steps taken, and then does what else the attempt must.
-	save := func(ctx context.Context, then func(*store.Tx, *run) error) error {
-		return s.db.Persist(ctx, func(tx *store.Tx) error {
-			now, err := stillOurs(tx, r)
-			if err != nil {
-				return err
-			}
-			now.StepsCompleted = max(now.StepsCompleted, int(steps.Load()))
-			return then(tx, &now)
-		})
-	}
 	progress := time.NewTicker(progressEvery)
 	defer progress.Stop()
-	for saved := int64(0); ; {
+	for {
 		var end ending
 		select {
 		case end = <-done:
@@ -108,11 +99,8 @@ func (s *Service) execute(ctx context.Context, r run, changed <-chan struct{}) e
 			}
 			continue
 		case <-progress.C:
-			if taken := steps.Load(); taken > saved {
-				if err := save(limited, saveSteps); errors.Is(err, errOver) {
-					return err
-				}
-				saved = taken
+			if err := j.flush(limited); errors.Is(err, errOver) {
+				return err
 			}
 			continue
 		}
@@ -123,12 +111,8 @@ func (s *Service) execute(ctx context.Context, r run, changed <-chan struct{}) e
 			end = ending{code: timedOut, detail: fmt.Sprintf(
 				"The run took longer than the server's --task-timeout of %s; ask for fewer urls or a lower depth.", chrono.FormatDuration(s.config.Timeout))}
 		}
-		return save(ctx, func(tx *store.Tx, now *run) error { return s.finish(tx, now, end) })
+		return j.save(ctx, func(tx *store.Tx, now *run) error { return s.finish(tx, now, end) })
 	}
-}
-
-func saveSteps(tx *store.Tx, r *run) error {
-	return tx.Exec(`UPDATE runs SET steps_completed = $2 WHERE id = $1`, r.ID, r.StepsCompleted)
 }
 
 // handBack uncounts an attempt that an orderly stop cut short.
@@ -139,7 +123,7 @@ func (s *Service) handBack(r run) error {
 }
 
 // research turns whatever comes of a run, a panic too, into an ending.
-func (s *Service) research(ctx context.Context, r run, onStep func(research.Step)) (end ending) {
+func (s *Service) research(ctx context.Context, r run, journal research.Journal) (end ending) {
 	end = ending{code: internalError, detail: "Krawl failed while working on this; the server's log has the cause, under the run's id."}
 	defer func() {
 		if p := recover(); p != nil {
@@ -149,7 +133,7 @@ func (s *Service) research(ctx context.Context, r run, onStep func(research.Step
 	var req research.Request
 	err := json.Unmarshal(r.request, &req)
 	if err == nil {
-		end.report, err = s.engine.Run(ctx, req, onStep)
+		end.report, err = s.engine.Run(ctx, req, journal)
 	}
 	if refusal, ok := errors.AsType[*research.Error](err); ok {
 		return ending{code: refusal.Code, detail: refusal.Detail}
@@ -157,7 +141,7 @@ func (s *Service) research(ctx context.Context, r run, onStep func(research.Step
 	if err == nil {
 		return ending{report: end.report}
 	}
-	if ctx.Err() == nil {
+	if ctx.Err() == nil && !errors.Is(err, errOver) {
 		s.log.Error("a run failed", "run_id", r.ID, "error", err)
 	}
 	return end

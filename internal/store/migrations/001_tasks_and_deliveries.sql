@@ -33,6 +33,22 @@ CREATE TABLE runs (
 );
 CREATE INDEX runs_by_account ON runs (account, id);
 
+-- What a run has done, in order, a few steps to a row.
+CREATE TABLE steps (
+    run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+    first  INTEGER NOT NULL, -- how many came before these
+    body   BYTEA NOT NULL,   -- a JSON array
+    PRIMARY KEY (run_id, first)
+);
+
+-- What came of a search or a model call, kept only until its run ends.
+CREATE TABLE outcomes (
+    run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+    step   BYTEA NOT NULL,
+    body   BYTEA NOT NULL
+);
+CREATE INDEX outcomes_by_run ON outcomes (run_id);
+
 CREATE TABLE results (
     id      TEXT PRIMARY KEY,
     account TEXT NOT NULL,

@@ -1,0 +1,106 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"krawl/internal/research"
+	"krawl/internal/task"
+)
+
+// The data of a task's server-sent events.
+type (
+	sessionData struct {
+		SessionID string `json:"session_id"`
+	}
+	planData struct {
+		Queries []string `json:"queries"`
+		Sources []string `json:"sources"`
+	}
+	queryData struct {
+		Query string `json:"query"`
+		Tool  string `json:"tool"`
+	}
+	sourceData struct {
+		URL   string `json:"url"`
+		Title string `json:"title"`
+		Tool  string `json:"tool"`
+	}
+	chunkData struct {
+		Text string `json:"text"`
+	}
+	errorData struct {
+		Error  string `json:"error"`
+		Detail string `json:"detail"`
+	}
+)
+
+type oldStream struct {
+	ID          string `path:"id"`
+	LastEventID int    `header:"Last-Event-ID" minimum:"0" doc:"Leave out the events up to this one."`
+}
+
+func (s *server) streamRoutes() {
+	handle(s, operation{"stream-research", http.MethodPost, "/research", "Start a task, and follow it as server-sent events", http.StatusOK},
+		func(ctx context.Context, account string, in *body[task.Request]) (*huma.StreamResponse, error) {
+			accepted, err := s.Tasks.Submit(ctx, account, in.Body)
+			return s.stream(account, accepted.Task, 0), err
+		})
+
+	handle(s, operation{"stream-task", http.MethodGet, "/tasks/{id}/events", "Follow a task as server-sent events", http.StatusOK},
+		func(_ context.Context, account string, in *oldStream) (*huma.StreamResponse, error) {
+			t, err := s.Tasks.Get(account, in.ID)
+			return s.stream(account, t, in.LastEventID), err
+		})
+}
+
+// stream tells a task's story from what is stored, so it reads the same, under
+// the same ids, on any node and at any time. The task does not depend on it.
+func (s *server) stream(account string, t task.Task, after int) *huma.StreamResponse {
+	return &huma.StreamResponse{Body: func(h huma.Context) {
+		ctx, cancel := s.untilStop(h.Context())
+		defer cancel()
+		if t.Busy() {
+			h.SetHeader("Retry-After", retrySoon)
+		}
+		out := openEvents(h, after)
+		defer out.close()
+		if err := s.tellTask(ctx, out, account, t.ID); err != nil && ctx.Err() == nil {
+			s.Log.Warn("a stream ended early", "request_id", callOf(ctx).id, "error", err)
+		}
+	}}
+}
+
+func (s *server) tellTask(ctx context.Context, out *events, account, id string) error {
+	out.send("session", sessionData{id})
+	t, err := s.Tasks.Follow(ctx, account, id, func(step research.Step) {
+		switch {
+		case step.Kind == research.StepPlan:
+			out.send("plan", planData{append([]string{}, step.Queries...), append([]string{}, step.Sources...)})
+		case step.Kind == research.StepSearch:
+			out.send("query", queryData{step.Query, step.Tool})
+		case step.Kind == research.StepRead && step.Error == "":
+			out.send("source", sourceData{step.URL, step.Title, step.Tool})
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if t.ResultID == nil {
+		out.send("error", errorData{*t.Error, *t.Detail})
+	} else {
+		result, err := s.Tasks.Result(account, *t.ResultID)
+		if err != nil {
+			return err
+		}
+		for paragraph := range strings.SplitAfterSeq(result.Markdown, "\n\n") {
+			out.send("report_chunk", chunkData{paragraph})
+		}
+		out.send("result", result)
+	}
+	out.send("done", struct{}{})
+	return nil
+}

@@ -1,0 +1,4 @@
+package document
+
+// ErrEmpty reports a document with no text.
+var ErrEmpty = errEmpty

@@ -1,0 +1,171 @@
+package research
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"krawl/internal/author"
+	"krawl/internal/llm"
+)
+
+// leastDepthToPlan is the depth below which every step is better spent on searching.
+const leastDepthToPlan = 8
+
+var errNoSteps = errors.New("the request's depth left no step for the model")
+
+// modelDown is a call that got no reply.
+type modelDown struct{ reason string }
+
+func (e *modelDown) Error() string { return e.reason }
+
+// completion is what came of a model call, as the journal keeps it.
+type completion struct {
+	Reply llm.Reply `json:"reply"`
+	Error string    `json:"error,omitempty"`
+}
+
+// consult gives work an author whose every call is a step. The model's failure goes
+// into the run's, after what; an error is returned only if the run cannot go on.
+func (r *run) consult(ctx context.Context, what string, work func(author.Author) error) (worked bool, fatal error) {
+	ask := func(ctx context.Context, prompt llm.Prompt) (llm.Reply, error) {
+		if r.usage.Steps >= r.lastStep || fatal != nil {
+			return llm.Reply{}, errNoSteps
+		}
+		prompt.Model = r.req.Model
+		var c completion
+		if c, fatal = r.complete(ctx, prompt); fatal != nil {
+			return llm.Reply{}, fatal
+		} else if c.Error != "" {
+			return c.Reply, &modelDown{c.Error}
+		}
+		return c.Reply, nil
+	}
+	err := work(author.Author{Ask: ask, Window: r.engine.Model.Window()})
+	if err != nil {
+		r.fail(toolModel, "", fmt.Errorf("%s: %w", what, err))
+	}
+	return err == nil, fatal
+}
+
+// complete makes a model call, unless an earlier attempt has.
+func (r *run) complete(ctx context.Context, prompt llm.Prompt) (c completion, err error) {
+	text, err := json.Marshal(prompt)
+	if err != nil {
+		return c, err
+	}
+	step := Step{Kind: StepModel, Tool: toolModel, Query: fmt.Sprintf("%x", sha256.Sum256(text))}
+	if !r.journal.recall(step, &c) {
+		if c.Reply, err = r.engine.Model.Complete(ctx, prompt); ctx.Err() != nil {
+			return c, ctx.Err()
+		} else if err != nil {
+			c.Error = err.Error()
+		}
+	}
+	step.Error = c.Error
+	r.usage.InputTokens += c.Reply.InputTokens
+	r.usage.OutputTokens += c.Reply.OutputTokens
+	return c, r.note(ctx, step, c)
+}
+
+// plan returns the first round's queries. The question itself always leads, so a
+// weak model can add nothing and still take nothing away. The model sees only the
+// question here, so no page and no local document can steer a search.
+func (r *run) plan(ctx context.Context) (queries []string, err error) {
+	sources := r.sourceNames()
+	if len(sources) > 0 {
+		queries = []string{r.req.Query}
+	}
+	if more := breadthLimit.of(r.req.Breadth) - 1; r.engine.Model != nil && len(sources) > 0 && more > 0 && r.lastStep >= leastDepthToPlan {
+		_, err = r.consult(ctx, "only the question itself was searched", func(a author.Author) error {
+			planned, err := a.Plan(ctx, r.req.Query, more)
+			queries = append(queries, slices.DeleteFunc(planned, func(query string) bool { return query == r.req.Query })...)
+			return err
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return queries, r.note(ctx, Step{Kind: StepPlan, Queries: queries, Sources: sources}, nil)
+}
+
+// stepsForWriting is how many steps are kept back for the model's part in the report.
+func (r *run) stepsForWriting() int {
+	if r.engine.Model == nil {
+		return 0
+	}
+	calls := 3
+	if r.req.OutputSchema != nil {
+		calls += 2
+	}
+	return min(calls, depthLimit.of(r.req.Depth)/2)
+}
+
+// report writes up the findings: in the model's words where those check out,
+// and otherwise in the sources' own.
+func (r *run) report(ctx context.Context, findings []*passage) (_ *Report, err error) {
+	drafts := extractive(findings)
+	var structured json.RawMessage
+	if r.engine.Model != nil {
+		if drafts, err = r.rewrite(ctx, findings, drafts); err == nil && r.req.OutputSchema != nil {
+			structured, err = r.structure(ctx, drafts)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	report := compose(r.req.Query, drafts, r.failures)
+	r.usage.DurationMS = r.engine.now().Sub(r.started).Milliseconds()
+	report.Usage, report.Structured = r.usage, structured
+	return report, nil
+}
+
+func (r *run) rewrite(ctx context.Context, findings []*passage, quoted []draft) (drafts []draft, err error) {
+	passages := make([]author.Passage, len(findings))
+	for i, finding := range findings {
+		passages[i] = author.Passage{Title: finding.part.reading.source.Title, Text: finding.Text}
+	}
+	worked, err := r.consult(ctx, "the report is extractive, in the sources' own words", func(a author.Author) error {
+		claims, err := a.Write(ctx, r.req.Query, passages)
+		for _, claim := range claims {
+			d := draft{text: claim.Text}
+			for _, quote := range claim.Quotes {
+				d.passages, d.quotes = append(d.passages, findings[quote.Passage]), append(d.quotes, quote.Text)
+			}
+			drafts = append(drafts, d)
+		}
+		return err
+	})
+	if !worked {
+		return quoted, err
+	}
+	// A model may pass over the best evidence; the reader still gets it.
+	isBest := func(p *passage) bool { return slices.Contains(quoted[0].passages, p) }
+	if !slices.ContainsFunc(drafts, func(d draft) bool { return slices.ContainsFunc(d.passages, isBest) }) {
+		drafts = append(drafts, quoted[0])
+	}
+	return drafts, err
+}
+
+// structure fails the run if the model cannot be reached, since its client asked
+// for data and asking again later may give it. A model that answers badly does not.
+func (r *run) structure(ctx context.Context, drafts []draft) (structured json.RawMessage, err error) {
+	claims := make([]string, len(drafts))
+	for i, d := range drafts {
+		claims[i] = d.text
+	}
+	var down *modelDown
+	_, err = r.consult(ctx, "structured is null", func(a author.Author) (err error) {
+		structured, err = a.Structure(ctx, r.req.Query, claims, r.req.OutputSchema)
+		down, _ = errors.AsType[*modelDown](err)
+		return err
+	})
+	if err == nil && down != nil {
+		err = &Error{ModelUnavailable, "The output_schema needs the model, which failed: " + strings.TrimSuffix(down.reason, ".") + "."}
+	}
+	return structured, err
+}

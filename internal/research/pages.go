@@ -1,0 +1,190 @@
+package research
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+
+	"krawl/internal/document"
+	"krawl/internal/fetch"
+	"krawl/internal/source"
+	"krawl/internal/websearch"
+)
+
+// heldBytes bounds the text that a run keeps of the pages of one round.
+const heldBytes = 32 << 20
+
+// analysing admits, across all runs, as many pages as there are cores to work
+// on them: a page's terms take several times the memory of its text.
+var analysing = make(chan struct{}, runtime.GOMAXPROCS(0))
+
+// target is a page to read, and what led to it.
+type target struct {
+	websearch.Hit
+	tool string
+}
+
+// fetched is the outcome of reading a target.
+type fetched struct {
+	position int
+	reading  *reading // nil if it was not read
+	err      error    // why it cannot be used
+}
+
+// firstSight reports whether the run has not met this page before.
+func (r *run) firstSight(url string) bool {
+	address, _, _ := strings.Cut(url, "#")
+	seen := r.seen[address]
+	r.seen[address] = true
+	return !seen
+}
+
+// readURLs reads the request's urls.
+func (r *run) readURLs(ctx context.Context) error {
+	var targets []target
+	for _, url := range r.req.URLs {
+		if err := r.policy.admitURL(url); err != nil {
+			r.fail(toolURL, url, err)
+		} else if r.firstSight(url) {
+			targets = append(targets, target{Hit: websearch.Hit{URL: url}, tool: toolURL})
+		}
+	}
+	return r.readPages(ctx, targets)
+}
+
+// readPages reads pages side by side. What it leaves in the run does not depend
+// on the order in which they answer.
+func (r *run) readPages(ctx context.Context, targets []target) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	results := make(chan fetched)
+	for i, t := range targets {
+		go func() {
+			result := fetched{position: i}
+			result.err = contain(func() (err error) {
+				result.reading, err = r.fetch(ctx, t)
+				return err
+			})
+			select {
+			case results <- result:
+			case <-ctx.Done():
+			}
+		}()
+	}
+
+	var held shelf
+	errs := make([]error, len(targets))
+	for range targets {
+		var result fetched
+		select {
+		case result = <-results:
+		case <-ctx.Done():
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		step := Step{Kind: StepRead, Tool: targets[result.position].tool, URL: targets[result.position].URL}
+		if result.reading != nil {
+			step.Title = result.reading.source.Title
+		}
+		// An empty page was read, and says nothing.
+		if result.reading != nil || errors.Is(result.err, document.ErrEmpty) {
+			r.usage.SourcesRead++
+		}
+		if errs[result.position] = result.err; result.err == nil {
+			r.question.observe(result.reading.counts, result.reading.total)
+			held.add(result)
+		} else {
+			step.Error = result.err.Error()
+		}
+		if err := r.note(ctx, step, nil); err != nil {
+			return err
+		}
+	}
+	r.readings = held.appendTo(r.readings)
+	for i, err := range errs {
+		if err != nil {
+			r.fail(targets[i].tool, targets[i].URL, err)
+		}
+	}
+	return nil
+}
+
+// fetch runs beside others, and changes nothing in the run.
+func (r *run) fetch(ctx context.Context, t target) (*reading, error) {
+	page, err := r.open(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.policy.admitURL(page.URL); err != nil { // it may have redirected
+		return nil, err
+	}
+	if page.Document.Published.IsZero() {
+		page.Document.Published = t.Published
+	}
+	select {
+	case analysing <- struct{}{}:
+		defer func() { <-analysing }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	return r.question.read(source.NewPage(page.URL, page.Document), t.tool, r.engine.now()), r.policy.admitDate(page.Document.Published)
+}
+
+// open reads a target, unless its service gave the whole record.
+func (r *run) open(ctx context.Context, t target) (*fetch.Page, error) {
+	if t.Text == "" {
+		return r.engine.Reader.Read(ctx, t.URL, fetch.Options{})
+	}
+	hint := document.Hint{Name: "record.txt"}
+	if strings.Contains(t.Text, "\n#") {
+		hint.Name = "record.md"
+	}
+	doc, err := document.Read([]byte(t.Text), hint)
+	if err != nil {
+		return nil, err
+	}
+	doc.Title = cmp.Or(shorten(t.Title, 300), t.URL)
+	return &fetch.Page{URL: t.URL, Document: doc}, nil
+}
+
+// shelf holds the most promising pages that fit in heldBytes.
+type shelf struct {
+	pages  []fetched // best first
+	bytes  int
+	cutoff *fetched // the best that was dropped; nothing worse is taken after it
+}
+
+func morePromising(a, b fetched) int {
+	return cmp.Or(cmp.Compare(b.reading.promise, a.reading.promise), cmp.Compare(a.position, b.position))
+}
+
+func (s *shelf) add(page fetched) {
+	if len(page.reading.parts) == 0 || s.cutoff != nil && morePromising(page, *s.cutoff) > 0 {
+		return
+	}
+	at, _ := slices.BinarySearchFunc(s.pages, page, morePromising)
+	s.pages = slices.Insert(s.pages, at, page)
+	s.bytes += len(page.reading.source.Text)
+	for s.bytes > heldBytes && len(s.pages) > 1 {
+		last := len(s.pages) - 1
+		dropped := s.pages[last]
+		s.pages = slices.Delete(s.pages, last, last+1)
+		s.bytes -= len(dropped.reading.source.Text)
+		s.cutoff = &dropped
+	}
+}
+
+// appendTo adds the pages in the order of their targets, each address once.
+func (s *shelf) appendTo(readings []*reading) []*reading {
+	slices.SortFunc(s.pages, func(a, b fetched) int { return cmp.Compare(a.position, b.position) })
+	for _, page := range s.pages {
+		if !slices.ContainsFunc(readings, func(r *reading) bool { return r.source.URL == page.reading.source.URL }) {
+			readings = append(readings, page.reading)
+		}
+	}
+	return readings
+}
