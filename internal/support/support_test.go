@@ -1,0 +1,191 @@
+package support_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	_ "krawl/internal/seeded"
+	"krawl/internal/support"
+)
+
+// Each evidence is followed by claims that it supports (+) and that it does not (-).
+const cases = `
+The bridge, which opened on 19 March 1932, is 1,149 metres long and carries eight lanes.
++ The bridge opened on March 19th, 1932.
++ The bridge is 1149 meters long.
++ The bridge carries 8 lanes.
++ The bridge opened in 1932.
+- The bridge opened on 19 April 1932.
+- The bridge is 1,194 metres long.
+- The bridge is 1,149 feet long.
+- The bridge closed in 1932.
+- The bridge carries 19 lanes.
+- The famous bridge carries eight lanes.
+- Cats purr when they are content.
+- Bridge.
+
+Acme acquired Globex for $1.2 billion on 2021-03-05, after long talks with regulators in Europe.
++ Acme bought Globex for 1,200,000,000 dollars.
++ Globex was acquired by Acme on 5 March 2021.
++ In 2021, Acme purchased Globex for $1.2bn.
+- Globex acquired Acme for $1.2 billion.
+- Acme was acquired by Globex.
+- Acme acquired Globex for $1.2 million.
+- Acme acquired Globex for €1.2 billion.
+- Acme sued Globex for $1.2 billion on 2021-03-05, after long talks with regulators in Europe.
+- Acme illegally acquired Globex for $1.2 billion on 2021-03-05, after long talks with regulators in Europe.
+- Acme acquired Globex before long talks with regulators.
+- Acme did not acquire Globex.
+- Initech acquired Globex.
+
+The drug did not reduce mortality in children, but it shortened hospital stays.
++ The drug didn't reduce mortality in children.
++ The drug shortened hospital stays.
+- The drug reduced mortality in children.
+- The drug did not reduce mortality.
+- The drug did not shorten hospital stays.
+
+It is not true that the vaccine causes autism.
+- The vaccine causes autism.
+
+That the vaccine causes autism is a myth.
+- The vaccine causes autism.
+
+Does the vaccine cause autism?
+- The vaccine causes autism.
+
+Acme may close the Leeds plant in May.
++ Acme might close the Leeds plant.
+- Acme will close the Leeds plant in May.
+
+The Basic plan costs $5 a month and the Pro plan costs $20 a month.
++ The Pro plan costs $20 per month.
++ The Basic plan is priced at five dollars monthly.
+- The Basic plan costs $20 a month.
+- The Basic plan costs $20 a month and the Pro plan costs $5 a month.
+
+Plan: Basic; Price: $5; Refundable: no. Plan: Pro; Price: $20; Refundable: yes.
++ The Pro plan costs $20.
+- The Pro plan costs $5.
+- The Basic plan is refundable.
+
+Revenue rose from 12% to 15 percent while profit fell.
++ Revenue increased to 15%.
+- Revenue rose from 15% to 12%.
+- Revenue rose by 15%.
+- Revenue fell.
+- Profit rose.
+
+Alice Smith founded Acme. Bob Jones founded Globex.
++ Globex was founded by Bob Jones.
+- Alice Smith founded Globex.
+
+Acme was founded in 1990 and went public on Nasdaq in 1999.
++ Acme went public in 1999.
+- Acme was founded in 1999.
+
+Fewer than twenty-five people saw the low of -5 degrees.
++ Under 25 people saw the low of −5 degrees.
+- 25 people saw the low.
+- More than 25 people saw the low.
+- The low was 5 degrees.
+
+Python 3.10 added pattern matching and costs $5.50.
++ Python 3.10 costs $5.5.
+- Python 3.1 added pattern matching.
+
+Die Brücke ist 1.149 Meter lang und hat acht Spuren. Das Mittel wirkt nicht bei Kindern.
++ Die Brücke ist 1149 Meter lang.
++ Die Brücke hat 8 Spuren.
+- Die Brücke hat neun Spuren.
+- Das Mittel wirkt bei Kindern.
+
+Компания не продаёт автомобили. Завод построили в 1998 году за пять месяцев.
++ Завод построили за 5 месяцев.
+- Компания продаёт автомобили.
+- Завод построили в 1989 году.
+
+افتتح الجسر في عام ١٩٣٢ في مدينة سيدني.
++ افتتح الجسر في عام 1932.
+- افتتح الجسر في عام ١٩٣٣.
+- لم يفتتح الجسر في عام 1932.
+- افتتح الجسر في مدينة لندن.
+
+这座大桥于1932年开通，全长三万五千米。该公司没有收购工厂。
++ 大桥于1932年开通。
++ 大桥全长35000米。
+- 大桥全长三万米。
+- 大桥于1932年关闭。
+- 该公司收购工厂。
+
+この薬は子供に効果がない。
++ 薬は子供に効果がない。
+- この薬は子供に効果がある。
+`
+
+func TestSupports(t *testing.T) { // R3
+	for block := range strings.SplitSeq(strings.TrimSpace(cases), "\n\n") {
+		lines := strings.Split(block, "\n")
+		for _, line := range append(lines[1:], "+ "+lines[0]) {
+			if got := support.Supports(lines[0], line[2:]); got != (line[0] == '+') {
+				t.Errorf("%s\n\t%s: got %v", lines[0], line, got)
+			}
+		}
+	}
+}
+
+func TestTitleSuppliesOnlyTheSubject(t *testing.T) {
+	for _, c := range []struct {
+		title, evidence, claim string
+		want                   bool
+	}{
+		{"Sydney Harbour Bridge", "It opened in 1932.", "Sydney Harbour Bridge opened in 1932.", true},
+		{"Pixel 9 review", "The phone weighs 198 grams.", "The Pixel 9 weighs 198 grams.", true},
+		{"", "It opened in 1932.", "Sydney Harbour Bridge opened in 1932.", false},
+		{"Acme", "Globex opened in 1932.", "Acme opened in 1932.", false},
+		{"Acme in 1940", "It opened a plant in 1932.", "Acme opened a plant in 1940.", false},
+		{"Acme is bankrupt", "It opened in 1932.", "Acme is bankrupt.", false},
+	} {
+		if got := support.SupportsAbout(c.title, c.evidence, c.claim); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
+
+func TestMentions(t *testing.T) {
+	const evidence = "Alice Smith sold 1,200 records of The Who to Bob Jones on 5 March 2021."
+	for phrase, want := range map[string]bool{
+		"Alice Smith": true, "1200": true, "2021-03-05": true, "The Who": true,
+		"Alice Jones": false, "120": false, "2021-05-03": false, "not sold": false, "no": false,
+	} {
+		if got := support.Mentions(evidence, phrase); got != want {
+			t.Errorf("%q: got %v", phrase, got)
+		}
+	}
+}
+
+func TestAnotherNumberIsNeverSupported(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		form := rapid.SampledFrom([]string{"The mill made %d chairs.", "Die Fabrik hat %d Stühle.", "工厂生产了%d把椅子。", "Завод сделал %d стульев."}).Draw(t, "form")
+		a, b := rapid.IntRange(0, 1e7).Draw(t, "a"), rapid.IntRange(0, 1e7).Draw(t, "b")
+		if got := support.Supports(fmt.Sprintf(form, a), fmt.Sprintf(form, b)); got != (a == b) {
+			t.Fatalf("got %v", got)
+		}
+	})
+}
+
+func TestAnyTextCanBeJudged(t *testing.T) {
+	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom(strings.Fields(cases)))
+	text := rapid.Map(rapid.SliceOf(piece), func(pieces []string) string { return strings.Join(pieces, " ") })
+	rapid.Check(t, func(t *rapid.T) {
+		evidence, claim := text.Draw(t, "evidence"), text.Draw(t, "claim")
+		support.Mentions(evidence, claim)
+		support.Supports(evidence, claim)
+		if support.Supports(evidence, claim+" Zyxwv") {
+			t.Fatal("a name from nowhere was supported")
+		}
+	})
+}
