@@ -23,6 +23,7 @@ var evaluations = []evaluation{
 	{"recall", recall},
 	{"unanswerable", unanswerable},
 	{"extraction", extraction},
+	{"support", supportCheck},
 }
 
 // eval is what the evaluations share.
