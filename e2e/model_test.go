@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-const reworded = "At 47 metres, the Vellmar lighthouse is tall."
+const reworded = "Vellmar lighthouse is 47 metres tall."
 
 func TestModelIsNotAskedToWriteFromNothing(t *testing.T) { // R1
 	t.Parallel()
@@ -26,7 +26,7 @@ func TestBadPlansFallBackOnTheQuestion(t *testing.T) { // R2
 	search := newSearxng(t, newSite(t, fact).URL)
 	s := start(t, m.flags("--searxng-url", search.URL, "--sources", "web")...)
 	r := s.research("query", question, "mode", "quick")
-	same(t, "searches", search.queries.list(), question)
+	same(t, "searches", search.queries.list(), strings.TrimSuffix(question, "?"))
 	equal(t, "model calls", len(m.prompts.list()), 3)
 	contains(t, r.Failures[0].Error, "only the question")
 	equal(t, "claim", r.Claims[0].Text, reworded)
@@ -45,7 +45,7 @@ func TestOnlyCheckedClaimsStay(t *testing.T) { // R3, R4, R5
 		"plain":              {[]string{answer}, reworded, ""},
 		"after reasoning":    {[]string{`musing ` + claims(fact, fact) + `</think>` + answer}, reworded, ""},
 		"chatty and fenced":  {[]string{"Sure!\n```json\n" + answer + "\n```"}, reworded, ""},
-		"cut off, then good": {[]string{answer[:40], answer}, reworded, ""},
+		"cut off and then good": {[]string{answer[:40], answer}, reworded, ""},
 		"cut off twice":      {[]string{answer[:40]}, fact, "extractive"},
 		"only reasoning":     {[]string{"<think>musing " + answer}, fact, "extractive"},
 		"nothing survives":   {[]string{claims("It is 74 metres tall.", fact)}, fact, "extractive"},
