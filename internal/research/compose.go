@@ -3,6 +3,7 @@ package research
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"krawl/internal/words"
 )
@@ -23,7 +24,10 @@ type statement struct {
 func merge(findings []*passage) []*statement {
 	var statements []*statement
 	for _, finding := range findings {
-		wording := words.WordingOf(finding.Text)
+		if at := slices.IndexFunc(findings, finding.announcedBy); at >= 0 {
+			finding = findings[at]
+		}
+		wording := words.WordingOf(finding.Whole)
 		at := slices.IndexFunc(statements, func(s *statement) bool { return s.wording.Within(wording) || wording.Within(s.wording) })
 		if at < 0 {
 			if len(statements) < maxClaims {
@@ -44,6 +48,11 @@ func merge(findings []*passage) []*statement {
 	return statements
 }
 
+// announcedBy reports whether s is in the list or code that is quoted with lead.
+func (s *passage) announcedBy(lead *passage) bool {
+	return lead.part.reading == s.part.reading && lead.index < s.index && strings.Contains(lead.Whole[len(lead.Text):], s.Text)
+}
+
 // draft is a claim whose sources have no numbers yet. It cites at least one
 // passage, and quotes[i] stands verbatim in the source of passages[i].
 type draft struct {
@@ -56,9 +65,9 @@ type draft struct {
 func extractive(findings []*passage) []draft {
 	var drafts []draft
 	for _, s := range merge(findings) {
-		d := draft{text: s.plainest.Text, passages: s.passages}
+		d := draft{text: s.plainest.Whole, passages: s.passages}
 		for _, p := range s.passages {
-			d.quotes = append(d.quotes, p.Text)
+			d.quotes = append(d.quotes, p.Whole)
 		}
 		drafts = append(drafts, d)
 	}
@@ -70,7 +79,6 @@ func extractive(findings []*passage) []draft {
 func compose(query string, drafts []draft, failures []Failure) *Report {
 	report := &Report{Failures: failures}
 	numbers := map[*reading]int{}
-	var topics []string
 	for _, d := range drafts {
 		claim := Claim{Text: d.text}
 		for i, p := range d.passages {
@@ -84,16 +92,7 @@ func compose(query string, drafts []draft, failures []Failure) *Report {
 			claim.Citations = append(claim.Citations, Citation{Source: numbers[from], Quote: d.quotes[i]})
 		}
 		report.Claims = append(report.Claims, claim)
-		topics = append(topics, d.passages[0].part.topic())
 	}
-	report.Markdown = markdown(query, report, topics)
+	report.Markdown = markdown(query, report, drafts)
 	return report
-}
-
-func (p *part) topic() string {
-	title := shorten(cmp.Or(p.reading.source.Title, p.reading.source.URL), 100)
-	if p.heading == "" {
-		return title
-	}
-	return title + ": " + shorten(p.heading, 100)
 }

@@ -21,6 +21,8 @@ const (
 	strangerShare = 0.55
 	// rareShare is what one word of two reaches only if a large corpus shows it to be rare.
 	rareShare = 0.45
+	// scrapShare is how much of the question code or a bare lead-in must add to the best passage.
+	scrapShare = 0.1
 	// manyWords in one part are evidence however long the question is.
 	manyWords = 8
 )
@@ -42,11 +44,20 @@ func (q *question) chooseFrom(all []*passage, w weights) []*passage {
 	best := all[at]
 	var findings []*passage
 	for _, s := range all {
+		if s.scrap() && s != best && w.ofEither(best.evidence(), s.match, 1) <= w.of(best.evidence())+scrapShare {
+			continue
+		}
 		if len(findings) < maxFindings && (q.completes(s, best) || s.score >= leastScore*best.score && q.adds(s, best, w)) {
 			findings = append(findings, s)
 		}
 	}
 	return findings
+}
+
+// scrap reports whether a passage reads badly alone: code, or a lead-in that
+// cannot be quoted with what it announces.
+func (s *passage) scrap() bool {
+	return s.Kind == document.Code || s.LeadsIn() && s.Whole == s.Text
 }
 
 // adds reports whether s is worth reading beside the best passage.

@@ -3,32 +3,39 @@ package research
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
+
+	"krawl/internal/document"
 )
 
-// markdown writes a report whose claims have these topics. The question is cut
-// short so that the answer is within a preview of the first 500 characters.
-func markdown(query string, report *Report, topics []string) string {
+// markdown writes a report whose claims came from these drafts. The question is
+// cut short so that the answer is within a preview of the first 500 characters.
+func markdown(query string, report *Report, drafts []draft) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "# %s\n\n%s\n", escape(shorten(query, 160)), cited(report.Claims[0]))
-	if len(report.Claims) > 1 {
-		out.WriteString("\n## Findings\n")
+	list := func(claims []int) {
+		for _, i := range claims {
+			fmt.Fprintf(&out, "- %s\n", cited(report.Claims[i], drafts[i].passages[0], "  "))
+		}
 	}
-	claims, topics := report.Claims[1:], topics[1:]
-	for i, topic := range topics {
-		if slices.Index(topics, topic) < i {
-			continue
+	fmt.Fprintf(&out, "# %s\n\n%s\n", escape(shorten(query, 160)), cited(report.Claims[0], drafts[0].passages[0], ""))
+
+	disputes := disagreements(query, drafts)
+	for i, group := range topics(drafts, slices.Concat(disputes...)) {
+		if i == 0 {
+			out.WriteString("\n## Findings\n")
 		}
-		fmt.Fprintf(&out, "\n### %s\n\n", escape(topic))
-		for j, claim := range claims {
-			if topics[j] == topic {
-				fmt.Fprintf(&out, "- %s\n", cited(claim))
-			}
+		fmt.Fprintf(&out, "\n### %s\n\n", escape(drafts[group[0]].passages[0].part.topic(len(report.Sources) == 1)))
+		list(group)
+	}
+	for i, group := range disputes {
+		if i == 0 {
+			out.WriteString("\n## Where sources disagree\n\n")
+		} else {
+			out.WriteString("\n---\n\n")
 		}
+		list(group)
 	}
 
 	out.WriteString("\n## Sources\n\n")
@@ -52,75 +59,59 @@ func markdown(query string, report *Report, topics []string) string {
 	return out.String()
 }
 
-func cited(claim Claim) string {
-	text := escape(claim.Text) + " "
-	for _, citation := range claim.Citations {
-		text += fmt.Sprintf("[%d]", citation.Source)
-	}
-	return text
-}
-
-var (
-	plainURL   = regexp.MustCompile(`^https?://[^\x00-\x20\x7f<>\pZ]+$`)
-	citation   = regexp.MustCompile(`\[(\d[\d, –-]*)\]`)
-	entity     = regexp.MustCompile(`^&#?\w+;`)
-	listMarker = regexp.MustCompile(`^\d+[.)]( |$)`)
-)
-
-// address links to a web page, and names anything else.
-func address(url string) string {
-	if plainURL.MatchString(url) && !citation.MatchString(url) {
-		return "<" + url + ">"
-	}
-	return escape(url)
-}
-
-// escape makes text one line that CommonMark and GitHub's dialect show as it
-// is, leaving alone the characters that cannot be markup where they stand.
-// A page's own [3] becomes ⟦3⟧, since once rendered, an escaped one would pass
-// for a citation.
-func escape(text string) string {
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-	if strings.Contains(text, "[") {
-		text = citation.ReplaceAllString(text, "⟦$1⟧")
-	}
-	var out strings.Builder
-	for i, r := range text {
-		if isMarkup(text[:i], r, text[i:]) {
-			out.WriteByte('\\')
+// topics groups the drafts after the answer, by index, under their headings.
+// The best topic is first, and within one they stand as in their page.
+func topics(drafts []draft, leftOut []int) (groups [][]int) {
+	from := func(i int) *passage { return drafts[i].passages[0] }
+	names := make([]string, len(drafts))
+	for i := 1; i < len(drafts); i++ {
+		if slices.Contains(leftOut, i) {
+			continue
 		}
-		out.WriteRune(r)
+		names[i] = from(i).part.topic(false)
+		at := slices.IndexFunc(groups, func(group []int) bool { return names[group[0]] == names[i] })
+		if at < 0 {
+			groups = append(groups, []int{i})
+			continue
+		}
+		later := slices.IndexFunc(groups[at], func(j int) bool { return from(j).part.reading == from(i).part.reading && from(j).index > from(i).index })
+		if later < 0 {
+			later = len(groups[at])
+		}
+		groups[at] = slices.Insert(groups[at], later, i)
 	}
-	return out.String()
+	return groups
 }
 
-// isMarkup reports whether r, the first character of rest, could be markup after before.
-func isMarkup(before string, r rune, rest string) bool {
-	spaced := func() bool { return strings.HasSuffix(before, " ") && strings.HasPrefix(rest[1:], " ") }
-	switch r {
-	case '\\', '`', '[':
-		return true
-	case '*', '~', '<':
-		return !spaced()
-	case '_':
-		return before == "" || len(rest) == 1 || !alphanumeric(before[len(before)-1]) || !alphanumeric(rest[1])
-	case '&':
-		return entity.MatchString(rest)
-	case '#':
-		return before == "" || strings.HasSuffix(before, " ") && strings.Trim(rest, "#") == ""
-	case '>', '-', '+':
-		return before == ""
-	case '@':
-		return before != "" && !strings.HasSuffix(before, " ")
-	case ':':
-		return strings.HasPrefix(rest, "://") && !strings.HasSuffix(before, "docs")
-	case '.', ')':
-		return len(before) >= 3 && strings.EqualFold(before[len(before)-3:], "www") ||
-			len(before) < 10 && listMarker.MatchString(before+rest[:min(2, len(rest))]) && !strings.ContainsAny(before, ".)")
+// topic names a part. The title of a report's only source goes without saying.
+func (p *part) topic(onlySource bool) string {
+	title, heading := shorten(cmp.Or(p.reading.source.Title, p.reading.source.URL), 100), shorten(p.heading, 100)
+	if heading == "" || onlySource {
+		return cmp.Or(heading, title)
 	}
-	return false
+	return title + ": " + heading
 }
 
-func alphanumeric(b byte) bool {
-	return '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
+// cited writes a claim with its citations. One that is a passage whole keeps
+// the shape of its list or code, on further lines with this indent.
+func cited(claim Claim, from *passage, indent string) string {
+	var marks string
+	for _, citation := range claim.Citations {
+		marks += fmt.Sprintf("[%d]", citation.Source)
+	}
+	sequel := strings.Trim(from.Whole[len(from.Text):], "\n")
+	switch {
+	case claim.Text != from.Whole:
+	case from.Kind == document.Code:
+		return "Code: " + marks + "\n" + fenced(from.Text, indent)
+	case from.Sequel == document.Code:
+		return escape(from.Text) + " " + marks + "\n" + fenced(sequel, indent)
+	case from.Sequel == document.Item || from.Sequel == document.Row:
+		text := escape(from.Text) + " " + marks
+		for line := range strings.Lines(sequel) {
+			text += "\n" + indent + "- " + escape(line)
+		}
+		return text
+	}
+	return escape(claim.Text) + " " + marks
 }

@@ -18,6 +18,7 @@ const (
 // question is what is asked, and how rare its words are in what was searched.
 type question struct {
 	text   string
+	ask    words.Ask
 	words  []words.Word
 	counts []int // of the parts that hold each word
 	total  int   // parts
@@ -28,7 +29,7 @@ type match []float64
 
 func newQuestion(text string) *question {
 	query := words.Query(text)
-	return &question{text: text, words: query, counts: make([]int, len(query))}
+	return &question{text: text, ask: words.AskOf(text), words: query, counts: make([]int, len(query))}
 }
 
 func (q *question) observe(counts []int, total int) {

@@ -16,6 +16,9 @@ const (
 	pairFit       = 0.2  // for how well each of two parts answers alone
 	chainWeight   = 1.5  // for what a part and its partner answer together
 	openingBonus  = 0.25 // for the sentence that says what a page's subject is
+	formBonus     = 0.2  // for the form of answer that the question calls for
+	headingBonus  = 0.2  // for a heading that holds the question
+	scrapPenalty  = 0.35 // for code, or a lead-in without what it announces
 	bridgeBonus   = 0.2  // for the sentence that names the partner
 )
 
@@ -50,11 +53,17 @@ func (r *run) rank() []*passage {
 	for _, p := range parts {
 		p.pair(parts[:min(len(parts), anchors)], parts, w)
 		for _, s := range p.passages {
-			s.score = s.fit + partWeight*p.fit + chainWeight*p.chain
+			s.score = s.fit + partWeight*p.fit + chainWeight*p.chain + headingBonus*w.of(p.headed)
 			if s.introduces() {
 				s.score += openingBonus
 			}
-			if s.bridges() {
+			if s.suits {
+				s.score += formBonus
+			}
+			if s.scrap() {
+				s.score -= scrapPenalty
+			}
+			if s.bridges() && slices.Contains(p.match, 0) {
 				s.score += bridgeBonus
 			}
 			passages = append(passages, s)

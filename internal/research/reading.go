@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"krawl/internal/chrono"
+	"krawl/internal/document"
 	"krawl/internal/source"
 	"krawl/internal/words"
 )
@@ -31,6 +32,8 @@ type reading struct {
 type part struct {
 	reading  *reading
 	heading  string
+	index    int   // of its first passage, among those kept of its page
+	headed   match // its own heading
 	context  match // its title and headings
 	match    match // those and all its passages
 	passages []*passage
@@ -49,6 +52,8 @@ type passage struct {
 	context   match // its part's, and what it refers back to
 	phrases   match
 	opening   bool // of its page
+	suits     bool // it has the form of the answer, such as a number for "how many"
+	index     int  // among those kept of its page
 	continues bool // it refers back to the passage before
 
 	names []string // of several words, and not in the question
@@ -102,10 +107,12 @@ func (q *question) read(page *source.Page, tool string, at time.Time) *reading {
 	order = order[:min(len(order), partsKept)]
 	slices.Sort(order)
 
+	index := 0
 	for _, i := range order {
-		p := &part{reading: r, match: matches[i]}
+		p := &part{reading: r, match: matches[i], index: index}
 		q.fill(p, page, page.Parts[i], m)
 		r.parts = append(r.parts, p)
+		index += len(p.passages)
 	}
 	return r
 }
@@ -115,12 +122,27 @@ func (q *question) fill(p *part, page *source.Page, from source.Part, m *matcher
 	p.heading, p.context = from.Heading, make(match, len(q.words))
 	m.mark(p.context, from.Context...)
 	opening := page.Opening()
+	var lead *passage // announces the list or code that is being read
+	p.headed = make(match, len(q.words))
+	if heading := from.Context[len(from.Context)-1]; len(from.Context) > 1 && len(heading) > 0 {
+		m.mark(p.headed, heading)
+	}
 	for i, original := range from.Passages {
 		s := &passage{
 			Passage: original, part: p, opening: &from.Passages[i] == opening, continues: i > 0 && words.RefersBack(original.Text),
 			match: make(match, len(q.words)), context: p.context, phrases: m.phrases(original.Terms),
 		}
 		m.mark(s.match, s.Terms)
+		s.suits, s.index = q.ask.MetBy(s.Whole), p.index+i
+		if s.Kind == document.Paragraph {
+			lead = nil
+		} else if lead != nil {
+			s.context = slices.Clone(p.context)
+			m.mark(s.context, lead.Terms)
+		}
+		if s.LeadsIn() {
+			lead = s
+		}
 		if s.continues {
 			s.context = slices.Clone(p.context)
 			m.mark(s.context, from.Passages[i-1].Terms)

@@ -51,7 +51,7 @@ var markup = rapid.Custom(func(t *rapid.T) string {
 
 var (
 	tag       = regexp.MustCompile(`<[^>]*>`)
-	ownTag    = regexp.MustCompile(`^</?(h[123]|p|ul|ol|li)>$`)
+	ownTag    = regexp.MustCompile(`^</?(h[123]|p|ul|ol|li|hr)>$`)
 	reference = regexp.MustCompile(`\[\d+\]`)
 )
 
@@ -75,7 +75,11 @@ func TestEveryReportKeepsItsPromises(t *testing.T) {
 		shown := html.UnescapeString(tag.ReplaceAllString(rendered.String(), ""))
 
 		var cited []string
-		for _, claim := range report.Claims {
+		listed := report.Claims[1:]
+		if _, disputes, _ := strings.Cut(report.Markdown, "\n## Where sources disagree\n"); strings.Contains(disputes, "- "+strings.Split(report.Markdown, "\n")[2]+"\n") {
+			listed = report.Claims // the answer stands again beside what contradicts it
+		}
+		for _, claim := range slices.Concat(report.Claims[:1], listed) {
 			if !reference.MatchString(claim.Text) && !strings.Contains(claim.Text, "[1") && !strings.Contains(shown, claim.Text) {
 				rt.Fatalf("%q is not shown as it is in:\n%s", claim.Text, shown)
 			}
@@ -96,7 +100,7 @@ func TestEveryReportKeepsItsPromises(t *testing.T) {
 				rt.Fatalf("text became %s:\n%s", found, report.Markdown)
 			}
 		}
-		if got, want := strings.Count(rendered.String(), "<li>"), len(report.Claims)-1+len(report.Sources); got != want || strings.Count(rendered.String(), "<h1>") != 1 {
+		if got, want := strings.Count(rendered.String(), "<li>"), len(listed)+len(report.Sources); got != want || strings.Count(rendered.String(), "<h1>") != 1 {
 			rt.Fatalf("text became a list or a heading:\n%s", report.Markdown)
 		}
 	})

@@ -52,6 +52,10 @@ type Passage struct {
 	Terms []string
 	Kind  document.Kind
 	Asks  bool // it is a question, as in a FAQ, and asserts nothing
+	// Whole is Text with the short list or code that it announces, if any, and
+	// is a substring of the page's Text too. Sequel is the kind of what it announces.
+	Whole  string
+	Sequel document.Kind
 }
 
 // NewPage analyses a document.
@@ -63,7 +67,9 @@ func NewPage(url string, doc *document.Document) *Page {
 	}
 	var section []string
 	size, known := 0, map[string][]string{}
-	for _, block := range doc.Blocks {
+	rest := doc.Text // what follows the block
+	for i, block := range doc.Blocks {
+		rest = rest[min(len(rest), max(strings.Index(rest, block.Text), 0)+len(block.Text)):]
 		if block.Kind == document.Heading {
 			continue
 		}
@@ -73,12 +79,15 @@ func NewPage(url string, doc *document.Document) *Page {
 			section, size = block.Section, 0
 			page.startPart(section, known)
 		}
-		for _, text := range pieces {
+		for j, text := range pieces {
 			if size > partTerms {
 				size = 0
 				page.startPart(section, known)
 			}
-			passage := Passage{Text: text, Terms: words.Terms(text, page.Language), Kind: block.Kind, Asks: isQuestion(text)}
+			passage := Passage{Text: text, Whole: text, Terms: words.Terms(text, page.Language), Kind: block.Kind, Asks: isQuestion(text)}
+			if upTo := doc.Text[:len(doc.Text)-len(rest)]; j == len(pieces)-1 && passage.LeadsIn() && strings.HasSuffix(upTo, text) {
+				passage.announce(doc.Text[len(upTo)-len(text):], doc.Blocks[i+1:])
+			}
 			part := &page.Parts[len(page.Parts)-1]
 			part.Passages = append(part.Passages, passage)
 			size += len(passage.Terms) + 1
