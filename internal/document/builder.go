@@ -21,6 +21,8 @@ const (
 // builder gathers the blocks of one document, whatever its format.
 type builder struct {
 	title       string
+	untitled    bool // its headings name parts, and none names the whole
+	feed        bool
 	published   time.Time
 	blocks      []Block
 	size, cells int
@@ -64,6 +66,9 @@ func (b *builder) heading(level int, text string) {
 
 // row adds cells, each of which is one line and not empty.
 func (b *builder) row(cells []Cell) {
+	if b.full() {
+		return
+	}
 	var text strings.Builder
 	for i, cell := range cells {
 		if i > 0 {
@@ -79,6 +84,14 @@ func (b *builder) row(cells []Cell) {
 		}
 	}
 	b.push(Block{Kind: Row, Text: text.String(), Cells: cells})
+}
+
+// appendCell adds a cell as row needs it, unless it is empty.
+func appendCell(cells []Cell, column, value string) []Cell {
+	if value = oneLine(value); value == "" {
+		return cells
+	}
+	return append(cells, Cell{Column: label(oneLine(column)), Value: value})
 }
 
 func (b *builder) document(name string) (*Document, error) {
@@ -102,7 +115,7 @@ func (b *builder) document(name string) (*Document, error) {
 		b.blocks[i].Text = text.String()[start:]
 	}
 	title := oneLine(b.title)
-	if i := slices.IndexFunc(b.blocks, func(b Block) bool { return b.Kind == Heading }); title == "" && i >= 0 {
+	if i := slices.IndexFunc(b.blocks, func(b Block) bool { return b.Kind == Heading }); title == "" && i >= 0 && !b.untitled {
 		title = b.blocks[i].Text
 	}
 	if title == "" {
@@ -111,7 +124,7 @@ func (b *builder) document(name string) (*Document, error) {
 		}
 		title = oneLine(name)
 	}
-	return &Document{Title: strings.Clone(label(title)), Published: b.published, Text: text.String(), Blocks: b.blocks}, nil
+	return &Document{Title: strings.Clone(label(title)), Published: b.published, Text: text.String(), Blocks: b.blocks, Feed: b.feed}, nil
 }
 
 func label(text string) string {

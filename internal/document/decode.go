@@ -17,6 +17,7 @@ import (
 
 var (
 	metaCharset  = regexp.MustCompile(`(?i)<meta\s[^>]*charset`)
+	xmlCharset   = regexp.MustCompile(`^\s*<\?xml\s[^>]*encoding\s*=\s*["']([\w.:-]+)`)
 	terminalCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 )
 
@@ -28,9 +29,6 @@ func decode(data []byte, contentType string, claimed format) (string, error) {
 		return "", fmt.Errorf("the document's text cannot be decoded: %w", err)
 	}
 	text := string(decoded)
-	if strings.HasPrefix(text, "%PDF-") {
-		return "", unsupported("a PDF")
-	}
 	// Signatures are as short as "BM", so only what is not text is named by one.
 	if isBinary(head(text)) {
 		if kind := mimetype.Detect(data); kind.Extension() != "" && !strings.HasPrefix(kind.String(), "text/") {
@@ -38,18 +36,24 @@ func decode(data []byte, contentType string, claimed format) (string, error) {
 		}
 		return "", errors.New("the document is binary, not text")
 	}
-	if strings.Contains(text, "\x1b") {
-		text = terminalCode.ReplaceAllString(text, "")
+	return strings.Map(printable, strings.ReplaceAll(withoutColours(text), "\r\n", "\n")), nil
+}
+
+func withoutColours(text string) string {
+	if !strings.Contains(text, "\x1b") {
+		return text
 	}
-	return strings.Map(printable, strings.ReplaceAll(text, "\r\n", "\n")), nil
+	return terminalCode.ReplaceAllString(text, "")
 }
 
 // encodingOf follows the HTML standard, except where the bytes contradict it:
 // the standard looks at only 1,024 of them, and believes any label.
 func encodingOf(data []byte, contentType string, claimed format) encoding.Encoding {
 	enc, name, certain := charset.DetermineEncoding(data[:min(len(data), 3)], contentType)
-	if start := data[:min(len(data), 64<<10)]; !certain && claimed != markdownFormat && bytes.IndexByte(start, '<') >= 0 {
-		if at := metaCharset.FindIndex(start); at != nil {
+	if start := data[:min(len(data), 64<<10)]; !certain && claimed != markdownFormat && claimed != jsonFormat && claimed != csvFormat && bytes.IndexByte(start, '<') >= 0 {
+		if match := xmlCharset.FindSubmatch(start); match != nil {
+			enc, name, _ = charset.DetermineEncoding(nil, "text/xml; charset="+string(match[1]))
+		} else if at := metaCharset.FindIndex(start); at != nil {
 			enc, name, _ = charset.DetermineEncoding(start[at[0]:], "")
 		}
 	}

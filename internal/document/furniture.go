@@ -47,7 +47,8 @@ var (
 
 // dropFurniture removes what surrounds a page's content: navigation, banners,
 // footers and the like. What holds most of the page is never taken for furniture.
-func dropFurniture(root *html.Node) {
+// With whole, buttons and boxes of prices stay, since a shop puts its news there.
+func dropFurniture(root *html.Node, whole bool) {
 	weights := weigh(root)
 	prose := weights[root].text - weights[root].linked
 	var walk func(n *html.Node, inContent bool)
@@ -56,6 +57,10 @@ func dropFurniture(root *html.Node) {
 			next, w := child.NextSibling, weights[child]
 			switch tag := child.DataAtom; {
 			case child.Type != html.ElementNode || tag == atom.Pre || tag == atom.Code || tag == atom.Table && isDataTable(child):
+			case whole && tag == atom.Button:
+				child.DataAtom = atom.Div // so that its label is a block of its own
+			case whole && isPriceBox(child, w):
+				walk(child, inContent)
 			case isMarkedFurniture(child, w, inContent) && (w.text-w.linked)*10 <= prose*9 && w.text < weights[root].text,
 				isNamedFurniture(child) && !w.landmark && (w.text-w.linked)*2 < prose:
 				n.RemoveChild(child)
@@ -66,6 +71,18 @@ func dropFurniture(root *html.Node) {
 		}
 	}
 	walk(root, false)
+}
+
+func isPriceBox(n *html.Node, w weight) bool {
+	if tag := n.DataAtom; tag != atom.Header && tag != atom.Footer && tag != atom.Aside && !strings.Contains(attr(n, "class"), "sidebar") || w.linked*2 > w.text {
+		return false
+	}
+	for d := range n.Descendants() {
+		if d.Type == html.TextNode && priceTag.MatchString(d.Data) {
+			return true
+		}
+	}
+	return false
 }
 
 func isMarkedFurniture(n *html.Node, w weight, inContent bool) bool {

@@ -19,7 +19,7 @@ func read(t testing.TB, name, content string) *document.Document {
 
 // outline writes each block after a mark for its kind.
 func outline(doc *document.Document) (lines []string) {
-	marks := map[document.Kind]string{document.Heading: "# ", document.Item: "- ", document.Row: "| ", document.Code: "` "}
+	marks := map[document.Kind]string{document.Heading: "# ", document.Item: "- ", document.Row: "| ", document.Code: "` ", document.Entry: "> "}
 	for _, block := range doc.Blocks {
 		lines = append(lines, marks[block.Kind]+block.Text)
 	}

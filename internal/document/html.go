@@ -24,7 +24,7 @@ func readHTML(b *builder, text string, whole bool) error {
 	meta := readMeta(root)
 	b.title, b.published = meta.title, meta.published
 	removeWhere(root, isUnseen)
-	dropFurniture(root)
+	dropFurniture(root, whole)
 	if !whole {
 		keepMain(root, meta)
 	}
@@ -37,8 +37,8 @@ func readHTML(b *builder, text string, whole bool) error {
 		return err
 	}
 	removeWhere(root, isUnseen)
-	if writeBlocks(b, root); len(b.blocks) == 0 && strings.Contains(text, "<script") {
-		return errors.New("the page is empty until its scripts run, and Krawl does not run scripts")
+	if writeBlocks(b, root); len(b.blocks) == 0 && (strings.Contains(text, "<script") || strings.Contains(text, "<noscript")) {
+		return ErrNeedsScripts
 	}
 	return nil
 }

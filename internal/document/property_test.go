@@ -42,6 +42,19 @@ func TestAnyInputGivesAWellFormedDocument(t *testing.T) {
 	})
 }
 
+func TestBrokenDataGivesAnErrorOrCleanText(t *testing.T) {
+	data := soup("a", "é", "1", " ", "\n", "\t", ",", ";", `"`, `""`, "{", "}", "[", "]", `"k":`, `"\u0000"`, "null", "<item>", "</item>", "<title>", "</title>", "<b x='1'>", "</b>", "&#1;", "&lt;p>")
+	rapid.Check(t, func(t *rapid.T) {
+		content := data.Draw(t, "content")
+		for _, c := range [][2]string{{"a.csv", content}, {"a.json", "[" + content}, {"a.xml", "<a>" + content + "</a>"}, {"a.rss", "<rss><channel>" + content + "</channel></rss>"}} {
+			doc, err := document.Read([]byte(c[1]), document.Hint{Name: c[0]})
+			if err == nil && (doc.Text == "" || !utf8.ValidString(doc.Text) || strings.Contains(doc.Text, "\x00")) {
+				t.Fatalf("%s: unclean text %q", c[0], doc.Text)
+			}
+		}
+	})
+}
+
 func TestWrappingChangesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOfN(rapid.StringMatching(`[a-zé]{1,8}[,.]?`), 1, 60).Draw(t, "words")

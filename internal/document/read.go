@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"path"
-	"regexp"
 	"strings"
 )
 
@@ -19,27 +17,10 @@ const maxParts = 400_000
 // ErrTooLarge reports input of more than MaxBytes.
 var ErrTooLarge = fmt.Errorf("the document is larger than the limit of %d MiB", MaxBytes>>20)
 
+// ErrNeedsScripts reports a page that has nothing to read but what its scripts would write.
+var ErrNeedsScripts = errors.New("the page is empty until its scripts run, and Krawl does not run scripts")
+
 var errEmpty = errors.New("the document is empty: it has no text to read")
-
-type format uint8
-
-const (
-	unknownFormat format = iota
-	textFormat
-	markdownFormat
-	htmlFormat
-)
-
-var extensions = map[string]format{
-	".txt": textFormat, ".text": textFormat,
-	".md": markdownFormat, ".markdown": markdownFormat, ".mdown": markdownFormat, ".mkd": markdownFormat, ".mdx": markdownFormat,
-	".html": htmlFormat, ".htm": htmlFormat, ".xhtml": htmlFormat,
-}
-
-// Supported reports whether a file of this name is worth reading.
-func Supported(name string) bool { return formatOfName(name) != unknownFormat }
-
-func formatOfName(name string) format { return extensions[strings.ToLower(path.Ext(name))] }
 
 // Read turns the bytes of a file or page into a Document that has at least one
 // block. The bytes decide the type; the hint only settles what they leave open.
@@ -49,25 +30,45 @@ func Read(data []byte, hint Hint) (*Document, error) {
 		return nil, ErrTooLarge
 	}
 	name := baseName(hint.Name)
-	claimed := claimedFormat(name, hint.ContentType)
-	text, err := decode(data, hint.ContentType, claimed)
-	if err != nil {
-		return nil, err
-	}
 	var b builder
-	switch kind, err := formatOf(text, claimed, hint.ContentType); {
-	case err != nil:
+	if err := readBlocks(&b, data, claimedFormat(name, hint.ContentType), hint); err != nil {
 		return nil, err
-	case kind == htmlFormat:
-		if err := readHTML(&b, text, hint.Whole); err != nil {
-			return nil, err
-		}
-	case kind == markdownFormat:
-		readMarkdown(&b, text)
-	default:
-		readText(&b, text)
 	}
 	return b.document(name)
+}
+
+func readBlocks(b *builder, data []byte, claimed format, hint Hint) error {
+	if isPDF(data) {
+		return readPDF(b, data)
+	}
+	text, err := decode(data, hint.ContentType, claimed)
+	if err != nil {
+		return err
+	}
+	if claimed == jsonFormat || claimed == csvFormat {
+		text = unwrap(text)
+	}
+	kind := formatOf(text, claimed)
+	if kind == jsonFormat {
+		// Prose and logs may open with a bracket too.
+		if err := readJSON(b, text); err == nil || claimed == jsonFormat || objectStart.MatchString(head(text)) {
+			return err
+		}
+		kind = looseFormat(text, claimed)
+	}
+	switch kind {
+	case htmlFormat:
+		return readHTML(b, text, hint.Whole)
+	case xmlFormat:
+		return readXML(b, text)
+	case csvFormat:
+		return readCSV(b, text)
+	case markdownFormat:
+		readMarkdown(b, text)
+	default:
+		readText(b, text)
+	}
+	return nil
 }
 
 // baseName is the last element of a path or URL, free of any query or credentials.
@@ -82,52 +83,4 @@ func baseName(name string) string {
 		}
 	}
 	return name[strings.LastIndexAny(name, `/\`)+1:]
-}
-
-func mediaType(contentType string) string {
-	media, _, _ := strings.Cut(contentType, ";")
-	return strings.ToLower(strings.TrimSpace(media))
-}
-
-func claimedFormat(name, contentType string) format {
-	switch mediaType(contentType) {
-	case "text/html", "application/xhtml+xml":
-		return htmlFormat
-	case "text/markdown", "text/x-markdown":
-		return markdownFormat
-	}
-	return formatOfName(name)
-}
-
-var (
-	wholePage = regexp.MustCompile(`(?is)^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype\s+html|html|head|body)[\s>]`)
-	openTag   = regexp.MustCompile(`(?i)^\s*<(!--|(p|div|h[1-6]|table|ul|ol|title|meta|article|section|main|script|style)[\s>])`)
-	anyTag    = regexp.MustCompile(`<[a-zA-Z!/]|&#?\w+;`)
-	dataStart = regexp.MustCompile(`^\s*(<\?xml|<rss[\s>]|<feed[\s>]|<svg[\s>])`)
-)
-
-// head is as much of a text as is needed to tell its type.
-func head(text string) string { return text[:min(len(text), 4096)] }
-
-func formatOf(text string, claimed format, contentType string) (format, error) {
-	start, media := head(text), mediaType(contentType)
-	switch {
-	case wholePage.MatchString(start):
-		return htmlFormat, nil
-	case claimed != markdownFormat && dataStart.MatchString(start) && !strings.Contains(start, "<html"):
-		return 0, unsupported("XML")
-	case claimed == htmlFormat && anyTag.MatchString(text):
-		return htmlFormat, nil
-	case claimed == markdownFormat:
-		return markdownFormat, nil
-	case openTag.MatchString(start):
-		return htmlFormat, nil
-	case strings.HasSuffix(media, "json") && strings.IndexAny(strings.TrimSpace(start), "{[") == 0:
-		return 0, unsupported("JSON")
-	}
-	return textFormat, nil
-}
-
-func unsupported(what string) error {
-	return fmt.Errorf("the document is %s, which is not supported; Krawl reads HTML, Markdown and plain text", what)
 }

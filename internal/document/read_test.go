@@ -40,7 +40,15 @@ func TestUnreadableInputNamesItsCause(t *testing.T) {
 		{"a.md", "\x01\x02\x03\x04\x05 words", "binary"},
 		{"a.txt", strings.Repeat("a", document.MaxBytes+1), "10 MiB"},
 		{"a.html", strings.Repeat("<p>", 500_000), "tags"},
-		{"feed", `<?xml version="1.0"?><rss></rss>`, "XML"},
+		{"feed", `<?xml version="1.0"?><rss><channel><item><title>A`, "cut short"},
+		{"a.xml", `<svg><text>A</text></svg>`, "SVG"},
+		{"a.xml", strings.Repeat("<a>", 1000), "nested"},
+		{"a.json", strings.Repeat("[", 1000), "nested"},
+		{"a.json", "[" + strings.Repeat("1,", 400_000) + "1]", "400000"},
+		{"api", `{"a": [1, 2`, "cut short"},
+		{"a.json", "{\n\"a\": 1,\n\"b\": x}", "line 3"},
+		{"a.csv", "a,b\n\"1,2\n3,4\n", "line 2"},
+		{"a.csv", ",,\n,,\n", "empty"},
 	} {
 		if _, err := document.Read([]byte(c.content), document.Hint{Name: c.name}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.30q: got %v, want an error with %q", c.content, err, c.want)
@@ -89,6 +97,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"a.md":   "---\ntitle: Café\n---\n# Menu\n\nIt’s €5,\nnaïvely.\n\n| A | B |\n|-|-|\n| 1 | 2 |\n\n```\nx\ny\n```\n",
 		"a.txt":  "Café\n\nIt’s €5,\nnaïvely.\n\n- one\n- two\n",
 		"a.html": "<html><title>Café</title>\n<p>It’s €5,\nnaïvely.</p><pre>x\ny</pre>",
+		"a.csv":  "Café,Price\n\"It’s\nhot\",€5\n",
+		"a.json": "[{\"Café\":\n\"It’s €5\"}]\n",
+		"a.rss":  "<?xml version='1.0' encoding='UTF-8'?>\n<rss><channel><title>Café</title><item><title>It’s\n€5</title></item></channel></rss>",
 	} {
 		want := read(t, name, clean)
 		for how, saved := range map[string]string{
@@ -102,7 +113,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			"coloured":      "\x1b[1;32m" + clean + "\x1b[0m",
 			"padded":        clean + strings.Repeat("\x00", 512),
 		} {
-			if got := read(t, strings.ToUpper(name), saved); !reflect.DeepEqual(got, want) {
+			if got := read(t, "a"+strings.ToUpper(name[1:]), saved); !reflect.DeepEqual(got, want) {
 				t.Errorf("%s, %s: got %+v, want %+v", name, how, got, want)
 			}
 		}
