@@ -24,6 +24,11 @@ func (e *StatusError) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("the site answered %d %s", e.Code, http.StatusText(e.Code)))
 }
 
+// Is counts a 403 as ErrBlocked, since that is the status of most challenges.
+func (e *StatusError) Is(target error) bool {
+	return target == ErrBlocked && e.Code == http.StatusForbidden
+}
+
 // ErrNotModified is the answer to a read whose Validators still hold.
 var ErrNotModified = errors.New("the page has not changed")
 

@@ -3,8 +3,10 @@ package fetch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -23,9 +25,11 @@ const (
 
 // Reader reads pages from the addresses that its guard admits. It is safe for concurrent use.
 type Reader struct {
-	guard  *netguard.Guard
-	client *http.Client
-	memory *memory
+	guard     *netguard.Guard
+	transport *netguard.Transport
+	robots    *robots
+	turns     *turns
+	memory    *memory
 }
 
 // Config holds what the operator may set.
@@ -57,12 +61,9 @@ type Page struct {
 }
 
 // New returns a Reader whose every connection is checked by guard.
-func New(guard *netguard.Guard, _ Config) *Reader {
-	return &Reader{
-		guard:  guard,
-		client: &http.Client{Transport: guard.Transport(idlePerHost), CheckRedirect: checkRedirect},
-		memory: newMemory(),
-	}
+func New(guard *netguard.Guard, config Config) *Reader {
+	transport := guard.Transport(idlePerHost)
+	return &Reader{guard: guard, transport: transport, robots: newRobots(transport), turns: newTurns(config.Rate), memory: newMemory()}
 }
 
 func checkRedirect(next *http.Request, via []*http.Request) error {
@@ -80,13 +81,15 @@ func (r *Reader) Check(ctx context.Context, url string) error {
 	return err
 }
 
-// Read fetches a page, within 30 seconds and document.MaxBytes after
-// decompression. An error is a short sentence that never repeats the URL. It is
-// a *StatusError if the site refused, and wraps ctx's error if ctx ended.
+// Read fetches a page that robots.txt allows, when its host's turn comes. The
+// site has 30 seconds in all to send at most document.MaxBytes after
+// decompression. An error is a short sentence that never repeats the URL. It
+// wraps a *StatusError if the site refused, ErrBlocked if it sent a notice in the
+// page's place, and ctx's error if ctx ended.
 func (r *Reader) Read(ctx context.Context, url string, options Options) (*Page, error) {
-	download, cancel := context.WithTimeoutCause(ctx, timeout, errTimeout)
+	download, clock, cancel := withDeadline(ctx)
 	defer cancel()
-	response, err := r.get(download, url, options.Validators)
+	response, err := r.get(download, clock, url, options.Validators)
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +98,7 @@ func (r *Reader) Read(ctx context.Context, url string, options Options) (*Page, 
 		return nil, ErrNotModified
 	}
 	if response.StatusCode/100 != 2 {
+		r.turns.heed(response)
 		return nil, &StatusError{Code: response.StatusCode}
 	}
 	// The transport asks only for gzip, and removes the header when it unpacks that.
@@ -105,19 +109,24 @@ func (r *Reader) Read(ctx context.Context, url string, options Options) (*Page, 
 	if err != nil {
 		return nil, explain(download, err)
 	}
-	defer release()
 
 	final := *response.Request.URL
 	final.User = nil
-	doc, err := r.memory.parse(ctx, body, document.Hint{Name: final.String(), ContentType: response.Header.Get("Content-Type"), Whole: options.Whole})
+	doc, err := r.memory.parse(ctx, body, release, document.Hint{Name: final.String(), ContentType: response.Header.Get("Content-Type"), Whole: options.Whole})
+	if errors.Is(err, document.ErrNeedsScripts) {
+		return nil, fmt.Errorf("%w: it is empty until its scripts run, and Krawl does not run scripts", ErrBlocked)
+	}
 	if err != nil {
+		return nil, err
+	}
+	if err := checkBlocked(doc); err != nil {
 		return nil, err
 	}
 	validators := Validators{ETag: response.Header.Get("ETag"), LastModified: response.Header.Get("Last-Modified")}
 	return &Page{URL: final.String(), Document: doc, Validators: validators}, nil
 }
 
-func (r *Reader) get(ctx context.Context, url string, known Validators) (*http.Response, error) {
+func (r *Reader) get(ctx context.Context, clock *deadline, url string, known Validators) (*http.Response, error) {
 	u, err := r.guard.Check(ctx, url)
 	if err != nil {
 		return nil, err
@@ -134,11 +143,38 @@ func (r *Reader) get(ctx context.Context, url string, known Validators) (*http.R
 	if known.LastModified != "" {
 		request.Header.Set("If-Modified-Since", known.LastModified)
 	}
-	response, err := r.client.Do(request)
+	if err := r.admit(ctx, clock, u); err != nil {
+		return nil, err
+	}
+	var refusal error
+	client := http.Client{Transport: r.transport, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		if err := checkRedirect(next, via); err != nil {
+			return err
+		}
+		refusal = r.admit(ctx, clock, next.URL)
+		return refusal
+	}}
+	response, err := client.Do(request)
+	if refusal != nil {
+		return nil, refusal
+	}
 	if err != nil {
 		return nil, explain(ctx, err)
 	}
 	return response, nil
+}
+
+// admit returns once u may be asked for.
+func (r *Reader) admit(ctx context.Context, clock *deadline, u *url.URL) error {
+	clock.pause()
+	defer clock.resume()
+	if err := r.robots.check(ctx, u); err != nil {
+		return err
+	}
+	if err := r.turns.wait(ctx, u); err != nil {
+		return explain(ctx, err)
+	}
+	return nil
 }
 
 func isCompression(coding string) bool {
@@ -150,4 +186,4 @@ func isCompression(coding string) bool {
 }
 
 // Close drops the connections that are kept for reuse.
-func (r *Reader) Close() { r.client.CloseIdleConnections() }
+func (r *Reader) Close() { r.transport.CloseIdleConnections() }

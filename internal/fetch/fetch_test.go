@@ -1,6 +1,7 @@
 package fetch_test
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"context"
@@ -26,7 +27,9 @@ import (
 type dialer func(ctx context.Context, network, address string) (net.Conn, error)
 
 // newReader may reach 127.0.0.1 only, and resolves no names.
-func newReader(t *testing.T, dial dialer) *fetch.Reader {
+func newReader(t *testing.T, dial dialer) *fetch.Reader { return newReaderAt(t, dial, 0) }
+
+func newReaderAt(t *testing.T, dial dialer, rate float64) *fetch.Reader {
 	reader := fetch.New(&netguard.Guard{
 		Allow: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")},
 		Flag:  "--fetch-allow",
@@ -37,7 +40,7 @@ func newReader(t *testing.T, dial dialer) *fetch.Reader {
 				return nil, &net.DNSError{Name: host, IsNotFound: true}
 			},
 		},
-	}, fetch.Config{})
+	}, fetch.Config{Rate: rate})
 	t.Cleanup(reader.Close)
 	return reader
 }
@@ -75,7 +78,10 @@ func TestReadFollowsRedirects(t *testing.T) {
 
 func TestFailuresNameTheCauseAndNotTheURL(t *testing.T) {
 	reply := func(status int, body string, header ...string) string {
-		return serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		return serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/robots.txt" {
+				return
+			}
 			if header != nil {
 				w.Header().Set(header[0], header[1])
 			}
@@ -140,7 +146,12 @@ func TestR10OneDeadlineCoversTheBody(t *testing.T) {
 		reader := newReader(t, func(context.Context, string, string) (net.Conn, error) {
 			client, server := net.Pipe()
 			site.Go(func() {
-				_, err := server.Read(make([]byte, 4096))
+				request, err := http.ReadRequest(bufio.NewReader(server))
+				if err == nil && request.URL.Path == "/robots.txt" {
+					_, _ = io.WriteString(server, "HTTP/1.0 404 Not Found\r\n\r\n")
+					server.Close()
+					return
+				}
 				for next := "HTTP/1.1 200 OK\r\n\r\n"; err == nil; next = "a" {
 					_, err = io.WriteString(server, next)
 					time.Sleep(time.Second) // on the bubble's clock

@@ -55,13 +55,34 @@ func (m *memory) receive(ctx context.Context, response *http.Response) (body []b
 	return body, func() { m.large.Release(1) }, nil
 }
 
-func (m *memory) parse(ctx context.Context, body []byte, hint document.Hint) (*document.Document, error) {
+// parse reads a body and then releases it. If ctx ends it returns at once, though
+// a slow PDF keeps its share of memory until it is done.
+func (m *memory) parse(ctx context.Context, body []byte, release func(), hint document.Hint) (*document.Document, error) {
 	if len(body) == 0 {
+		release()
 		return nil, errors.New("the site sent an empty page")
 	}
 	if err := m.parsing.Acquire(ctx, int64(len(body))); err != nil {
+		release()
 		return nil, explain(ctx, err)
 	}
-	defer m.parsing.Release(int64(len(body)))
-	return document.Read(body, hint)
+	var doc *document.Document
+	done := make(chan error, 1)
+	go func() {
+		defer release()
+		defer m.parsing.Release(int64(len(body)))
+		// No caller could recover a parser's panic on this goroutine.
+		err := errors.New("the page could not be parsed")
+		defer func() {
+			_ = recover()
+			done <- err
+		}()
+		doc, err = document.Read(body, hint)
+	}()
+	select {
+	case err := <-done:
+		return doc, err
+	case <-ctx.Done():
+		return nil, explain(ctx, ctx.Err())
+	}
 }
