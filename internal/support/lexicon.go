@@ -20,10 +20,12 @@ var negations = [words.Languages]map[string]bool{
 }
 
 var (
-	followsVerb = set("nicht nie niemals niet nooit")
-	clauseWords = set("and but while whereas although though und aber während et mais pero и а но")
-	articles    = set("a an the")
-	titles      = set("Dr Mr Mrs Ms St Jr Sr Prof Inc Ltd Co Corp Gen Gov Sen Rev Mt Jan Feb Aug Sep Sept Oct Nov Dec")
+	// negatingWords say more than "not" does, so a claim may not add them.
+	negatingWords = set("fail fails failed refused refuses unable never")
+	followsVerb   = set("nicht nie niemals niet nooit")
+	clauseWords   = set("and but while whereas although though und aber während et mais pero и а но")
+	articles      = set("a an the")
+	titles        = set("Dr Mr Mrs Ms St Jr Sr Prof Inc Ltd Co Corp Gen Gov Sen Rev Mt Jan Feb Aug Sep Sept Oct Nov Dec")
 	// decisive words are stop words to a search, or too plain to notice, but a claim may not add them.
 	decisive = set("all every always only both must before after until entirely")
 	// fillers add nothing to a claim.
@@ -35,10 +37,12 @@ var roles = table(map[string]string{"from": "from since von от", "to": "to int
 
 var doubts = table(map[doubt]string{
 	possible:    "may might could would possibly perhaps probably likely maybe könnte vielleicht möglicherweise возможно ربما",
-	reported:    "allegedly alleged alleges reportedly supposedly rumor rumors rumour rumours rumored rumoured unconfirmed angeblich якобы",
-	intended:    "planned planning intends intended hopes hoped aims wants wanted expected expects proposed proposes tried attempted",
-	conditional: "if unless whether falls если إذا",
+	reported:    "allegedly alleged alleges reportedly supposedly rumor rumors rumour rumours rumored rumoured unconfirmed claimed believe believes believed speculated angeblich якобы",
+	intended:    "should planned planning intends intended hopes hoped aims wants wanted expected expects proposed proposes tried attempted",
+	conditional: "if unless whether sofern если إذا",
 	denied:      "deny denies denied false falsely untrue myth hoax debunked disproved refuted unlikely wrongly mistakenly incorrectly",
+	future:      "will shall",
+	short:       "almost few",
 	former:      "former formerly ex",
 })
 

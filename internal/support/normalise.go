@@ -20,6 +20,10 @@ var rewrites = func() (all []rewrite) {
 	for _, rule := range [][2]string{
 		{`(?i)\b(can't|cannot)`, "can not"},
 		{`(?i)\bwon't`, "will not"},
+		{`\b(plans?|is set|is due) to\b`, "intends to"},
+		{`\bclaims? that\b`, "claimed that"},
+		{`(?i)\b(?:almost|nearly)` + amount, "$1"},
+		{`(?i)\bnearly\b`, "almost"},
 		{`(?i)n't\b`, " not"},
 		{`(?i)\bnot (only|just)\b|不仅|不但|非常`, " "},
 		{`(?i)\bno\. ?(\d)`, "number $1"},

@@ -133,6 +133,10 @@ func (r *reader) take(before, tok, after string) {
 	case bounds[tok] != "":
 		r.next.bound = bounds[tok]
 	case negations[words.English][lower] && (lower != "no" || r.lang != words.Portuguese) || negations[r.lang][lower]:
+		if negatingWords[lower] {
+			r.next.exact = true
+			r.emit(strings.Join(words.Terms(lower, words.English), ""))
+		}
 		r.negate(lower)
 	case lower == "may" && (named || isDigits(after) || isDigits(before)):
 		r.content("May", false)

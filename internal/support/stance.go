@@ -3,7 +3,7 @@ package support
 import "slices"
 
 // doubt is a set of ways in which a sentence holds back from asserting its words.
-type doubt uint8
+type doubt uint16
 
 const (
 	possible doubt = 1 << iota
@@ -11,6 +11,8 @@ const (
 	intended
 	conditional
 	denied
+	future
+	short // of what is said
 	former
 	asked
 )
@@ -21,6 +23,9 @@ func (p pairing) sameStance() bool {
 	var kept doubt
 	for _, c := range p.claim {
 		kept |= c.doubts
+	}
+	if kept&(possible|intended) != 0 {
+		kept |= future
 	}
 	for i, c := range p.claim {
 		j := p.at[i]

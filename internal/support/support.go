@@ -49,7 +49,7 @@ func Mentions(evidence, phrase string) bool {
 	for start := range known {
 		near := known[start:min(len(known), start+len(wanted)+1)]
 		if !slices.ContainsFunc(wanted, func(w word) bool {
-			return !slices.ContainsFunc(near, func(k word) bool { return k.term == w.term && (k.negated || !w.negated) })
+			return !slices.ContainsFunc(near, func(k word) bool { return k.term == w.term && (k.negated || !w.negated) && (w.negated || !k.head) })
 		}) {
 			return true
 		}

@@ -54,6 +54,18 @@ It is not true that the vaccine causes autism.
 That the vaccine causes autism is a myth.
 - The vaccine causes autism.
 
+Acme will buy Globex. Initech plans to sell Hooli. Critics claim that Umbrella hid losses.
++ Acme will acquire Globex.
+- Acme bought Globex.
+- Initech sold Hooli.
+- Umbrella hid losses.
+
+Acme nearly collapsed in 2008, and did not pay almost 500 workers.
++ Acme almost collapsed in 2008.
++ Acme did not pay 500 workers.
+- Acme collapsed in 2008.
+- Acme refused to pay 500 workers.
+
 Does the vaccine cause autism?
 - The vaccine causes autism.
 
@@ -77,6 +89,7 @@ Revenue rose from 12% to 15 percent while profit fell.
 - Revenue rose from 15% to 12%.
 - Revenue rose by 15%.
 - Revenue fell.
+- Revenue falls to 15%.
 - Profit rose.
 
 Alice Smith founded Acme. Bob Jones founded Globex.
@@ -156,10 +169,10 @@ func TestTitleSuppliesOnlyTheSubject(t *testing.T) {
 }
 
 func TestMentions(t *testing.T) {
-	const evidence = "Alice Smith sold 1,200 records of The Who to Bob Jones on 5 March 2021."
+	const evidence = "Alice Smith sold 1,200 records of The Who to Bob Jones on 5 March 2021, and is not bankrupt."
 	for phrase, want := range map[string]bool{
 		"Alice Smith": true, "1200": true, "2021-03-05": true, "The Who": true,
-		"Alice Jones": false, "120": false, "2021-05-03": false, "not sold": false, "no": false,
+		"Alice Jones": false, "120": false, "2021-05-03": false, "not sold": false, "no": false, "bankrupt": false,
 	} {
 		if got := support.Mentions(evidence, phrase); got != want {
 			t.Errorf("%q: got %v", phrase, got)
