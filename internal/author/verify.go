@@ -67,7 +67,7 @@ func proving(claim string, quotes []Quote, passages []Passage) []Quote {
 	if alone := slices.DeleteFunc(slices.Clone(quotes), func(q Quote) bool { return !supports(q) }); len(alone) > 0 || !supports(quotes...) {
 		return alone
 	}
-	for i := len(quotes) - 1; i >= 0; i-- {
+	for i := range slices.Backward(quotes) {
 		if rest := slices.Delete(slices.Clone(quotes), i, i+1); supports(rest...) {
 			quotes = rest
 		}

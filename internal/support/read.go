@@ -123,12 +123,12 @@ func (r *reader) take(before, tok, after string) {
 	case tok == "?" || tok == "؟":
 		r.doubting |= asked
 		r.endSentence()
-	case strings.Contains(".!。।\n", tok):
+	case strings.ContainsAny(tok, "!。।\n") || tok == ".":
 		r.endSentence()
 	case tok == "," && r.negating && !clauseWords[after], tok == "," && year.MatchString(after):
 		// A list under a negation, or a date, goes on past its comma.
 		r.lead = append(r.lead, tok)
-	case strings.Contains(",;|—、،", tok) || clauseWords[lower] && (lower != "and" || !r.negating):
+	case strings.ContainsAny(tok, ",;|—、،") || clauseWords[lower] && (lower != "and" || !r.negating):
 		r.endClause()
 	case bounds[tok] != "":
 		r.next.bound = bounds[tok]
@@ -161,7 +161,7 @@ func (r *reader) content(tok string, named bool) {
 	switch {
 	case months[lower] != "" && unicode.IsUpper(first):
 		term, r.next.exact = months[lower], true
-	case unicode.Is(unicode.Sc, first) || strings.Contains("%‰°", tok) || decisive[lower]:
+	case unicode.Is(unicode.Sc, first) || strings.ContainsAny(tok, "%‰°") || decisive[lower]:
 		term, r.next.exact = lower, true
 	case fillers[lower] && !named:
 		term = ""
