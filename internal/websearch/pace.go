@@ -107,7 +107,11 @@ func (p *pace) allow(requests int) {
 }
 
 func pausedFor(d time.Duration) string {
-	return "it will not be asked again for " + chrono.FormatDuration(d.Round(time.Second))
+	unit := time.Second
+	if d > 2*time.Minute {
+		unit = time.Minute
+	}
+	return "it will not be asked again for " + chrono.FormatDuration(d.Round(unit))
 }
 
 func sleep(ctx context.Context, d time.Duration) error {
