@@ -31,15 +31,10 @@ func declareServices(f *pflag.FlagSet, c *websearch.Config) {
 	key(&c.OpenAlex, "openalex-key", "an OpenAlex API key, which raises the daily budget")
 	define(f, &c.Contact, "search-contact", "address", "", headerWord, "your email address or URL, sent to search services; Wikipedia asks for one")
 
-	address(&c.Brave, "brave-url", "another base URL for Brave Search")
-	address(&c.Tavily, "tavily-url", "another base URL for Tavily")
-	address(&c.Exa, "exa-url", "another base URL for Exa")
-	address(&c.X, "x-url", "another base URL for X")
-	address(&c.Wikipedia, "wikipedia-url", "another base URL for Wikipedia, such as https://de.wikipedia.org")
-	address(&c.HackerNews, "hackernews-url", "another base URL for Hacker News search")
-	address(&c.Arxiv, "arxiv-url", "another base URL for arXiv")
-	address(&c.GitHub, "github-url", "another base URL for GitHub's API")
-	address(&c.OpenAlex, "openalex-url", "another base URL for OpenAlex")
+	names := []string{"brave", "tavily", "exa", "x", "wikipedia", "hackernews", "arxiv", "github", "openalex"}
+	for i, service := range []*websearch.Access{&c.Brave, &c.Tavily, &c.Exa, &c.X, &c.Wikipedia, &c.HackerNews, &c.Arxiv, &c.GitHub, &c.OpenAlex} {
+		address(service, names[i]+"-url", "a base URL to use for the source "+names[i]+", in place of the public one")
+	}
 }
 
 // headerWord admits what a header can carry.
