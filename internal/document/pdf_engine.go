@@ -66,6 +66,7 @@ func (e *pdfEngine) run(work func(pdfium.Pdfium) error) error {
 
 func (e *pdfEngine) start() error {
 	ctx, cancel := context.WithCancel(context.Background())
+	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return new(sandboxMemory) }))
 	cache := compilationCache()
 	pool, err := webassembly.Init(webassembly.Config{
 		Context:  experimental.WithCompilationWorkers(ctx, min(runtime.GOMAXPROCS(0), 4)),
@@ -88,6 +89,24 @@ func (e *pdfEngine) start() error {
 	e.idle = time.AfterFunc(pdfIdle, e.release)
 	return nil
 }
+
+// sandboxMemory grows in two steps. Growing by append would leave copies behind
+// that add up to several times the limit.
+type sandboxMemory struct{ bytes []byte }
+
+func (m *sandboxMemory) Reallocate(size uint64) []byte {
+	if size > uint64(cap(m.bytes)) {
+		room := pdfMemory
+		if size <= pdfMemory/8 {
+			room = pdfMemory / 8
+		}
+		m.bytes = append(make([]byte, 0, room), m.bytes...)
+	}
+	m.bytes = m.bytes[:size]
+	return m.bytes
+}
+
+func (m *sandboxMemory) Free() { m.bytes = nil }
 
 // compilationCache saves seconds at each start, for a user who has a cache folder.
 func compilationCache() wazero.CompilationCache {

@@ -32,18 +32,13 @@ func pdfLines(engine pdfium.Pdfium, page requests.Page) (lines []pdfLine, err er
 		return nil, err
 	}
 	defer func() { _, _ = engine.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage}) }()
-	count, err := engine.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
+	chars, err := pdfChars(engine, loaded.TextPage)
 	if err != nil {
 		return nil, err
 	}
 	var units []uint16
 	var inked []int // the indexes of the line's characters other than spaces
-	for i := range count.Count {
-		char, err := engine.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: loaded.TextPage, Index: i})
-		if err != nil {
-			return nil, err
-		}
-		r := rune(char.Unicode)
+	for i, r := range chars {
 		if utf16.IsSurrogate(r) {
 			units = append(units, uint16(r))
 		} else {
@@ -52,7 +47,7 @@ func pdfLines(engine pdfium.Pdfium, page requests.Page) (lines []pdfLine, err er
 		if !unicode.IsSpace(r) && r != 0 {
 			inked = append(inked, i)
 		}
-		if r != '\n' && r != pdfHyphen && i < count.Count-1 {
+		if r != '\n' && r != pdfHyphen && i < len(chars)-1 {
 			continue
 		}
 		if text := oneLine(ligatures.Replace(string(utf16.Decode(units)))); text != "" {
@@ -65,6 +60,31 @@ func pdfLines(engine pdfium.Pdfium, page requests.Page) (lines []pdfLine, err er
 		units, inked = units[:0], inked[:0]
 	}
 	return lines, nil
+}
+
+// pdfChars returns a page's characters by PDFium's index.
+func pdfChars(engine pdfium.Pdfium, page references.FPDF_TEXTPAGE) ([]rune, error) {
+	count, err := engine.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: page})
+	if err != nil || count.Count <= 0 {
+		return nil, err
+	}
+	all, err := engine.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: page, Count: count.Count})
+	if err != nil {
+		return nil, err
+	}
+	// One call is much the quicker, but leaves out characters that have no meaning in Unicode.
+	if chars := []rune(strings.ReplaceAll(all.Text, "\ufffe", string(rune(pdfHyphen)))); len(chars) == count.Count {
+		return chars, nil
+	}
+	chars := make([]rune, count.Count)
+	for i := range chars {
+		char, err := engine.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: page, Index: i})
+		if err != nil {
+			return nil, err
+		}
+		chars[i] = rune(char.Unicode)
+	}
+	return chars, nil
 }
 
 // measure takes size and baseline from the middle of a line, since footnote
