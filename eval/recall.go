@@ -25,6 +25,7 @@ func recall(e *eval) error {
 			return err
 		}
 		var scores [2][]float64
+		first := 0.0
 		for f, format := range []dataset.Format{dataset.Markdown, dataset.Text} {
 			reports, err := e.ask(corpus, format)
 			if err != nil {
@@ -32,11 +33,14 @@ func recall(e *eval) error {
 			}
 			for i, report := range reports {
 				scores[f] = append(scores[f], recalled(corpus.Questions[i], report))
+				if format == dataset.Markdown && answersFirst(corpus.Questions[i], report) {
+					first++
+				}
 			}
 		}
 		half := len(corpus.Questions) / 2
-		row("Recall, "+name, "%.3f (tuning half %.3f, other half %.3f); as .txt files %.3f",
-			mean(scores[0]), mean(scores[0][:half]), mean(scores[0][half:]), mean(scores[1]))
+		row("Recall, "+name, "%.3f (tuning half %.3f, other half %.3f); as .txt files %.3f; first claim is gold %.3f",
+			mean(scores[0]), mean(scores[0][:half]), mean(scores[0][half:]), mean(scores[1]), first/float64(len(corpus.Questions)))
 	}
 	return nil
 }
@@ -60,6 +64,10 @@ func recalled(q dataset.Question, report *research.Report) float64 {
 		}
 	}
 	return found / float64(len(q.Evidence))
+}
+
+func answersFirst(q dataset.Question, report *research.Report) bool {
+	return report != nil && recalled(q, &research.Report{Claims: report.Claims[:1]}) > 0
 }
 
 // firstQuotes joins the quotes that count, with a NUL between so that no shingle spans two.

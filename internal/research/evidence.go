@@ -23,6 +23,9 @@ const (
 	rareShare = 0.45
 	// scrapShare is how much of the question code or a bare lead-in must add to the best passage.
 	scrapShare = 0.1
+	// chanceSmall and chanceLarge are what chance reaches in up to largeCorpus parts, and in more.
+	chanceSmall, chanceLarge = 0.5, 0.6
+	largeCorpus              = 2000
 	// manyWords in one part are evidence however long the question is.
 	manyWords = 8
 )
@@ -38,7 +41,7 @@ func (q *question) choose(all []*passage, w weights) []*passage {
 
 func (q *question) chooseFrom(all []*passage, w weights) []*passage {
 	at := slices.IndexFunc(all, func(s *passage) bool { return q.speaks(s) && q.supported(s, w) })
-	if at < 0 {
+	if at < 0 || q.coincides(all[at], w) {
 		return nil
 	}
 	best := all[at]
@@ -47,11 +50,40 @@ func (q *question) chooseFrom(all []*passage, w weights) []*passage {
 		if s.scrap() && s != best && w.ofEither(best.evidence(), s.match, 1) <= w.of(best.evidence())+scrapShare {
 			continue
 		}
-		if len(findings) < maxFindings && (q.completes(s, best) || s.score >= leastScore*best.score && q.adds(s, best, w)) {
+		if s == best || len(findings) < maxFindings && (q.completes(s, best) || s.score >= leastScore*best.score && q.adds(s, best, w)) {
 			findings = append(findings, s)
 		}
 	}
-	return findings
+	return answerFirst(findings, w)
+}
+
+// answerFirst puts the passage that answers best ahead of those that introduce
+// its page or lead to another, which score well as evidence but are not the answer.
+func answerFirst(findings []*passage, w weights) []*passage {
+	at := 0
+	for i, s := range findings {
+		if s.answers(w) > findings[at].answers(w) {
+			at = i
+		}
+	}
+	return slices.Concat(findings[at:at+1], findings[:at], findings[at+1:])
+}
+
+// coincides reports whether the best passage holds so little of the question,
+// and so scattered, that some text would by chance. The more text was searched,
+// the more chance can do.
+func (q *question) coincides(best *passage, w weights) bool {
+	held := 0
+	for i, word := range q.words {
+		if word.Class >= words.Ordinary && best.part.match[i] == 1 {
+			held++
+		}
+	}
+	bar := chanceSmall
+	if q.total > largeCorpus {
+		bar = chanceLarge
+	}
+	return held < manyWords && w.of(best.evidence())+w.of(best.part.match)/2+w.of(best.phrases)/3 < bar
 }
 
 // scrap reports whether a passage reads badly alone: code, or a lead-in that

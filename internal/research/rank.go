@@ -53,15 +53,9 @@ func (r *run) rank() []*passage {
 	for _, p := range parts {
 		p.pair(parts[:min(len(parts), anchors)], parts, w)
 		for _, s := range p.passages {
-			s.score = s.fit + partWeight*p.fit + chainWeight*p.chain + headingBonus*w.of(p.headed)
+			s.score = s.answers(w) + chainWeight*p.chain
 			if s.introduces() {
 				s.score += openingBonus
-			}
-			if s.suits {
-				s.score += formBonus
-			}
-			if s.scrap() {
-				s.score -= scrapPenalty
 			}
 			if s.bridges() && slices.Contains(p.match, 0) {
 				s.score += bridgeBonus
@@ -71,6 +65,18 @@ func (r *run) rank() []*passage {
 	}
 	slices.SortStableFunc(passages, func(a, b *passage) int { return cmp.Compare(b.score, a.score) })
 	return q.choose(passages, w)
+}
+
+// answers is how well a passage answers with no help from another page.
+func (s *passage) answers(w weights) float64 {
+	score := s.fit + partWeight*s.part.fit + headingBonus*w.of(s.part.headed)
+	if s.suits {
+		score += formBonus
+	}
+	if s.scrap() {
+		score -= scrapPenalty
+	}
+	return score
 }
 
 // pair finds the part of another page with which p answers best. One of the two is among best.

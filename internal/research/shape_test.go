@@ -3,6 +3,8 @@ package research_test
 import (
 	"strings"
 	"testing"
+
+	"krawl/internal/research"
 )
 
 func TestDisagreementsStandSideBySide(t *testing.T) {
@@ -51,5 +53,26 @@ func TestTheAnswerHasTheFormAskedFor(t *testing.T) {
 		if report := ask(t, engine, query); !strings.Contains(report.Claims[0].Text, want) {
 			t.Errorf("the first claim lacks %q:\n%s", want, report.Markdown)
 		}
+	}
+}
+
+func TestJapaneseNeedsNoSpaces(t *testing.T) {
+	engine := engineOn(t, files{
+		"a.md": "# 富士山\n\n富士山は静岡県と山梨県にまたがる活火山である。標高は3776メートルで、日本で最も高い。最後の噴火は1707年に起きた。",
+		"b.md": "# 新幹線\n\n東海道新幹線は1964年に開業した。東京と新大阪を結んでいる。最高速度は時速285キロメートルです。",
+		"c.md": "# 料金\n\nプロプランの料金は月額2000円です。解約はいつでも設定画面から行えます。サポートはメールで受け付けています。",
+	})
+	for query, want := range map[string]string{
+		"富士山の標高はどれくらいですか？": "3776", "富士山が最後に噴火したのはいつですか": "1707", "新幹線の最高速度を教えてください": "285",
+		"プロプランはいくらですか？": "2000", "どうやって解約すればいいですか？": "設定画面", "東海道新幹線の開業は何年？": "1964",
+	} {
+		t.Run(want, func(t *testing.T) {
+			if report := ask(t, engine, query); !strings.Contains(report.Claims[0].Text, want) {
+				t.Errorf("the first claim lacks %q:\n%s", want, report.Markdown)
+			}
+		})
+	}
+	for _, query := range []string{"フランスの首都はどこですか？", "日本で人気のある料理は何ですか？", "火星の大気について教えてください"} {
+		wantFailure(t, engine, research.Request{Query: query}, research.NoEvidence, "")
 	}
 }

@@ -18,7 +18,7 @@ const (
 var (
 	asksNumber = regexp.MustCompile(`(?:^|\PL)(?:how (?:many|much|long|old|tall|high|far|big|large|often)|(?:what|which) (?:year|date|percentage)|` +
 		`wann|wie (?:viele?|lange?|alt|hoch)|welche[ms] jahr|combien|cuánt[oa]s?|cuándo|quant[oiea]s?|hoeveel|wanneer|` +
-		`сколько|каком году|متى|كم|أي (?:عام|سنة))(?:\PL|$)|^(?:when|quand|quando|когда) |多少|几|哪一?年|什么时候|何时|いつ|いくら|いくつ|何[年人個]`)
+		`сколько|каком году|متى|كم|أي (?:عام|سنة))(?:\PL|$)|^(?:when|quand|quando|когда) |多少|几|哪一?年|什么时候|何时|いつ|いくら|いくつ|ど[のれ]くらい|何[年人個]`)
 	asksDefinition = regexp.MustCompile(`^(?:(?:what|who) (?:is|are|was)|define|was (?:ist|sind)) (?:(?:an?|the|eine?) )?((?:[\pL\pN-]+ ?){1,3})\??$`)
 	spelledNumber  = regexp.MustCompile(`[二两三四五六七八九十百千万亿]`)
 )

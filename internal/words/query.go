@@ -73,7 +73,7 @@ func Query(text string) []Word {
 
 func gramWords(run string) []Word {
 	var found []Word
-	terms := grams(fold(run))
+	terms := grams(uninflected(fold(run)))
 	for i, term := range terms {
 		word := Word{Text: term, Class: Ordinary}
 		for _, near := range terms[max(i-2, 0):min(i+3, len(terms))] {

@@ -14,11 +14,26 @@ func isUnspaced(r rune) bool {
 var particles = func() *strings.Replacer {
 	var pairs []string
 	for word := range strings.FieldsSeq(`为什么 什么时候 什么 什麼 怎么样 怎么 怎样 如何 多少 哪里 哪些 哪个 哪一 哪 谁 誰 的 了 是 吗 嗎 呢
+		どうやって どうして どれくらい どのくらい どんな どちら について 教えて ください とは ある いる する
 		ですか ますか でした ました です ます いくら いつ どこ なぜ どの 何 の は を が に`) {
 		pairs = append(pairs, word, " ")
 	}
 	return strings.NewReplacer(pairs...)
 }()
+
+// uninflected blanks the hiragana that follow other characters. They are endings
+// and particles, which a question words differently from its answer.
+func uninflected(run string) string {
+	follows := false
+	return strings.Map(func(r rune) rune {
+		if !unicode.Is(unicode.Hiragana, r) {
+			follows = r != ' '
+		} else if follows {
+			return ' '
+		}
+		return r
+	}, particles.Replace(run))
+}
 
 // grams cuts a run into overlapping pairs of characters, which need no
 // dictionary. A Han character means something alone, so it is a term too.
