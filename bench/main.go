@@ -23,7 +23,7 @@ type measure struct {
 }
 
 var measures = []measure{
-	{"idle", idle}, {"events", events}, {"latency", latency}, {"hung", hung}, {"tasks", tasks}, {"resume", resume},
+	{"idle", idle}, {"events", events}, {"latency", latency}, {"hung", hung}, {"tasks", tasks}, {"resume", resume}, {"lookouts", lookouts},
 	{"corpus", corpus}, {"pages", pages},
 }
 

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"krawl/webhook"
 )
 
 // The shapes of the API are spelled out here, apart from the server's own types,
@@ -59,6 +61,13 @@ type result struct {
 		Input  int `json:"input_tokens"`
 		Output int `json:"output_tokens"`
 	} `json:"usage"`
+	Diff    webhook.Diff `json:"diff"`
+	Changes []struct {
+		Kind     string `json:"kind"`
+		URL      string `json:"url"`
+		OldQuote string `json:"old_quote"`
+		NewQuote string `json:"new_quote"`
+	} `json:"changes"`
 	Structured json.RawMessage `json:"structured"`
 }
 

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"net/url"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -31,4 +32,18 @@ func countRows(t testing.TB, database, from string) (n int) {
 	defer db.Close()
 	must(t, db.QueryRow(`SELECT count(*) FROM `+from).Scan(&n))
 	return n
+}
+
+// rewriteBaselines replaces text in the stored state of every baseline.
+func rewriteBaselines(t testing.TB, database, old, replacement string) {
+	t.Helper()
+	db := openSQL(t, database)
+	defer db.Close()
+	for i := range countRows(t, database, "baselines") {
+		var key string
+		var state []byte
+		must(t, db.QueryRow(`SELECT url_sha256, state FROM baselines ORDER BY url_sha256 LIMIT 1 OFFSET $1`, i).Scan(&key, &state))
+		_, err := db.Exec(`UPDATE baselines SET state = $1 WHERE url_sha256 = $2`, []byte(strings.ReplaceAll(string(state), old, replacement)), key)
+		must(t, err)
+	}
 }

@@ -186,7 +186,7 @@ func prepare(t *testing.T, flags ...string) *server {
 // start runs a server that may reach loopback.
 func start(t *testing.T, flags ...string) *server {
 	t.Helper()
-	s := prepare(t, append([]string{"--webhook-allow", "127.0.0.0/8", "--fetch-allow", "127.0.0.0/8", "--fetch-rate", "0"}, flags...)...)
+	s := prepare(t, append([]string{"--webhook-allow", "127.0.0.0/8", "--fetch-allow", "127.0.0.0/8", "--fetch-rate", "0", "--lookout-min-interval", "0"}, flags...)...)
 	s.boot()
 	return s
 }

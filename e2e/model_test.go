@@ -42,14 +42,14 @@ func TestOnlyCheckedClaimsStay(t *testing.T) { // R3, R4, R5
 		answers    []string
 		want, note string
 	}{
-		"plain":              {[]string{answer}, reworded, ""},
-		"after reasoning":    {[]string{`musing ` + claims(fact, fact) + `</think>` + answer}, reworded, ""},
-		"chatty and fenced":  {[]string{"Sure!\n```json\n" + answer + "\n```"}, reworded, ""},
+		"plain":                 {[]string{answer}, reworded, ""},
+		"after reasoning":       {[]string{`musing ` + claims(fact, fact) + `</think>` + answer}, reworded, ""},
+		"chatty and fenced":     {[]string{"Sure!\n```json\n" + answer + "\n```"}, reworded, ""},
 		"cut off and then good": {[]string{answer[:40], answer}, reworded, ""},
-		"cut off twice":      {[]string{answer[:40]}, fact, "extractive"},
-		"only reasoning":     {[]string{"<think>musing " + answer}, fact, "extractive"},
-		"nothing survives":   {[]string{claims("It is 74 metres tall.", fact)}, fact, "extractive"},
-		"a server's refusal": {[]string{"refuse"}, fact, "404"},
+		"cut off twice":         {[]string{answer[:40]}, fact, "extractive"},
+		"only reasoning":        {[]string{"<think>musing " + answer}, fact, "extractive"},
+		"nothing survives":      {[]string{claims("It is 74 metres tall.", fact)}, fact, "extractive"},
+		"a server's refusal":    {[]string{"refuse"}, fact, "404"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

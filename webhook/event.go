@@ -85,7 +85,7 @@ func (e Event) MarshalJSON() ([]byte, error) {
 		StepsCompleted *int  `json:"steps_completed,omitempty"`
 		HasChanges     *bool `json:"has_changes,omitempty"`
 	}{Type: e.Type, Timestamp: e.Timestamp.UTC().Format("2006-01-02T15:04:05.000Z"), fields: fields(e)}
-	if e.LookoutID != "" {
+	if e.LookoutID != "" { // a task's events have neither
 		switch e.Type {
 		case Progress, Error:
 			wire.StepsCompleted = &e.StepsCompleted

@@ -14,6 +14,7 @@ import (
 	"krawl/internal/account"
 	"krawl/internal/chrono"
 	"krawl/internal/delivery"
+	"krawl/internal/lookout"
 	"krawl/internal/task"
 	"krawl/internal/version"
 )
@@ -22,6 +23,7 @@ import (
 type Services struct {
 	Keys       *account.Keys
 	Tasks      *task.Service
+	Lookouts   *lookout.Service
 	Deliveries *delivery.Service
 	// Ready says why the server cannot take work yet, or nil.
 	Ready func() error
@@ -46,6 +48,7 @@ func New(services Services) http.Handler {
 	s.taskRoutes()
 	s.streamRoutes()
 	s.resultRoutes()
+	s.lookoutRoutes()
 	s.endpointRoutes()
 	s.deliveryRoutes()
 	return s.observe(s.admit(readBody(knownRoutes(mux))))

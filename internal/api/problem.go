@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"net/http"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -23,11 +26,12 @@ const maxFieldErrors = 20
 
 // problem is the body of every error.
 type problem struct {
-	status int
-	header http.Header
-	Detail string       `json:"detail" doc:"The cause and the remedy."`
-	Code   string       `json:"code"`
-	Errors []fieldError `json:"errors,omitempty" doc:"For invalid input."`
+	status     int
+	header     http.Header
+	Detail     string       `json:"detail" doc:"The cause and the remedy."`
+	Code       string       `json:"code"`
+	Errors     []fieldError `json:"errors,omitempty" doc:"For invalid input."`
+	RetryAfter int          `json:"retry_after,omitempty" doc:"For a 429: seconds to wait."`
 }
 
 type fieldError struct {
@@ -61,6 +65,12 @@ func invalid(fields ...fieldError) *problem {
 
 func unavailable(code, detail string) *problem {
 	return &problem{status: http.StatusServiceUnavailable, Code: code, Detail: detail, header: http.Header{"Retry-After": {retrySoon}}}
+}
+
+func limited(code string, wait time.Duration, detail string) *problem {
+	seconds := max(int(math.Ceil(wait.Seconds())), 1)
+	return &problem{status: http.StatusTooManyRequests, Code: code, Detail: detail, RetryAfter: seconds,
+		header: http.Header{"Retry-After": {strconv.Itoa(seconds)}}}
 }
 
 func internal() *problem {
@@ -113,6 +123,9 @@ func (s *server) explain(ctx context.Context, err error) *problem {
 	if f, ok := errors.AsType[*fault.Error](err); ok {
 		if f.Kind == fault.KindInvalid {
 			return invalid(fieldError{Location: "body." + f.Field, Message: f.Message})
+		}
+		if f.RetryAfter > 0 {
+			return limited(string(f.Kind), f.RetryAfter, f.Message)
 		}
 		return &problem{status: faultStatus[f.Kind], Code: string(f.Kind), Detail: f.Message}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"krawl/internal/change"
 	"krawl/internal/chrono"
 	"krawl/internal/research"
 	"krawl/internal/store"
@@ -45,7 +46,7 @@ func researchCommand(world World) *cobra.Command {
 				return err
 			}
 			if asJSON {
-				return printJSON(world.Stdout, task.Result{ID: store.NewID(), Query: req.Query, CreatedAt: chrono.At(world.Clock()), Report: *report})
+				return printJSON(world.Stdout, task.Result{ID: store.NewID(), Query: req.Query, CreatedAt: chrono.At(world.Clock()), Report: *report, Changes: []change.Change{}})
 			}
 			_, err = io.WriteString(world.Stdout, report.Markdown)
 			return err

@@ -16,6 +16,7 @@ import (
 	"krawl/internal/account"
 	"krawl/internal/api"
 	"krawl/internal/delivery"
+	"krawl/internal/lookout"
 	"krawl/internal/netguard"
 	"krawl/internal/research"
 	"krawl/internal/store"
@@ -74,6 +75,7 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 	}
 	defer deliveries.Close()
 	tasks := task.New(db, engine, deliveries, settings.tasks, log)
+	lookouts := lookout.New(db, engine, tasks, deliveries, settings.minInterval, log)
 	if err := db.StartJobs(ctx); err != nil {
 		return fmt.Errorf("starting work on the database %s: %w", settings.db, err)
 	}
@@ -83,6 +85,7 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 	defer background.Wait()
 	defer stop()
 	background.Go(func() { deliveries.Sweep(ctx) })
+	background.Go(func() { lookouts.Schedule(ctx) })
 	background.Go(func() { retain(ctx, db, settings.retention, log, deliveries.Prune, tasks.Prune) })
 	if engine.Docs != nil {
 		background.Go(func() {
@@ -92,7 +95,7 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 		})
 	}
 	handler := api.New(api.Services{
-		Keys: keys, Tasks: tasks, Deliveries: deliveries, Stopping: ctx, Log: log,
+		Keys: keys, Tasks: tasks, Lookouts: lookouts, Deliveries: deliveries, Stopping: ctx, Log: log,
 		Ready: func() error { return ready(db, engine) },
 	})
 	greet(world.Stdout, listener.Addr(), settings, engine.DefaultSources(), keys)

@@ -19,6 +19,7 @@ import (
 type serveSettings struct {
 	addr, db, apiKey    string
 	logLevel, logFormat string
+	minInterval         time.Duration
 	retention           time.Duration
 	webhookAllow        []netip.Prefix
 	research            researchSettings
@@ -43,6 +44,7 @@ func (s *serveSettings) declare(f *pflag.FlagSet) {
 	define(f, &s.tasks.Workers, "workers", "number", "16", between(0, 10_000), "runs at once; with 0, tasks are accepted and left waiting")
 	define(f, &s.tasks.QueueLimit, "queue-limit", "number", "10000", between(0, math.MaxInt32), "tasks that an account may have waiting")
 	define(f, &s.tasks.Timeout, "task-timeout", "duration", "10m", positiveDuration, "how long one run may take")
+	define(f, &s.minInterval, "lookout-min-interval", "duration", "1m", chrono.ParseDuration, "the shortest schedule, and the wait between runs asked for by hand")
 	define(f, &s.retention, "retention", "duration", "90d", chrono.ParseDuration, "how long finished work is kept; 0 is for ever")
 
 	define(f, &s.logLevel, "log-level", "level", "info", oneOf("debug", "info", "warn", "error"), "debug, info, warn or error")

@@ -32,7 +32,7 @@ func wake(tx *store.Tx, endpointID string, job *int64) error {
 		tx.Signal(laneTopic(endpointID))
 		return nil
 	}
-	id, err := tx.Enqueue(laneJob{endpointID})
+	id, err := tx.Enqueue(laneJob{endpointID}, store.First)
 	if err != nil {
 		return err
 	}

@@ -99,7 +99,7 @@ func (b *builder) document(name string) (*Document, error) {
 		return nil, errors.New("the document has too many paragraphs or table rows to read")
 	}
 	if len(b.blocks) == 0 {
-		return nil, errEmpty
+		return nil, ErrEmpty
 	}
 	var text strings.Builder
 	text.Grow(b.size)

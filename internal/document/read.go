@@ -20,7 +20,8 @@ var ErrTooLarge = fmt.Errorf("the document is larger than the limit of %d MiB", 
 // ErrNeedsScripts reports a page that has nothing to read but what its scripts would write.
 var ErrNeedsScripts = errors.New("the page is empty until its scripts run, and Krawl does not run scripts")
 
-var errEmpty = errors.New("the document is empty: it has no text to read")
+// ErrEmpty reports a document with no text.
+var ErrEmpty = errors.New("the document is empty: it has no text to read")
 
 // Read turns the bytes of a file or page into a Document that has at least one
 // block. The bytes decide the type; the hint only settles what they leave open.

@@ -52,7 +52,7 @@ func parseXML(text string) (*xmlNode, error) {
 	for parts := 0; parts <= maxParts; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
-			return nil, errEmpty
+			return nil, ErrEmpty
 		}
 		if err != nil {
 			line, _ := decoder.InputPos()

@@ -2,7 +2,10 @@
 // client. Any other error is Krawl's own, and its text stays in the log.
 package fault
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
 
 // Kind is the reason for a refusal. Its value is the API's error code.
 type Kind string
@@ -12,6 +15,7 @@ const (
 	KindInvalid  Kind = "invalid_request"
 	KindNotFound Kind = "not_found"
 	KindConflict Kind = "conflict"
+	KindTooSoon  Kind = "too_soon"
 )
 
 // Error is a refusal. Message names the cause and the remedy.
@@ -19,6 +23,8 @@ type Error struct {
 	Kind    Kind
 	Field   string // the input at fault, such as "urls[2]"; for KindInvalid only
 	Message string
+	// RetryAfter is set for a limit: the same request may work after that long.
+	RetryAfter time.Duration
 }
 
 func (e *Error) Error() string {
@@ -42,4 +48,9 @@ func NotFound(thing string) error {
 // Conflict refuses an action that the present state does not allow.
 func Conflict(format string, args ...any) error {
 	return &Error{Kind: KindConflict, Message: fmt.Sprintf(format, args...)}
+}
+
+// Limited refuses a request that is over a limit for now.
+func Limited(kind Kind, retryAfter time.Duration, format string, args ...any) error {
+	return &Error{Kind: kind, RetryAfter: max(retryAfter, time.Millisecond), Message: fmt.Sprintf(format, args...)}
 }

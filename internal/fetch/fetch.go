@@ -58,6 +58,9 @@ type Page struct {
 	URL        string // after redirects, without credentials
 	Document   *document.Document
 	Validators Validators
+	// Body and Hint are what Document was read from.
+	Body []byte
+	Hint document.Hint
 }
 
 // New returns a Reader whose every connection is checked by guard.
@@ -112,7 +115,8 @@ func (r *Reader) Read(ctx context.Context, url string, options Options) (*Page, 
 
 	final := *response.Request.URL
 	final.User = nil
-	doc, err := r.memory.parse(ctx, body, release, document.Hint{Name: final.String(), ContentType: response.Header.Get("Content-Type"), Whole: options.Whole})
+	hint := document.Hint{Name: final.String(), ContentType: response.Header.Get("Content-Type"), Whole: options.Whole}
+	doc, err := r.memory.parse(ctx, body, release, hint)
 	if errors.Is(err, document.ErrNeedsScripts) {
 		return nil, fmt.Errorf("%w: it is empty until its scripts run, and Krawl does not run scripts", ErrBlocked)
 	}
@@ -123,7 +127,7 @@ func (r *Reader) Read(ctx context.Context, url string, options Options) (*Page, 
 		return nil, err
 	}
 	validators := Validators{ETag: response.Header.Get("ETag"), LastModified: response.Header.Get("Last-Modified")}
-	return &Page{URL: final.String(), Document: doc, Validators: validators}, nil
+	return &Page{URL: final.String(), Document: doc, Validators: validators, Body: body, Hint: hint}, nil
 }
 
 func (r *Reader) get(ctx context.Context, clock *deadline, url string, known Validators) (*http.Response, error) {

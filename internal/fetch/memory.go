@@ -60,7 +60,7 @@ func (m *memory) receive(ctx context.Context, response *http.Response) (body []b
 func (m *memory) parse(ctx context.Context, body []byte, release func(), hint document.Hint) (*document.Document, error) {
 	if len(body) == 0 {
 		release()
-		return nil, errors.New("the site sent an empty page")
+		return nil, &failure{"the site sent an empty page", document.ErrEmpty}
 	}
 	if err := m.parsing.Acquire(ctx, int64(len(body))); err != nil {
 		release()

@@ -74,10 +74,10 @@ func extractive(findings []*passage) []draft {
 	return drafts
 }
 
-// compose makes the report from at least one draft, of which the first is the
-// answer. Sources are numbered as the claims first cite them.
-func compose(query string, drafts []draft, failures []Failure) *Report {
-	report := &Report{Failures: failures}
+// compose makes the report from drafts, of which the first is the answer. Without
+// news there must be one. Sources are numbered as the claims first cite them.
+func compose(query string, drafts []draft, failures []Failure, news *News) *Report {
+	report := &Report{Sources: []Source{}, Failures: failures}
 	numbers := map[*reading]int{}
 	for _, d := range drafts {
 		claim := Claim{Text: d.text}
@@ -93,6 +93,6 @@ func compose(query string, drafts []draft, failures []Failure) *Report {
 		}
 		report.Claims = append(report.Claims, claim)
 	}
-	report.Markdown = markdown(query, report, drafts)
+	report.Markdown = markdown(query, report, drafts, news)
 	return report
 }

@@ -38,7 +38,11 @@ func (r *run) unavailable() *Error {
 	if r.usage.SourcesRead > 0 || len(r.searched) > 0 && !unread {
 		return nil
 	}
-	return &Error{SourcesUnavailable, "Nothing could be read: " + cmp.Or(r.failed(), "there is no source to search; give urls to read") + "."}
+	return r.nothingRead()
+}
+
+func (r *run) nothingRead() *Error {
+	return &Error{SourcesUnavailable, "Nothing could be read: " + cmp.Or(r.failed(), "there is no source to search; start the server with --docs and a folder, or give urls to read") + "."}
 }
 
 // failed says which sources could not be used, and why.

@@ -78,6 +78,11 @@ type run struct {
 	question *question
 	started  time.Time
 
+	watch          *Watch // nil unless the run is a Survey
+	news           *News
+	extractiveOnly bool
+	planned        []string
+
 	docs     bool // they are among its sources
 	services []websearch.Service
 	lastStep int // the count of steps that it may reach
@@ -103,16 +108,17 @@ func (e *Engine) newRun(req Request, journal Journal) (r *run, err error) {
 // gather plans, reads the request's urls, and searches.
 func (r *run) gather(ctx context.Context) error {
 	r.lastStep = depthLimit.of(r.req.Depth)
-	queries, err := r.plan(ctx)
-	if err != nil {
+	if err := r.plan(ctx); err != nil {
 		return err
 	}
 	planning := r.usage.Steps
-	if err := r.readURLs(ctx); err != nil {
-		return err
+	for _, read := range []func(context.Context) error{r.openDocs, r.readURLs, r.readAgain} {
+		if err := read(ctx); err != nil {
+			return err
+		}
 	}
 	r.lastStep += r.usage.Steps - planning
-	if err := r.search(ctx, queries); err != nil {
+	if err := r.search(ctx, r.planned); err != nil {
 		return err
 	}
 	return ctx.Err()

@@ -12,14 +12,28 @@ import (
 
 // markdown writes a report whose claims came from these drafts. The question is
 // cut short so that the answer is within a preview of the first 500 characters.
-func markdown(query string, report *Report, drafts []draft) string {
+func markdown(query string, report *Report, drafts []draft, news *News) string {
+	body := findingsSection(query, report, drafts)
+	if news != nil {
+		if body != "" {
+			body = "\n## What the sources say\n\n" + body
+		}
+		body = news.tell(report) + body
+	}
+	return "# " + escape(shorten(query, 160)) + "\n\n" + body + sourcesSection(report)
+}
+
+func findingsSection(query string, report *Report, drafts []draft) string {
+	if len(drafts) == 0 {
+		return ""
+	}
 	var out strings.Builder
 	list := func(claims []int) {
 		for _, i := range claims {
 			fmt.Fprintf(&out, "- %s\n", cited(report.Claims[i], drafts[i].passages[0], "  "))
 		}
 	}
-	fmt.Fprintf(&out, "# %s\n\n%s\n", escape(shorten(query, 160)), cited(report.Claims[0], drafts[0].passages[0], ""))
+	fmt.Fprintf(&out, "%s\n", cited(report.Claims[0], drafts[0].passages[0], ""))
 
 	disputes := disagreements(query, drafts)
 	for i, group := range topics(drafts, slices.Concat(disputes...)) {
@@ -37,8 +51,14 @@ func markdown(query string, report *Report, drafts []draft) string {
 		}
 		list(group)
 	}
+	return out.String()
+}
 
-	out.WriteString("\n## Sources\n\n")
+func sourcesSection(report *Report) string {
+	var out strings.Builder
+	if len(report.Sources) > 0 {
+		out.WriteString("\n## Sources\n\n")
+	}
 	for _, source := range report.Sources {
 		fmt.Fprintf(&out, "%d. ", source.N)
 		if source.Title != source.URL {

@@ -72,25 +72,27 @@ func (r *run) complete(ctx context.Context, prompt llm.Prompt) (c completion, er
 	return c, r.note(ctx, step, c)
 }
 
-// plan returns the first round's queries. The question itself always leads, so a
+// plan settles the first round's queries. The question itself always leads, so a
 // weak model can add nothing and still take nothing away. The model sees only the
 // question here, so no page and no local document can steer a search.
-func (r *run) plan(ctx context.Context) (queries []string, err error) {
-	sources := r.sourceNames()
+func (r *run) plan(ctx context.Context) error {
+	sources, more := r.sourceNames(), breadthLimit.of(r.req.Breadth)-1
 	if len(sources) > 0 {
-		queries = []string{r.req.Query}
+		r.planned = []string{r.req.Query}
 	}
-	if more := breadthLimit.of(r.req.Breadth) - 1; r.engine.Model != nil && len(sources) > 0 && more > 0 && r.lastStep >= leastDepthToPlan {
-		_, err = r.consult(ctx, "only the question itself was searched", func(a author.Author) error {
+	if r.watch != nil && len(r.watch.Queries) > 0 {
+		r.planned = r.watch.Queries
+	} else if r.engine.Model != nil && len(sources) > 0 && more > 0 && r.lastStep >= leastDepthToPlan {
+		_, err := r.consult(ctx, "only the question itself was searched", func(a author.Author) error {
 			planned, err := a.Plan(ctx, r.req.Query, more)
-			queries = append(queries, slices.DeleteFunc(planned, func(query string) bool { return query == r.req.Query })...)
+			r.planned = append(r.planned, slices.DeleteFunc(planned, func(query string) bool { return query == r.req.Query })...)
 			return err
 		})
+		if err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	return queries, r.note(ctx, Step{Kind: StepPlan, Queries: queries, Sources: sources}, nil)
+	return r.note(ctx, Step{Kind: StepPlan, Queries: r.planned, Sources: sources}, nil)
 }
 
 // stepsForWriting is how many steps are kept back for the model's part in the report.
@@ -110,7 +112,7 @@ func (r *run) stepsForWriting() int {
 func (r *run) report(ctx context.Context, findings []*passage) (_ *Report, err error) {
 	drafts := extractive(findings)
 	var structured json.RawMessage
-	if r.engine.Model != nil {
+	if r.engine.Model != nil && len(drafts) > 0 && !r.extractiveOnly {
 		if drafts, err = r.rewrite(ctx, findings, drafts); err == nil && r.req.OutputSchema != nil {
 			structured, err = r.structure(ctx, drafts)
 		}
@@ -118,7 +120,7 @@ func (r *run) report(ctx context.Context, findings []*passage) (_ *Report, err e
 	if err != nil {
 		return nil, err
 	}
-	report := compose(r.req.Query, drafts, r.failures)
+	report := compose(r.req.Query, drafts, r.failures, r.news)
 	r.usage.DurationMS = r.engine.now().Sub(r.started).Milliseconds()
 	report.Usage, report.Structured = r.usage, structured
 	return report, nil

@@ -36,7 +36,10 @@ type fetched struct {
 
 // firstSight reports whether the run has not met this page before.
 func (r *run) firstSight(url string) bool {
-	address, _, _ := strings.Cut(url, "#")
+	address := url
+	if !strings.HasPrefix(url, "docs:") {
+		address, _, _ = strings.Cut(url, "#")
+	}
 	seen := r.seen[address]
 	r.seen[address] = true
 	return !seen
@@ -90,8 +93,8 @@ func (r *run) readPages(ctx context.Context, targets []target) error {
 		if result.reading != nil {
 			step.Title = result.reading.source.Title
 		}
-		// An empty page was read, and says nothing.
-		if result.reading != nil || errors.Is(result.err, document.ErrEmpty) {
+		// An empty page, or one that is too old, was read and says nothing.
+		if result.reading != nil || errors.Is(result.err, document.ErrEmpty) || Excluded(result.err) {
 			r.usage.SourcesRead++
 		}
 		if errs[result.position] = result.err; result.err == nil {
@@ -115,15 +118,16 @@ func (r *run) readPages(ctx context.Context, targets []target) error {
 
 // fetch runs beside others, and changes nothing in the run.
 func (r *run) fetch(ctx context.Context, t target) (*reading, error) {
-	page, err := r.open(ctx, t)
+	read := func(known fetch.Validators) (*fetch.Page, error) { return r.open(ctx, t, known) }
+	var page *fetch.Page
+	var err error
+	if r.watch == nil {
+		page, err = read(fetch.Validators{})
+	} else {
+		page, err = r.watch.Visit(Lead{URL: t.URL, Tool: t.tool, Record: t.Text != ""}, read)
+	}
 	if err != nil {
 		return nil, err
-	}
-	if err := r.policy.admitURL(page.URL); err != nil { // it may have redirected
-		return nil, err
-	}
-	if page.Document.Published.IsZero() {
-		page.Document.Published = t.Published
 	}
 	select {
 	case analysing <- struct{}{}:
@@ -131,24 +135,36 @@ func (r *run) fetch(ctx context.Context, t target) (*reading, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	return r.question.read(source.NewPage(page.URL, page.Document), t.tool, r.engine.now()), r.policy.admitDate(page.Document.Published)
+	return r.question.read(source.NewPage(page.URL, page.Document), t.tool, r.engine.now()), nil
 }
 
-// open reads a target, unless its service gave the whole record.
-func (r *run) open(ctx context.Context, t target) (*fetch.Page, error) {
-	if t.Text == "" {
-		return r.engine.Reader.Read(ctx, t.URL, fetch.Options{})
+// open reads a target, and holds it to the policy.
+func (r *run) open(ctx context.Context, t target, known fetch.Validators) (page *fetch.Page, err error) {
+	page = &fetch.Page{URL: t.URL, Body: []byte(t.Text), Hint: document.Hint{Name: "record.txt"}}
+	switch {
+	case t.tool == toolDocs:
+		page.Body, page.Hint, err = r.engine.Docs.Open(t.URL)
+	case t.Text == "":
+		page, err = r.engine.Reader.Read(ctx, t.URL, fetch.Options{Whole: r.watch != nil && t.tool == toolURL, Validators: known})
+	case strings.Contains(t.Text, "\n#"):
+		page.Hint.Name = "record.md"
 	}
-	hint := document.Hint{Name: "record.txt"}
-	if strings.Contains(t.Text, "\n#") {
-		hint.Name = "record.md"
+	if err == nil && page.Document == nil {
+		page.Document, err = document.Read(page.Body, page.Hint)
 	}
-	doc, err := document.Read([]byte(t.Text), hint)
+	if err == nil && t.tool != toolDocs {
+		err = r.policy.admitURL(page.URL) // it may have redirected
+	}
 	if err != nil {
 		return nil, err
 	}
-	doc.Title = cmp.Or(shorten(t.Title, 300), t.URL)
-	return &fetch.Page{URL: t.URL, Document: doc}, nil
+	if t.Text != "" {
+		page.Document.Title = cmp.Or(shorten(t.Title, 300), t.URL)
+	}
+	if page.Document.Published.IsZero() {
+		page.Document.Published = t.Published
+	}
+	return page, r.policy.admitDate(page.Document.Published)
 }
 
 // shelf holds the most promising pages that fit in heldBytes.

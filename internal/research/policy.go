@@ -72,16 +72,24 @@ func (p policy) admitURL(raw string) error {
 	covers := func(domain string) bool { return host == domain || strings.HasSuffix(host, "."+domain) }
 	switch {
 	case slices.ContainsFunc(p.exclude, covers):
-		return fmt.Errorf("source_policy excludes %s", host)
+		return excluded("source_policy excludes %s", host)
 	case len(p.include) > 0 && !slices.ContainsFunc(p.include, covers):
-		return fmt.Errorf("source_policy does not include %s", host)
+		return excluded("source_policy does not include %s", host)
 	}
 	return nil
 }
 
 func (p policy) admitDate(published time.Time) error {
 	if source.Stale(published, p.since) {
-		return fmt.Errorf("it was published on %s, earlier than the freshness of source_policy allows", published.UTC().Format(time.DateOnly))
+		return excluded("it was published on %s, earlier than the freshness of source_policy allows", published.UTC().Format(time.DateOnly))
 	}
 	return nil
 }
+
+// exclusion is a source that the policy leaves out.
+type exclusion struct{ error }
+
+func excluded(format string, args ...any) error { return exclusion{fmt.Errorf(format, args...)} }
+
+// Excluded reports whether err is the request's own source_policy, and no outage.
+func Excluded(err error) bool { return errors.As(err, new(exclusion)) }

@@ -23,9 +23,6 @@ func (r *run) search(ctx context.Context, queries []string) error {
 	if r.req.Mode == modeQuick {
 		rounds = 1
 	}
-	if err := r.openDocs(ctx); err != nil {
-		return err
-	}
 	local, outside, services := queries, queries, r.services
 	for round := 1; ; round++ {
 		older := len(r.readings)
@@ -87,12 +84,18 @@ func (r *run) openDocs(ctx context.Context) error {
 	if !r.docs {
 		return nil
 	}
-	if err := r.engine.Docs.Freshen(ctx); ctx.Err() != nil {
+	refresh := r.engine.Docs.Freshen
+	if r.watch != nil {
+		refresh = r.engine.Docs.Refresh
+	}
+	err := refresh(ctx)
+	if ctx.Err() != nil {
 		return ctx.Err()
 	} else if err != nil {
 		r.fail(toolDocs, "", errors.New("a folder of --docs cannot be read; check that it is still there"))
 	}
-	if r.docs = r.engine.Docs.Len() > 0; !r.docs {
+	// A folder that is watched may be waiting for its first document.
+	if r.docs = r.engine.Docs.Len() > 0 || r.watch != nil && err == nil; !r.docs {
 		r.fail(toolDocs, "", errors.New("the folders of --docs hold no readable document"))
 		return nil
 	}
@@ -105,7 +108,9 @@ func (r *run) openDocs(ctx context.Context) error {
 func (r *run) searchDocs(ctx context.Context, query string, lastStep int) error {
 	docs, limit := r.engine.Docs, leadHits
 	if query == r.req.Query {
-		limit = questionHits
+		if limit = questionHits; r.watch != nil {
+			limit = len(r.seen) + lastStep - r.usage.Steps // a new document need not beat the known ones
+		}
 	}
 	hits, err := docs.Search(ctx, source.Query{Text: query, Limit: limit, Since: r.policy.since})
 	if err != nil {
@@ -114,6 +119,15 @@ func (r *run) searchDocs(ctx context.Context, query string, lastStep int) error 
 	r.queries = append(r.queries, query)
 	if err := r.note(ctx, Step{Kind: StepSearch, Tool: toolDocs, Query: query}, nil); err != nil {
 		return err
+	}
+	if r.watch != nil {
+		var targets []target
+		for _, hit := range hits {
+			if r.usage.Steps+len(targets) < lastStep && r.firstSight(hit.URL) {
+				targets = append(targets, target{Hit: websearch.Hit{URL: hit.URL}, tool: toolDocs})
+			}
+		}
+		return r.readPages(ctx, targets)
 	}
 	for _, hit := range hits {
 		if r.seen[hit.URL] || r.usage.Steps >= lastStep || ctx.Err() != nil {

@@ -2,7 +2,6 @@ package source
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -128,7 +127,7 @@ func (d *Docs) Read(url string) (*Page, error) {
 	f := d.files[url]
 	d.mu.RUnlock()
 	if f == nil {
-		return nil, errors.New("the file is no longer in the docs folder")
+		return nil, ErrGone
 	}
 	now, err := f.stamp()
 	if err != nil {

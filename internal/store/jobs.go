@@ -34,9 +34,15 @@ func Work[T river.JobArgs](db *DB, slots int, fn func(ctx context.Context, jobID
 	}
 }
 
+// Priority orders the jobs of a queue, from First to First+3.
+type Priority int
+
+// First is the priority of the jobs that are taken before all others.
+const First Priority = 1
+
 // Enqueue adds a job, and returns its id.
-func (tx *Tx) Enqueue(args river.JobArgs) (int64, error) {
-	inserted, err := tx.db.jobs.InsertTx(context.Background(), tx.sql, args, &river.InsertOpts{Queue: args.Kind()})
+func (tx *Tx) Enqueue(args river.JobArgs, priority Priority) (int64, error) {
+	inserted, err := tx.db.jobs.InsertTx(context.Background(), tx.sql, args, &river.InsertOpts{Queue: args.Kind(), Priority: int(priority)})
 	if err != nil {
 		return 0, err
 	}

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"bytes"
 	"database/sql"
+	"encoding/json"
 	"errors"
 
 	"krawl/internal/fault"
@@ -77,4 +79,14 @@ func Nullable[T comparable](value T) *T {
 		return nil
 	}
 	return &value
+}
+
+// JSON encodes a value for a column or an answer. It leaves <, > and & alone, so
+// that a client's own JSON comes back as it was sent.
+func JSON(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }

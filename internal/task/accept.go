@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 
 	"krawl/internal/delivery"
 	"krawl/internal/fault"
@@ -33,7 +32,7 @@ func (t Task) Busy() bool { return t.Error != nil && *t.Error == serverBusy }
 // Submit stores a task. Once it has returned nil, the task will end and its
 // event will be sent, whatever happens to this process.
 func (s *Service) Submit(ctx context.Context, account string, req Request) (accepted Accepted, err error) {
-	if err := s.check(ctx, &req); err != nil {
+	if err := s.Check(ctx, &req); err != nil {
 		return accepted, err
 	}
 	err = s.db.Write(ctx, func(tx *store.Tx) error {
@@ -43,8 +42,8 @@ func (s *Service) Submit(ctx context.Context, account string, req Request) (acce
 	return accepted, err
 }
 
-// check refuses a bad request, and puts a good one in its stored form.
-func (s *Service) check(ctx context.Context, req *Request) (err error) {
+// Check refuses a bad request, and puts a good one in its stored form.
+func (s *Service) Check(ctx context.Context, req *Request) (err error) {
 	if req.Metadata, err = checkMetadata(req.Metadata); err != nil {
 		return err
 	}
@@ -76,36 +75,10 @@ func (s *Service) accept(tx *store.Tx, account string, req Request) (accepted Ac
 			return accepted, err
 		}
 	}
-	id := store.NewID()
-	r := run{
-		Task:    Task{ID: id, TaskID: id, Status: Queued, Query: req.Query, Mode: req.Mode, Metadata: req.Metadata, CreatedAt: tx.Now},
-		account: account, webhookURL: req.WebhookURL,
-	}
-	if r.request, err = json.Marshal(req.Request); err != nil {
-		return accepted, err
-	}
-	err = tx.Exec(`INSERT INTO runs (id, account, request, query, mode, metadata, webhook_url, status, created_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
-		id, account, r.request, r.Query, r.Mode, []byte(r.Metadata), r.webhookURL, r.Status, r.CreatedAt)
-	if err != nil {
-		return accepted, err
-	}
-	waiting, err := countWaiting(tx, account, +1)
-	if err != nil {
-		return accepted, err
-	}
-	if waiting > s.config.QueueLimit {
-		detail := fmt.Sprintf("This account has %d tasks waiting, which is the server's --queue-limit; send it again later.", waiting-1)
-		err = s.finish(tx, &r, ending{code: serverBusy, detail: detail})
-	} else {
-		_, err = tx.Enqueue(runJob{id})
+	r := newRun(tx, store.NewID(), account, req)
+	if r.request, err = json.Marshal(req.Request); err == nil {
+		err = s.enqueue(tx, &r)
 	}
 	accepted.Task = r.Task
 	return accepted, err
-}
-
-// countWaiting adds to an account's count of queued runs, and returns it.
-// Counting the rows instead would make each task cost as much as the queue is long.
-func countWaiting(tx *store.Tx, account string, change int) (int, error) {
-	return store.Value[int](tx, `UPDATE accounts SET waiting = waiting + $2 WHERE name = $1 RETURNING waiting`, account, change)
 }

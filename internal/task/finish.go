@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 
+	"krawl/internal/change"
 	"krawl/internal/fault"
 	"krawl/internal/research"
 	"krawl/internal/store"
@@ -18,40 +19,29 @@ const (
 	internalError = "internal_error"
 )
 
-// ending is how a run ends: with a report, or with an error's code and detail.
-type ending struct {
-	report       *research.Report
-	code, detail string
+// Ending is how a run ends: with a report, or with an error's code and detail.
+type Ending struct {
+	Report       *research.Report
+	Code, Detail string
+
+	// The rest is for a lookout's run.
+	Diff    *webhook.Diff
+	Changes []change.Change
+	// Notable asks for its event even though nothing changed.
+	Notable bool
+	// Baseline, if set, stores what the lookout knows now.
+	Baseline func(*store.Tx) error
 }
 
 // finish is the only way that a run ends. The caller has read r in tx and found
 // it not final, so the result, the status and the event are each written once.
-func (s *Service) finish(tx *store.Tx, r *run, end ending) error {
+func (s *Service) finish(tx *store.Tx, r *run, end Ending) error {
 	if r.Status == Queued {
-		if _, err := countWaiting(tx, r.account, -1); err != nil {
+		if err := s.leaveQueue(tx, r); err != nil {
 			return err
 		}
 	}
-	event := webhook.Event{TaskID: r.ID}
-	if string(r.Metadata) != "{}" {
-		event.Metadata = r.Metadata
-	}
-	if r.FinishedAt = tx.Now; end.report != nil {
-		resultID, err := saveResult(tx, r, end.report)
-		if err != nil {
-			return err
-		}
-		r.Status, r.ResultID = Completed, &resultID
-		event.Type, event.ResultID, event.Query = webhook.Completed, resultID, r.Query
-	} else {
-		r.Status, r.Error, r.Detail = Failed, &end.code, &end.detail
-		if end.code == cancelled {
-			r.Status = Cancelled
-		}
-		event.Type, event.Error, event.Detail = webhook.Error, end.code, end.detail
-	}
-	err := tx.Exec(`UPDATE runs SET status = $2, result_id = $3, error = $4, detail = $5, steps_completed = $6, finished_at = $7
-		WHERE id = $1`, r.ID, r.Status, r.ResultID, r.Error, r.Detail, r.StepsCompleted, r.FinishedAt)
+	event, err := r.conclude(tx, end)
 	if err != nil {
 		return err
 	}
@@ -59,14 +49,41 @@ func (s *Service) finish(tx *store.Tx, r *run, end ending) error {
 		return err
 	}
 	tx.Signal(runTopic(r.ID))
-	tx.AfterCommit(func() { s.log.Info("a run ended", "run_id", r.ID, "status", r.Status, "error", end.code) })
-	if r.webhookURL == "" {
-		return nil
+	tx.AfterCommit(func() { s.log.Info("a run ended", "run_id", r.ID, "status", r.Status, "error", end.Code) })
+	if r.lookoutID != nil {
+		notable, err := s.lookouts.Ended(tx, *r.lookoutID, r.ResultID, end)
+		if err != nil || r.onlyChanges && !notable {
+			return err
+		}
 	}
-	return s.deliveries.Emit(tx, r.account, r.webhookURL, event)
+	return s.emit(tx, r, event)
 }
 
-// Cancel ends a task that is queued or running.
+// conclude stores r's result and final status, and returns the event that tells of them.
+func (r *run) conclude(tx *store.Tx, end Ending) (event webhook.Event, err error) {
+	if r.FinishedAt = tx.Now; end.Report != nil {
+		event = webhook.Event{Type: webhook.Completed, Query: r.Query}
+		if event.ResultID, err = saveResult(tx, r, end); err != nil {
+			return event, err
+		}
+		r.Status, r.ResultID = Completed, &event.ResultID
+	} else {
+		event = webhook.Event{Type: webhook.Error, Error: end.Code, Detail: end.Detail, StepsCompleted: r.StepsCompleted}
+		if r.Status, r.Error, r.Detail = Failed, &end.Code, &end.Detail; end.Code == cancelled {
+			r.Status = Cancelled
+		}
+	}
+	var hasChanges *bool
+	var summary *string
+	if end.Diff != nil {
+		hasChanges, summary = &end.Diff.HasChanges, &end.Diff.Summary
+		event.HasChanges, event.Diff, event.ResultPreview = *hasChanges, end.Diff, firstChars(end.Report.Markdown, previewChars)
+	}
+	return event, tx.Exec(`UPDATE runs SET status = $2, result_id = $3, error = $4, detail = $5, steps_completed = $6, finished_at = $7,
+		has_changes = $8, summary = $9 WHERE id = $1`, r.ID, r.Status, r.ResultID, r.Error, r.Detail, r.StepsCompleted, r.FinishedAt, hasChanges, summary)
+}
+
+// Cancel ends a run that is queued or running.
 func (s *Service) Cancel(ctx context.Context, account, id string) (Task, error) {
 	var r run
 	err := s.db.Write(ctx, func(tx *store.Tx) (err error) {
@@ -79,7 +96,7 @@ func (s *Service) Cancel(ctx context.Context, account, id string) (Task, error) 
 		if r.Status.Final() {
 			return fault.Conflict("This task has already ended as %s; only a queued or running one can be cancelled.", r.Status)
 		}
-		return s.finish(tx, &r, ending{code: cancelled, detail: "The task was cancelled by its client."})
+		return s.finish(tx, &r, Ending{Code: cancelled, Detail: "The task was cancelled by its client."})
 	})
 	return r.Task, err
 }

@@ -103,10 +103,12 @@ func (j *journal) save(ctx context.Context, then func(tx *store.Tx, r *run) erro
 		if err == nil && len(j.unsaved) > 0 {
 			err = tx.Exec(`INSERT INTO steps (run_id, first, body) VALUES ($1, $2, $3)`, r.ID, j.stored, body)
 		}
+		if err == nil {
+			err = j.service.advance(tx, &r, counted)
+		}
 		if err != nil {
 			return err
 		}
-		r.StepsCompleted += counted
 		return then(tx, &r)
 	})
 	if err == nil {

@@ -8,11 +8,12 @@ import (
 )
 
 // Prune forgets the runs that ended before cutoff, with their results, except
-// those that a pending event names.
+// those that a pending event names, and a lookout's latest result and runs with changes.
 func (s *Service) Prune(ctx context.Context, cutoff chrono.Time) error {
 	return s.db.Prune(ctx, "runs", cutoff, func(tx *store.Tx, span store.Span) error {
 		results, err := store.Values[*string](tx, `DELETE FROM runs WHERE id > $1 AND id <= $2 AND finished_at < $3
 			AND NOT EXISTS (SELECT 1 FROM deliveries WHERE run_id = runs.id AND status = 'pending')
+			AND NOT EXISTS (SELECT 1 FROM lookouts WHERE id = runs.lookout_id AND (runs.has_changes OR last_result_id = runs.result_id))
 			RETURNING result_id`, span.After, span.Through, cutoff)
 		for i := 0; err == nil && i < len(results); i++ {
 			if results[i] != nil {

@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 
+	"krawl/internal/change"
 	"krawl/internal/chrono"
 	"krawl/internal/fault"
 	"krawl/internal/research"
 	"krawl/internal/store"
+	"krawl/webhook"
 )
 
 // Result is a finished report. It never changes.
@@ -17,11 +19,19 @@ type Result struct {
 	Query     string      `json:"query"`
 	CreatedAt chrono.Time `json:"created_at"`
 	TaskID    string      `json:"task_id,omitempty"`
+	LookoutID string      `json:"lookout_id,omitempty"`
+	RunID     string      `json:"run_id,omitempty"`
 	research.Report
+	Diff    *webhook.Diff   `json:"diff" doc:"What a lookout's run found changed; null for a task."`
+	Changes []change.Change `json:"changes" doc:"The same, entry by entry, with quotes."`
 }
 
-func saveResult(tx *store.Tx, r *run, report *research.Report) (id string, err error) {
-	result := Result{ID: store.NewID(), Query: r.Query, CreatedAt: tx.Now, TaskID: r.ID, Report: *report}
+func saveResult(tx *store.Tx, r *run, end Ending) (id string, err error) {
+	result := Result{ID: store.NewID(), Query: r.Query, CreatedAt: tx.Now, TaskID: r.ID, Report: *end.Report,
+		Diff: end.Diff, Changes: append([]change.Change{}, end.Changes...)}
+	if r.lookoutID != nil {
+		result.TaskID, result.LookoutID, result.RunID = "", *r.lookoutID, r.ID
+	}
 	body, err := json.Marshal(result)
 	if err != nil {
 		return "", err
@@ -29,7 +39,7 @@ func saveResult(tx *store.Tx, r *run, report *research.Report) (id string, err e
 	if err := tx.Exec(`INSERT INTO results (id, account, body) VALUES ($1, $2, $3)`, result.ID, r.account, body); err != nil {
 		return "", err
 	}
-	for _, source := range report.Sources {
+	for _, source := range result.Sources {
 		if err := saveText(tx, source.SHA256, source.Text); err != nil {
 			return "", err
 		}

@@ -62,12 +62,16 @@ type run struct {
 	webhookURL string
 	attempt    int
 	resumed    bool // it had begun before this attempt
+
+	lookoutID   *string // nil for a task
+	number      int
+	onlyChanges bool
 }
 
-const selectRun = `SELECT ` + taskColumns + `, account, request, webhook_url, attempt FROM runs`
+const selectRun = `SELECT ` + taskColumns + `, account, request, webhook_url, attempt, lookout_id, number, only_changes FROM runs`
 
 func (r *run) fields() []any {
-	return append(r.Task.fields(), &r.account, &r.request, &r.webhookURL, &r.attempt)
+	return append(r.Task.fields(), &r.account, &r.request, &r.webhookURL, &r.attempt, &r.lookoutID, &r.number, &r.onlyChanges)
 }
 
 func loadRun(q store.Querier, id string) (run, error) {
@@ -88,6 +92,7 @@ type Service struct {
 	db         *store.DB
 	engine     *research.Engine
 	deliveries *delivery.Service
+	lookouts   Lookouts
 	config     Config
 	log        *slog.Logger
 }
@@ -123,6 +128,6 @@ func (s *Service) Wait(ctx context.Context, account, id string) (Task, error) {
 
 // List lists an account's tasks, or those of them with a status.
 func (s *Service) List(account string, status Status, paging store.Paging) (store.Page[Task], error) {
-	return store.List(s.db, (*Task).fields, `SELECT `+taskColumns+` FROM runs WHERE account = $1`, account, paging,
+	return store.List(s.db, (*Task).fields, `SELECT `+taskColumns+` FROM runs WHERE account = $1 AND lookout_id IS NULL`, account, paging,
 		store.Filter{Condition: "status =", Value: string(status)})
 }

@@ -51,10 +51,10 @@ func (s *Service) claim(ctx context.Context, id string) (r run, err error) {
 		}
 		if r.attempt >= maxAttempts {
 			detail := fmt.Sprintf("The run was cut short %d times, so Krawl gave it up; the server's log has the cause.", maxAttempts)
-			return s.finish(tx, &r, ending{code: internalError, detail: detail})
+			return s.finish(tx, &r, Ending{Code: internalError, Detail: detail})
 		}
 		if r.resumed = r.Status == Running; !r.resumed {
-			if _, err := countWaiting(tx, r.account, -1); err != nil {
+			if err := s.leaveQueue(tx, &r); err != nil {
 				return err
 			}
 			r.Status, r.StartedAt = Running, tx.Now
@@ -83,13 +83,13 @@ func (s *Service) execute(ctx context.Context, r run, changed <-chan struct{}) e
 	}
 	limited, cancel := context.WithTimeout(ctx, s.config.Timeout)
 	defer cancel()
-	done := make(chan ending, 1)
+	done := make(chan Ending, 1)
 	go func() { done <- s.research(limited, r, j.Journal) }()
 
 	progress := time.NewTicker(progressEvery)
 	defer progress.Stop()
 	for {
-		var end ending
+		var end Ending
 		select {
 		case end = <-done:
 		case <-limited.Done():
@@ -104,11 +104,11 @@ func (s *Service) execute(ctx context.Context, r run, changed <-chan struct{}) e
 			}
 			continue
 		}
-		if end.report == nil && ctx.Err() != nil {
+		if end.Report == nil && ctx.Err() != nil {
 			return errors.Join(ctx.Err(), s.handBack(r))
 		}
-		if end.report == nil && limited.Err() != nil {
-			end = ending{code: timedOut, detail: fmt.Sprintf(
+		if end.Report == nil && limited.Err() != nil {
+			end = Ending{Code: timedOut, Detail: fmt.Sprintf(
 				"The run took longer than the server's --task-timeout of %s; ask for fewer urls or a lower depth.", chrono.FormatDuration(s.config.Timeout))}
 		}
 		return j.save(ctx, func(tx *store.Tx, now *run) error { return s.finish(tx, now, end) })
@@ -123,26 +123,29 @@ func (s *Service) handBack(r run) error {
 }
 
 // research turns whatever comes of a run, a panic too, into an ending.
-func (s *Service) research(ctx context.Context, r run, journal research.Journal) (end ending) {
-	end = ending{code: internalError, detail: "Krawl failed while working on this; the server's log has the cause, under the run's id."}
+func (s *Service) research(ctx context.Context, r run, journal research.Journal) (end Ending) {
+	broken := Ending{Code: internalError, Detail: "Krawl failed while working on this; the server's log has the cause, under the run's id."}
 	defer func() {
 		if p := recover(); p != nil {
 			s.log.Error("a run panicked", "run_id", r.ID, "panic", p, "stack", string(debug.Stack()))
+			end = broken
 		}
 	}()
 	var req research.Request
-	err := json.Unmarshal(r.request, &req)
-	if err == nil {
-		end.report, err = s.engine.Run(ctx, req, journal)
+	var err error
+	if r.lookoutID != nil {
+		end, err = s.lookouts.Look(ctx, *r.lookoutID, r.request, journal)
+	} else if err = json.Unmarshal(r.request, &req); err == nil {
+		end.Report, err = s.engine.Run(ctx, req, journal)
 	}
 	if refusal, ok := errors.AsType[*research.Error](err); ok {
-		return ending{code: refusal.Code, detail: refusal.Detail}
+		return Ending{Code: refusal.Code, Detail: refusal.Detail, Baseline: end.Baseline}
 	}
 	if err == nil {
-		return ending{report: end.report}
+		return end
 	}
 	if ctx.Err() == nil && !errors.Is(err, errOver) {
 		s.log.Error("a run failed", "run_id", r.ID, "error", err)
 	}
-	return end
+	return broken
 }

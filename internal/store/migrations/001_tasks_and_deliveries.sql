@@ -8,11 +8,38 @@ CREATE TABLE settings (
 );
 
 CREATE TABLE accounts (
-    name    TEXT PRIMARY KEY,
-    waiting BIGINT NOT NULL DEFAULT 0 -- how many of its runs are queued
+    name             TEXT PRIMARY KEY,
+    waiting_tasks    BIGINT NOT NULL DEFAULT 0, -- how many of its runs are queued
+    waiting_lookouts BIGINT NOT NULL DEFAULT 0
 );
 INSERT INTO accounts (name) VALUES ('default');
 
+CREATE TABLE lookouts (
+    id             TEXT PRIMARY KEY,
+    account        TEXT NOT NULL,
+    spec           BYTEA NOT NULL, -- JSON: what its client set
+    memory         BYTEA,          -- JSON: what its last completed run looked for, and where
+    runs           INTEGER NOT NULL DEFAULT 0,
+    running        TEXT,           -- the run under way
+    next_run       BIGINT,         -- NULL while paused
+    last_run       BIGINT,
+    last_result_id TEXT,
+    last_error     TEXT,
+    created_at     BIGINT NOT NULL
+);
+CREATE INDEX lookouts_by_account ON lookouts (account, id);
+CREATE INDEX lookouts_due ON lookouts (next_run) WHERE next_run IS NOT NULL;
+
+-- What a lookout knows of one source.
+CREATE TABLE baselines (
+    lookout_id TEXT NOT NULL REFERENCES lookouts (id) ON DELETE CASCADE,
+    url_sha256 TEXT NOT NULL,
+    state      BYTEA NOT NULL, -- JSON
+    original   BYTEA,          -- the bytes that were read, compressed with gzip
+    PRIMARY KEY (lookout_id, url_sha256)
+);
+
+-- A task, or one run of a lookout, which it can outlive.
 CREATE TABLE runs (
     id              TEXT PRIMARY KEY,
     account         TEXT NOT NULL,
@@ -29,9 +56,16 @@ CREATE TABLE runs (
     detail          TEXT,
     created_at      BIGINT NOT NULL,
     started_at      BIGINT,
-    finished_at     BIGINT
+    finished_at     BIGINT,
+    lookout_id      TEXT,
+    number          INTEGER NOT NULL,
+    only_changes    BOOLEAN NOT NULL,
+    has_changes     BOOLEAN,
+    summary         TEXT
 );
-CREATE INDEX runs_by_account ON runs (account, id);
+CREATE INDEX tasks_by_account ON runs (account, id) WHERE lookout_id IS NULL;
+CREATE INDEX runs_by_lookout ON runs (lookout_id, id) WHERE lookout_id IS NOT NULL;
+CREATE INDEX runs_with_changes ON runs (lookout_id, id) WHERE has_changes;
 
 -- What a run has done, in order, a few steps to a row.
 CREATE TABLE steps (

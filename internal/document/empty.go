@@ -1,4 +1,0 @@
-package document
-
-// ErrEmpty reports a document with no text.
-var ErrEmpty = errEmpty

@@ -1,0 +1,94 @@
+package lookout
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"krawl/internal/chrono"
+	"krawl/internal/document"
+	"krawl/internal/fetch"
+	"krawl/internal/research"
+	"krawl/internal/store"
+)
+
+// baseline is what a lookout knows of one source. Beside it lie the source's bytes
+// as they were read, not their text: both sides of a comparison are then extracted
+// by the same code, so a release that extracts differently raises no alert.
+type baseline struct {
+	research.Lead
+	Copy *snapshot `json:"copy,omitempty"` // nil until the source has been read
+	// Facts are the best of its passages that bear on the query.
+	Facts []string `json:"facts,omitempty"`
+
+	Unread  int  `json:"unread,omitempty"`  // runs in a row that could not read it
+	Missing int  `json:"missing,omitempty"` // of those, 404s and 410s in a row
+	Told    bool `json:"told,omitempty"`    // its client has heard of the outage
+	Gone    bool `json:"gone,omitempty"`    // its facts were removed for being missing
+	flaps
+}
+
+// snapshot describes a baseline's bytes.
+type snapshot struct {
+	Address     string           `json:"address"` // after redirects
+	Name        string           `json:"name"`
+	ContentType string           `json:"content_type,omitempty"`
+	SHA256      string           `json:"sha256"` // of its text
+	ReadAt      chrono.Time      `json:"read_at"`
+	Validators  fetch.Validators `json:"validators,omitzero"`
+}
+
+func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+// loadBaselines returns a lookout's baselines as they are stored, by URL.
+func loadBaselines(q store.Querier, lookoutID string) (map[string][]byte, []baseline, error) {
+	rows, err := store.Values[[]byte](q, `SELECT state FROM baselines WHERE lookout_id = $1 ORDER BY url_sha256`, lookoutID)
+	stored, baselines := map[string][]byte{}, make([]baseline, len(rows))
+	for i := 0; err == nil && i < len(rows); i++ {
+		err = json.Unmarshal(rows[i], &baselines[i])
+		stored[baselines[i].URL] = rows[i]
+	}
+	return stored, baselines, err
+}
+
+// original returns the bytes of a baseline that has a Copy.
+func (b *baseline) original(q store.Querier, lookoutID string) ([]byte, document.Hint, error) {
+	hint := document.Hint{Name: b.Copy.Name, ContentType: b.Copy.ContentType, Whole: b.Given()}
+	packed, err := store.Value[[]byte](q, `SELECT original FROM baselines WHERE lookout_id = $1 AND url_sha256 = $2`, lookoutID, digest(b.URL))
+	if err != nil {
+		return nil, hint, err
+	}
+	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, hint, err
+	}
+	data, err := io.ReadAll(unpacker)
+	return data, hint, err
+}
+
+func pack(data []byte) []byte {
+	var packed bytes.Buffer
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // neither the level nor a buffer can fail
+	_, _ = packer.Write(data)
+	_ = packer.Close()
+	return packed.Bytes()
+}
+
+// save stores a baseline, unless that is how it stands already. packed is nil
+// if its bytes are the same as before.
+func (b *baseline) save(tx *store.Tx, lookoutID string, stored, packed []byte) error {
+	state, err := json.Marshal(b)
+	if err != nil || packed == nil && bytes.Equal(state, stored) {
+		return err
+	}
+	return tx.Exec(`INSERT INTO baselines (lookout_id, url_sha256, state, original) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (lookout_id, url_sha256) DO UPDATE SET state = excluded.state, original = coalesce(excluded.original, baselines.original)`,
+		lookoutID, digest(b.URL), state, packed)
+}
+
+func forget(tx *store.Tx, lookoutID, url string) error {
+	return tx.Exec(`DELETE FROM baselines WHERE lookout_id = $1 AND url_sha256 = $2`, lookoutID, digest(url))
+}

@@ -1,0 +1,198 @@
+package lookout
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"sync"
+
+	"krawl/internal/research"
+	"krawl/internal/store"
+	"krawl/internal/task"
+)
+
+const (
+	// readAgain is how many of the sources that its searches found a lookout reads
+	// at each run, and remembered how many it keeps the facts of. The latest to
+	// change come first.
+	readAgain  = 100
+	remembered = 500
+)
+
+// memory is what a lookout keeps from its last completed run, besides baselines.
+type memory struct {
+	// Scope is a digest of what was looked for, by which an edit is noticed.
+	Scope      string   `json:"scope"`
+	Query      string   `json:"query"`
+	Everything bool     `json:"everything,omitempty"`
+	Queries    []string `json:"queries,omitempty"`
+	// Searched lists the sources whose hits have had a baseline run.
+	Searched []string `json:"searched,omitempty"`
+	// Down counts the runs in a row in which a search failed, by source.
+	Down       map[string]int  `json:"down,omitempty"`
+	Structured json.RawMessage `json:"structured,omitempty"`
+}
+
+// look is one attempt at a lookout's run.
+type look struct {
+	db     *store.DB
+	id     string
+	spec   Spec
+	scope  string
+	memory memory
+	// edited says that the lookout looks for something else than its last run did, if it had one.
+	edited    bool
+	stored    map[string][]byte // baselines as they are in the database, by URL
+	baselines map[string]baseline
+	found     []baseline // those that searches led to, the latest to change first
+
+	mu     sync.Mutex
+	visits []*visit
+	fatal  error
+}
+
+func (l *look) watchesAll(lead research.Lead) bool {
+	return lead.Given() && l.spec.watch() == everything
+}
+
+func (l *look) hasSearched(tool string) bool {
+	return !l.edited && slices.Contains(l.memory.Searched, tool)
+}
+
+// Look implements task.Lookouts.
+func (s *Service) Look(ctx context.Context, id string, spec []byte, journal research.Journal) (task.Ending, error) {
+	l, err := s.newLook(id, spec)
+	if err != nil {
+		return task.Ending{}, err
+	}
+	watch := research.Watch{Visit: l.visit}
+	if !l.edited {
+		watch.Queries = l.memory.Queries
+	}
+	for _, b := range l.found {
+		if b.Copy != nil && !b.Record && len(watch.Again) < readAgain {
+			watch.Again = append(watch.Again, b.Lead)
+		}
+	}
+	survey, err := s.engine.Survey(ctx, l.spec.Request.Request, journal, watch)
+	if err != nil {
+		return task.Ending{}, err
+	}
+	if l.fatal != nil {
+		return task.Ending{}, l.fatal
+	}
+	slices.SortFunc(l.visits, l.inOrder)
+	answered, down := survey.Searched()
+	read := slices.ContainsFunc(l.visits, func(v *visit) bool { return !v.failed })
+	if !read && (len(answered) == 0 || len(l.visits) > 0) {
+		// Only the counts of failures move.
+		return task.Ending{Baseline: l.saveVisits}, survey.Unavailable()
+	}
+
+	end, news := l.judge()
+	next := l.nextMemory(survey.Queries(), answered, down, &end)
+	rewrite := l.edited || end.Diff.HasChanges
+	if end.Report, err = survey.Report(ctx, news, rewrite); err != nil {
+		return task.Ending{}, err
+	}
+	if rewrite {
+		next.Structured = end.Report.Structured
+	}
+	end.Report.Structured = next.Structured
+	end.Baseline = func(tx *store.Tx) error { return l.save(tx, next) }
+	return end, nil
+}
+
+func (s *Service) newLook(id string, spec []byte) (*look, error) {
+	l := &look{db: s.db, id: id, baselines: map[string]baseline{}}
+	saved, err := store.Value[[]byte](s.db, `SELECT memory FROM lookouts WHERE id = $1`, id)
+	if err == nil && saved != nil {
+		err = json.Unmarshal(saved, &l.memory)
+	}
+	if err := errors.Join(err, json.Unmarshal(spec, &l.spec)); err != nil {
+		return nil, err
+	}
+	// Each url has a baseline of its own, so adding one edits nothing else.
+	sought := l.spec.Request.Request
+	sought.URLs = nil
+	scope, err := json.Marshal(sought)
+	if err != nil {
+		return nil, err
+	}
+	l.scope = digest(l.spec.watch() + string(scope))
+	l.edited = l.scope != l.memory.Scope
+	var all []baseline
+	l.stored, all, err = loadBaselines(s.db, id)
+	for _, b := range all {
+		if l.baselines[b.URL] = b; !b.Given() {
+			l.found = append(l.found, b)
+		}
+	}
+	slices.SortStableFunc(l.found, func(a, b baseline) int {
+		return cmp.Compare(cmp.Or(b.Copy, &snapshot{}).ReadAt, cmp.Or(a.Copy, &snapshot{}).ReadAt)
+	})
+	return l, err
+}
+
+// inOrder puts the request's urls first, as they were given.
+func (l *look) inOrder(a, b *visit) int {
+	place := func(v *visit) uint { return uint(slices.Index(l.spec.URLs, v.URL)) }
+	return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a.URL, b.URL))
+}
+
+// nextMemory also makes the ending notable if a search has been down for long, or is back.
+func (l *look) nextMemory(queries, answered, down []string, end *task.Ending) memory {
+	next := memory{Scope: l.scope, Query: l.spec.Query, Everything: l.spec.watch() == everything, Queries: queries, Down: map[string]int{}, Structured: l.memory.Structured}
+	if next.Searched = slices.Clone(answered); !l.edited {
+		next.Searched = slices.Compact(slices.Sorted(slices.Values(slices.Concat(answered, l.memory.Searched))))
+	}
+	for _, name := range down {
+		next.Down[name] = l.memory.Down[name] + 1
+		end.Notable = end.Notable || next.Down[name] == patience
+	}
+	for _, name := range answered {
+		end.Notable = end.Notable || l.memory.Down[name] >= patience
+	}
+	return next
+}
+
+// save stores all that the run learned. It is part of the transaction that ends
+// the run, so validators and baselines advance together or not at all.
+func (l *look) save(tx *store.Tx, next memory) error {
+	visited := map[string]bool{}
+	for _, v := range l.visits {
+		visited[v.URL] = true
+	}
+	for url, b := range l.baselines {
+		outdated := b.Given() || l.edited || slices.ContainsFunc(l.found[min(len(l.found), remembered):], func(f baseline) bool { return f.URL == url })
+		if !visited[url] && outdated {
+			if err := forget(tx, l.id, url); err != nil {
+				return err
+			}
+		}
+	}
+	saved, err := json.Marshal(next)
+	if err == nil {
+		err = tx.Exec(`UPDATE lookouts SET memory = $2 WHERE id = $1`, l.id, saved)
+	}
+	if err != nil {
+		return err
+	}
+	return l.saveVisits(tx)
+}
+
+func (l *look) saveVisits(tx *store.Tx) (err error) {
+	for _, v := range l.visits {
+		if !v.dropped {
+			err = v.save(tx, l.id, l.stored[v.URL], v.packed)
+		} else if v.known {
+			err = forget(tx, l.id, v.URL)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

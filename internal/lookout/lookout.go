@@ -1,0 +1,121 @@
+// Package lookout keeps standing questions: it runs them on their schedules, and
+// compares what their sources say with what they said before.
+package lookout
+
+import (
+	"cmp"
+	"encoding/json"
+	"log/slog"
+	"time"
+
+	"krawl/internal/chrono"
+	"krawl/internal/delivery"
+	"krawl/internal/research"
+	"krawl/internal/store"
+	"krawl/internal/task"
+)
+
+// Service keeps the lookouts.
+type Service struct {
+	db          *store.DB
+	engine      *research.Engine
+	tasks       *task.Service
+	deliveries  *delivery.Service
+	minInterval time.Duration
+	log         *slog.Logger
+}
+
+// New returns the service, and makes tasks able to run its lookouts.
+func New(db *store.DB, engine *research.Engine, tasks *task.Service, deliveries *delivery.Service, minInterval time.Duration, log *slog.Logger) *Service {
+	s := &Service{db: db, engine: engine, tasks: tasks, deliveries: deliveries, minInterval: minInterval, log: log}
+	tasks.Serve(s)
+	return s
+}
+
+// Lookout is a lookout as its client sees it, with its defaults filled in.
+type Lookout struct {
+	ID           string           `json:"id"`
+	Query        string           `json:"query"`
+	URLs         []string         `json:"urls"`
+	Sources      []string         `json:"sources"`
+	SourcePolicy *research.Policy `json:"source_policy"`
+	Mode         string           `json:"mode"`
+	Depth        *int             `json:"depth"`
+	Breadth      *int             `json:"breadth"`
+	DepthLevels  *int             `json:"depth_levels"`
+	Model        *string          `json:"model"`
+	OutputSchema json.RawMessage  `json:"output_schema"`
+	WebhookURL   *string          `json:"webhook_url"`
+	Metadata     json.RawMessage  `json:"metadata"`
+	Schedule     string           `json:"schedule"`
+	Timezone     string           `json:"timezone"`
+	Watch        string           `json:"watch" enum:"everything,relevant"`
+	Notify       string           `json:"notify" enum:"all,changes"`
+	Format       string           `json:"webhook_format"`
+	Active       bool             `json:"active"`
+
+	CreatedAt    chrono.Time `json:"created_at"`
+	LastRun      chrono.Time `json:"last_run" doc:"When its latest run was started."`
+	LastResultID *string     `json:"last_result_id"`
+	LastError    *string     `json:"last_error" doc:"The error of its latest run that ended; null if that completed."`
+	NextRun      chrono.Time `json:"next_run" doc:"Null while it is paused."`
+	RunningID    *string     `json:"running_id" doc:"The run under way."`
+}
+
+// lookout is a Lookout as it is stored.
+type lookout struct {
+	Lookout // only its id and its state
+	account string
+	raw     []byte
+	spec    Spec
+	runs    int
+}
+
+const selectLookout = `SELECT id, account, spec, runs, running, next_run, last_run, last_result_id, last_error, created_at FROM lookouts`
+
+func (l *lookout) fields() []any {
+	return []any{&l.ID, &l.account, &l.raw, &l.runs, &l.RunningID, &l.NextRun, &l.LastRun, &l.LastResultID, &l.LastError, &l.CreatedAt}
+}
+
+func load(q store.Querier, account, id string) (lookout, error) {
+	l, err := store.One(q, (*lookout).fields, selectLookout+` WHERE id = $1 AND account = $2`, id, account)
+	if err == nil {
+		err = json.Unmarshal(l.raw, &l.spec)
+	}
+	return l, store.OrNotFound(err, "lookout")
+}
+
+func (l lookout) describe() Lookout {
+	d, s := l.Lookout, l.spec
+	d.Query, d.URLs, d.Sources, d.SourcePolicy = s.Query, append([]string{}, s.URLs...), append([]string{}, s.Sources...), s.SourcePolicy
+	d.Mode, d.Depth, d.Breadth, d.DepthLevels = s.Mode, s.Depth, s.Breadth, s.DepthLevels
+	d.Model, d.OutputSchema, d.WebhookURL, d.Metadata = store.Nullable(s.Model), s.OutputSchema, store.Nullable(s.WebhookURL), s.Metadata
+	d.Schedule, d.Timezone, d.Format = cmp.Or(s.Schedule, "daily"), cmp.Or(s.Timezone, "UTC"), cmp.Or(s.Format, "krawl")
+	d.Watch, d.Notify, d.Active = s.watch(), s.notify(), s.active()
+	return d
+}
+
+// Get returns one of an account's lookouts.
+func (s *Service) Get(account, id string) (Lookout, error) {
+	l, err := load(s.db, account, id)
+	return l.describe(), err
+}
+
+// List lists an account's lookouts.
+func (s *Service) List(account string, paging store.Paging) (store.Page[Lookout], error) {
+	rows, err := store.List(s.db, (*lookout).fields, selectLookout+` WHERE account = $1`, account, paging)
+	page := store.Page[Lookout]{Items: make([]Lookout, len(rows.Items)), HasMore: rows.HasMore}
+	for i := 0; err == nil && i < len(rows.Items); i++ {
+		err = json.Unmarshal(rows.Items[i].raw, &rows.Items[i].spec)
+		page.Items[i] = rows.Items[i].describe()
+	}
+	return page, err
+}
+
+// Runs lists a lookout's runs, or only those that found changes.
+func (s *Service) Runs(account, id string, onlyChanged bool, paging store.Paging) (store.Page[task.Run], error) {
+	if _, err := load(s.db, account, id); err != nil {
+		return store.Page[task.Run]{}, err
+	}
+	return s.tasks.Runs(id, onlyChanged, paging)
+}

@@ -1,0 +1,194 @@
+package lookout
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+
+	"krawl/internal/chrono"
+	"krawl/internal/delivery"
+	"krawl/internal/fault"
+	"krawl/internal/store"
+	"krawl/internal/task"
+)
+
+// Saved is a lookout that was just made or edited, and where its events go.
+type Saved struct {
+	Lookout
+	delivery.Binding
+}
+
+// Create stores a lookout and starts its first run, which is its baseline.
+func (s *Service) Create(ctx context.Context, account string, spec Spec) (saved Saved, err error) {
+	if err := s.check(ctx, &spec, nil); err != nil {
+		return saved, err
+	}
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		l := lookout{Lookout: Lookout{ID: store.NewID(), CreatedAt: tx.Now}, account: account}
+		err := tx.Exec(`INSERT INTO lookouts (id, account, spec, created_at) VALUES ($1, $2, $3, $4)`, l.ID, account, []byte("{}"), tx.Now)
+		if err != nil {
+			return err
+		}
+		if saved.Binding, err = s.apply(tx, &l, spec); err != nil {
+			return err
+		}
+		if _, err := s.start(tx, l); err != nil {
+			return err
+		}
+		l, err = load(tx, account, l.ID)
+		saved.Lookout = l.describe()
+		return err
+	})
+	return saved, err
+}
+
+// apply gives a lookout a spec that was checked.
+func (s *Service) apply(tx *store.Tx, l *lookout, spec Spec) (binding delivery.Binding, err error) {
+	if spec.WebhookURL != "" {
+		if binding, err = s.deliveries.Bind(tx, l.account, spec.WebhookURL); err != nil {
+			return binding, err
+		}
+	}
+	rescheduled := l.NextRun == 0 || spec.Schedule != l.spec.Schedule || spec.Timezone != l.spec.Timezone
+	if l.spec = spec; !spec.active() {
+		l.NextRun = 0
+	} else if rescheduled {
+		if l.NextRun, err = l.after(tx.Now); err != nil {
+			return binding, err
+		}
+		tx.Signal(scheduleTopic)
+	}
+	if l.raw, err = store.JSON(spec); err != nil {
+		return binding, err
+	}
+	return binding, tx.Exec(`UPDATE lookouts SET spec = $2, next_run = $3 WHERE id = $1`, l.ID, l.raw, l.NextRun)
+}
+
+// after returns the first time on l's schedule that is later than now.
+func (l lookout) after(now chrono.Time) (chrono.Time, error) {
+	times, err := l.spec.schedule()
+	if err != nil {
+		return 0, err
+	}
+	return chrono.At(times.Next(now.Std(), l.CreatedAt.Std(), l.ID)), nil
+}
+
+// Edit sets fields of a Spec, by their JSON names. null sets one back to its default.
+type Edit map[string]json.RawMessage
+
+var errOvertaken = errors.New("another edit came first")
+
+// Update applies an edit. A run under way ends as it began.
+func (s *Service) Update(ctx context.Context, account, id string, edit Edit) (saved Saved, err error) {
+	for err = errOvertaken; errors.Is(err, errOvertaken); {
+		saved, err = s.update(ctx, account, id, edit)
+	}
+	return saved, err
+}
+
+func (s *Service) update(ctx context.Context, account, id string, edit Edit) (saved Saved, err error) {
+	before, err := load(s.db, account, id)
+	if err != nil {
+		return saved, err
+	}
+	spec, err := edit.of(before.raw)
+	if err != nil {
+		return saved, err
+	}
+	// The check may look names up, so it cannot be inside the transaction.
+	if err := s.check(ctx, &spec, &before.spec); err != nil {
+		return saved, err
+	}
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		l, err := load(tx, account, id)
+		if err != nil {
+			return err
+		} else if !bytes.Equal(l.raw, before.raw) {
+			return errOvertaken
+		}
+		saved.Binding, err = s.apply(tx, &l, spec)
+		saved.Lookout = l.describe()
+		return err
+	})
+	return saved, err
+}
+
+func (e Edit) of(stored []byte) (spec Spec, err error) {
+	var fields Edit
+	if err := json.Unmarshal(stored, &fields); err != nil {
+		return spec, err
+	}
+	maps.Copy(fields, e)
+	merged, err := store.JSON(fields)
+	if err == nil {
+		err = json.Unmarshal(merged, &spec)
+	}
+	if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return spec, fault.Invalid(bad.Field, "it cannot be %s", bad.Value)
+	}
+	return spec, err
+}
+
+// Delete forgets a lookout and its baselines. A run under way is cancelled, and
+// its results stay until retention takes them.
+func (s *Service) Delete(ctx context.Context, account, id string) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		l, err := load(tx, account, id)
+		if err == nil && l.RunningID != nil {
+			err = s.tasks.Abandon(tx, *l.RunningID)
+		}
+		if err != nil {
+			return err
+		}
+		return tx.Exec(`DELETE FROM lookouts WHERE id = $1`, id)
+	})
+}
+
+// RunNow starts a run outside the schedule, of a paused lookout too.
+func (s *Service) RunNow(ctx context.Context, account, id string) (runID string, err error) {
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		l, err := load(tx, account, id)
+		if err != nil {
+			return err
+		}
+		if l.RunningID != nil {
+			return fault.Conflict("Run %s of this lookout is still going; wait for its end.", *l.RunningID)
+		}
+		if wait := l.LastRun.Add(s.minInterval).Sub(tx.Now); wait > 0 {
+			return fault.Limited(fault.KindTooSoon, wait, "This lookout ran less than %s ago, the server's --lookout-min-interval; try again after retry_after seconds.",
+				chrono.FormatDuration(s.minInterval))
+		}
+		runID, err = s.start(tx, l)
+		return err
+	})
+	return runID, err
+}
+
+// start begins a run of a lookout that has none under way.
+func (s *Service) start(tx *store.Tx, l lookout) (runID string, err error) {
+	order := task.Order{RunID: store.NewID(), LookoutID: l.ID, Number: l.runs + 1, Request: l.spec.Request, Look: l.raw,
+		OnlyChanges: l.spec.notify() == notifyChanges}
+	err = tx.Exec(`UPDATE lookouts SET runs = $2, running = $3, last_run = $4 WHERE id = $1`, l.ID, order.Number, order.RunID, tx.Now)
+	if err != nil {
+		return "", err
+	}
+	return order.RunID, s.tasks.Start(tx, l.account, order)
+}
+
+// Ended implements task.Lookouts. An error is notable unless the run before had it too.
+func (s *Service) Ended(tx *store.Tx, id string, resultID *string, end task.Ending) (notable bool, err error) {
+	lastError, err := store.Value[*string](tx, `SELECT last_error FROM lookouts WHERE id = $1`, id)
+	if err == nil && end.Baseline != nil {
+		err = end.Baseline(tx)
+	}
+	if err != nil {
+		return false, err
+	}
+	if notable = lastError == nil || *lastError != end.Code; end.Report != nil {
+		notable = end.Notable || end.Diff.HasChanges
+	}
+	return notable, tx.Exec(`UPDATE lookouts SET running = NULL, last_result_id = coalesce($2, last_result_id), last_error = $3 WHERE id = $1`,
+		id, resultID, store.Nullable(end.Code))
+}

@@ -1,0 +1,70 @@
+package lookout
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+	"time"
+
+	"krawl/internal/chrono"
+	"krawl/internal/fault"
+	"krawl/internal/schedule"
+	"krawl/internal/task"
+)
+
+const (
+	everything = "everything"
+	relevant   = "relevant"
+
+	notifyAll     = "all"
+	notifyChanges = "changes"
+)
+
+// Spec is what a client sets of a lookout.
+type Spec struct {
+	task.Request
+	Schedule string `json:"schedule,omitempty" doc:"hourly, daily (the default), weekly, an interval such as every 15m, or five cron fields."`
+	Timezone string `json:"timezone,omitempty" doc:"An IANA name, for cron; UTC by default."`
+	Watch    string `json:"watch,omitempty" enum:"everything,relevant" doc:"everything in its urls (the default when it has urls), or only what is relevant to the query."`
+	Notify   string `json:"notify,omitempty" enum:"all,changes" doc:"all events (the default), or only a completed with changes, and error."`
+	Format   string `json:"webhook_format,omitempty" enum:"krawl" doc:"What the webhook's body is written for."`
+	Active   *bool  `json:"active,omitempty" doc:"false pauses the schedule."`
+}
+
+func (s Spec) watch() string {
+	if len(s.URLs) == 0 {
+		return relevant
+	}
+	return cmp.Or(s.Watch, everything)
+}
+
+func (s Spec) notify() string { return cmp.Or(s.Notify, notifyAll) }
+
+func (s Spec) active() bool { return s.Active == nil || *s.Active }
+
+func (s Spec) schedule() (schedule.Schedule, error) {
+	return schedule.Parse(cmp.Or(s.Schedule, "daily"), cmp.Or(s.Timezone, "UTC"))
+}
+
+// check refuses a bad spec, and puts a good one in its stored form. What an edit
+// leaves as it was is not checked again, so that a lookout can always be paused.
+func (s *Service) check(ctx context.Context, spec *Spec, before *Spec) error {
+	if before == nil || !reflect.DeepEqual(spec.Request, before.Request) {
+		if err := s.tasks.Check(ctx, &spec.Request); err != nil {
+			return err
+		}
+	}
+	if spec.Watch == everything && len(spec.URLs) == 0 {
+		return fault.Invalid("watch", "everything needs urls to watch; give some, or use relevant")
+	}
+	if before != nil && spec.Schedule == before.Schedule && spec.Timezone == before.Timezone {
+		return nil
+	}
+	times, err := spec.schedule()
+	if err == nil && times.Shortest() < s.minInterval {
+		least := chrono.FormatDuration(s.minInterval.Round(time.Millisecond))
+		return fault.Invalid("schedule", `its runs are %s apart, and the server's --lookout-min-interval is %s; try "every %[2]s"`,
+			chrono.FormatDuration(times.Shortest()), least)
+	}
+	return err
+}

@@ -1,0 +1,211 @@
+package lookout
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"runtime"
+	"slices"
+	"strings"
+
+	"krawl/internal/change"
+	"krawl/internal/chrono"
+	"krawl/internal/document"
+	"krawl/internal/fetch"
+	"krawl/internal/research"
+	"krawl/internal/source"
+)
+
+const (
+	// patience is how many runs in a row a source may fail before its client hears
+	// of it, and how many 404s it takes to believe that a page is gone.
+	patience = 3
+	// factsKept bounds a baseline's Facts, and factsTold what one new source may add.
+	factsKept = 40
+	factsTold = 5
+)
+
+// comparing admits as many comparisons as there are cores, since each holds two parsed pages.
+var comparing = make(chan struct{}, runtime.GOMAXPROCS(0))
+
+// visit is what came of one source in one run.
+type visit struct {
+	baseline // as it is to be stored
+	packed   []byte
+	known    bool // it had a baseline
+	failed   bool
+	dropped  bool // it is no longer worth a baseline
+	changes  []change.Change
+	// now and before are kept if there are changes to cite them for.
+	now, before *research.Source
+}
+
+// visit reads a source, and compares it with its baseline. It runs beside others.
+func (l *look) visit(lead research.Lead, read func(fetch.Validators) (*fetch.Page, error)) (*fetch.Page, error) {
+	old, known := l.baselines[lead.URL]
+	if old.Given() != lead.Given() || old.Record != lead.Record {
+		// It is read in another way than before, so its texts cannot be compared.
+		old = baseline{Facts: old.Facts}
+	}
+	v := &visit{baseline: old, known: known}
+	v.Lead = lead
+	var validators fetch.Validators
+	if old.Copy != nil {
+		validators = old.Copy.Validators
+	}
+	page, err := read(validators)
+
+	comparing <- struct{}{}
+	defer func() { <-comparing }()
+	var fatal error
+	if errors.Is(err, fetch.ErrNotModified) {
+		if page, fatal = l.kept(v); page == nil {
+			page, err = read(fetch.Validators{})
+		} else {
+			err = nil
+		}
+	}
+	if fatal == nil && err == nil {
+		fatal = l.compare(v, page)
+	} else if fatal == nil {
+		fatal = l.miss(v, err)
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.visits, l.fatal = append(l.visits, v), cmp.Or(l.fatal, fatal)
+	return page, err
+}
+
+// kept returns the page that a baseline holds. It is nil if there is none, or
+// this release cannot read it.
+func (l *look) kept(v *visit) (*fetch.Page, error) {
+	if v.Copy == nil {
+		return nil, nil
+	}
+	data, hint, err := v.original(l.db, l.id)
+	if err != nil {
+		return nil, err
+	}
+	doc, unreadable := document.Read(data, hint)
+	if unreadable != nil {
+		return nil, nil
+	}
+	return &fetch.Page{URL: v.Copy.Address, Document: doc, Validators: v.Copy.Validators, Body: data, Hint: hint}, nil
+}
+
+// compare advances v to a page that was read.
+func (l *look) compare(v *visit, page *fetch.Page) error {
+	latest := snapshot{Address: page.URL, Name: page.Hint.Name, ContentType: page.Hint.ContentType,
+		SHA256: digest(page.Document.Text), ReadAt: l.db.Now(), Validators: page.Validators}
+	wasGone := v.Gone
+	v.Unread, v.Missing, v.Gone = 0, 0, false
+	if v.Copy != nil && v.Copy.SHA256 == latest.SHA256 {
+		same := *v.Copy
+		same.Validators, v.Copy = page.Validators, &same
+		if l.edited {
+			v.remember(l.relevant(v, page.Document))
+		}
+		v.now = l.cite(v, page, latest.ReadAt) // a muted value may have held
+		return nil
+	}
+	before, err := l.kept(v)
+	if err != nil {
+		return err
+	}
+	facts := l.relevant(v, page.Document)
+	switch {
+	case before != nil:
+		l.differ(v, before, page.Document, facts)
+	case wasGone && l.watchesAll(v.Lead):
+		v.changes = change.Compare(nil, page.Document)
+	case wasGone || !v.known && !v.Given() && l.hasSearched(v.Tool):
+		for _, fact := range facts[:min(len(facts), factsTold)] {
+			v.changes = append(v.changes, change.Change{Kind: change.New, Text: fact, NewQuote: fact, Key: fact})
+		}
+	}
+	if v.remember(facts); !v.dropped {
+		v.Copy, v.packed = &latest, pack(page.Body)
+	}
+	v.now = l.cite(v, page, latest.ReadAt)
+	return nil
+}
+
+// differ finds what matters among the changes from a kept page to a document,
+// which has these relevant facts and is nil if the source is gone.
+func (l *look) differ(v *visit, before *fetch.Page, doc *document.Document, facts []string) {
+	v.changes = change.Compare(before.Document, doc)
+	if !l.watchesAll(v.Lead) && len(v.changes) > 0 {
+		had := l.relevant(v, before.Document)
+		v.changes = slices.DeleteFunc(v.changes, func(c change.Change) bool {
+			// A service may give less of a record than it did, which removes nothing.
+			return !overlaps(facts, c.NewQuote) && !overlaps(had, c.OldQuote) || v.Record && c.Kind == change.Removed
+		})
+	}
+	if sawAll := l.memory.Everything && v.Given(); !sawAll && (l.memory.Query != l.spec.Query || l.watchesAll(v.Lead)) {
+		// What an edit brought into view starts its baseline now.
+		v.changes = slices.DeleteFunc(v.changes, func(c change.Change) bool { return !overlaps(v.Facts, c.OldQuote) })
+	}
+	if v.before = l.cite(v, before, v.Copy.ReadAt); v.before != nil {
+		address, _, _ := strings.Cut(v.before.URL, "#")
+		v.before.URL = address + "#as-of-" + v.Copy.ReadAt.String()
+	}
+}
+
+func overlaps(passages []string, quote string) bool {
+	return quote != "" && slices.ContainsFunc(passages, func(p string) bool { return strings.Contains(p, quote) || strings.Contains(quote, p) })
+}
+
+// relevant returns the passages that bear on the query, where the lookout has a use for them.
+func (l *look) relevant(v *visit, doc *document.Document) []string {
+	if l.watchesAll(v.Lead) && len(l.spec.Sources) == 0 {
+		return nil
+	}
+	return research.Relevant(l.spec.Query, doc)
+}
+
+func (v *visit) remember(facts []string) {
+	v.Facts = facts[:min(len(facts), factsKept)]
+	v.dropped = !v.Given() && len(facts) == 0 && len(v.changes) == 0 && len(v.Swings) == 0
+}
+
+// cite returns a page as a source, if v may have news.
+func (l *look) cite(v *visit, page *fetch.Page, at chrono.Time) *research.Source {
+	if len(v.changes) == 0 && len(v.Swings) == 0 {
+		return nil
+	}
+	doc := page.Document
+	return &research.Source{URL: page.URL, Title: cmp.Or(doc.Title, page.URL), Tool: v.Tool, FetchedAt: at,
+		PublishedAt: chrono.At(doc.Published), SHA256: digest(doc.Text), Text: doc.Text}
+}
+
+// miss notes that v could not be read. Its facts stay, unless it is gone for good.
+func (l *look) miss(v *visit, cause error) error {
+	if research.Excluded(cause) && !v.Given() {
+		v.dropped = true
+		return nil
+	}
+	v.failed = true
+	v.Unread = min(v.Unread+1, patience)
+	status, _ := errors.AsType[*fetch.StatusError](cause)
+	switch {
+	case errors.Is(cause, source.ErrGone):
+		v.Missing = patience
+	case status != nil && (status.Code == http.StatusNotFound || status.Code == http.StatusGone):
+		v.Missing = min(v.Missing+1, patience)
+	default:
+		v.Missing = 0
+	}
+	// A page that a baseline run could not read is remembered, so that it is no news later.
+	v.dropped = !v.known && !v.Given() && l.hasSearched(v.Tool)
+	if v.Missing < patience || v.Gone {
+		return nil
+	}
+	before, err := l.kept(v)
+	if before != nil {
+		before.Document.Feed = false // its entries did not scroll off
+		l.differ(v, before, nil, nil)
+		v.failed = false
+	}
+	v.Gone, v.Copy, v.Facts, v.dropped = true, nil, nil, !v.Given()
+	return err
+}

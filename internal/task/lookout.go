@@ -1,0 +1,79 @@
+package task
+
+import (
+	"context"
+
+	"krawl/internal/chrono"
+	"krawl/internal/research"
+	"krawl/internal/store"
+)
+
+// Lookouts is what makes a lookout's run differ from a task.
+type Lookouts interface {
+	// Look does a run's research. It stores nothing: Ending.Baseline does.
+	Look(ctx context.Context, lookoutID string, request []byte, journal research.Journal) (Ending, error)
+	// Ended is called in the transaction that ends a run, however it ends. It says
+	// whether a client that wants only changes should hear of it.
+	Ended(tx *store.Tx, lookoutID string, resultID *string, end Ending) (notable bool, err error)
+}
+
+// Serve makes the service able to run lookouts. Call it before jobs start.
+func (s *Service) Serve(lookouts Lookouts) { s.lookouts = lookouts }
+
+// Order asks for one run of a lookout.
+type Order struct {
+	RunID, LookoutID string
+	Number           int
+	Request          Request
+	// Look is what Lookouts.Look is given, so an edit does not reach a run under way.
+	Look []byte
+	// OnlyChanges leaves out all events but the notable final ones.
+	OnlyChanges bool
+}
+
+// Start queues a lookout's run. One that is refused has ended when it returns.
+func (s *Service) Start(tx *store.Tx, account string, order Order) error {
+	r := newRun(tx, order.RunID, account, order.Request)
+	r.request, r.lookoutID, r.number, r.onlyChanges = order.Look, &order.LookoutID, order.Number, order.OnlyChanges
+	return s.enqueue(tx, &r)
+}
+
+// Abandon ends the run of a lookout that is being deleted.
+func (s *Service) Abandon(tx *store.Tx, runID string) error {
+	r, err := loadRun(tx, runID)
+	if err != nil {
+		return err
+	}
+	return s.finish(tx, &r, Ending{Code: cancelled, Detail: "The lookout was deleted."})
+}
+
+// Run is a lookout's run as its client sees it.
+type Run struct {
+	ID             string      `json:"id"`
+	Number         int         `json:"run_number"`
+	Status         Status      `json:"status" enum:"queued,running,completed,failed,cancelled"`
+	ResultID       *string     `json:"result_id"`
+	HasChanges     *bool       `json:"has_changes" doc:"Null unless it completed."`
+	Summary        *string     `json:"summary" doc:"Of its diff."`
+	Error          *string     `json:"error"`
+	Detail         *string     `json:"detail"`
+	StepsCompleted int         `json:"steps_completed"`
+	CreatedAt      chrono.Time `json:"created_at"`
+	StartedAt      chrono.Time `json:"started_at"`
+	FinishedAt     chrono.Time `json:"finished_at"`
+}
+
+func (r *Run) fields() []any {
+	return []any{&r.ID, &r.Number, &r.Status, &r.ResultID, &r.HasChanges, &r.Summary, &r.Error, &r.Detail, &r.StepsCompleted,
+		&r.CreatedAt, &r.StartedAt, &r.FinishedAt}
+}
+
+// Runs lists a lookout's runs, or only those that found changes.
+func (s *Service) Runs(lookoutID string, onlyChanged bool, paging store.Paging) (store.Page[Run], error) {
+	query := `SELECT id, number, status, result_id, has_changes, summary, error, detail, steps_completed,
+		created_at, started_at, finished_at FROM runs WHERE lookout_id = $1`
+	if onlyChanged {
+		query += ` AND has_changes`
+	}
+	return store.List(s.db, (*Run).fields, query, lookoutID, paging)
+}
