@@ -86,7 +86,8 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 	defer stop()
 	background.Go(func() { deliveries.Sweep(ctx) })
 	background.Go(func() { lookouts.Schedule(ctx) })
-	background.Go(func() { retain(ctx, db, settings.retention, log, deliveries.Prune, tasks.Prune) })
+	background.Go(func() { db.Every(ctx, time.Minute, "repairing lanes", deliveries.Repair) })
+	background.Go(func() { retain(ctx, db, settings.retention, deliveries.Prune, tasks.Prune) })
 	if engine.Docs != nil {
 		background.Go(func() {
 			if err := engine.Docs.Refresh(ctx); err != nil && ctx.Err() == nil {

@@ -248,8 +248,11 @@ func (l *lane) sleep(ctx context.Context, must bool) (asleep bool, err error) {
 		if next != 0 {
 			next = max(next, held)
 		}
-		if asleep = must || next == 0 || next.Sub(tx.Now) >= sweepEvery; !asleep {
+		if asleep = must || next == 0 || next.Sub(tx.Now) >= linger/2; !asleep {
 			return nil
+		}
+		if next != 0 {
+			tx.Signal(sweepTopic)
 		}
 		return tx.Exec(`UPDATE endpoints SET lane_job = NULL, due_at = $2, paused_until = $3 WHERE id = $1`, e.ID, next, held)
 	})

@@ -2,18 +2,13 @@ package delivery
 
 import (
 	"context"
-	"time"
 
-	"krawl/internal/chrono"
 	"krawl/internal/store"
 )
 
 const (
-	// sweepEvery is the longest that the sweep sleeps. A lane falls asleep only with
-	// its next work at least this far off, so the sweep sees it in time.
-	sweepEvery  = linger / 2
-	sweepBatch  = 200
-	repairEvery = 30 * time.Second
+	sweepTopic = "sweep"
+	sweepBatch = 200
 )
 
 type laneJob struct {
@@ -58,50 +53,20 @@ func resume(tx *store.Tx, endpointID string) error {
 // Sweep wakes sleeping lanes as their work comes due, until ctx ends. Due times
 // are in the database, so a retry fires after a restart too.
 func (s *Service) Sweep(ctx context.Context) {
-	var repaired time.Time
-	for ctx.Err() == nil {
-		var err error
-		if time.Since(repaired) > repairEvery {
-			repaired, err = time.Now(), s.repair(ctx)
-		}
-		wait := sweepEvery
-		if err == nil {
-			wait, err = s.wakeDue(ctx)
-		}
-		if err != nil && ctx.Err() == nil {
-			s.log.Error("waking lanes", "error", err)
-		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-		}
-	}
+	s.db.Tend(ctx, sweepTopic, `SELECT min(due_at) FROM endpoints WHERE due_at IS NOT NULL`, wakeDue)
 }
 
-// wakeDue wakes some lanes that are due, and says how long until it has more to do.
-func (s *Service) wakeDue(ctx context.Context) (time.Duration, error) {
-	due, err := store.Value[chrono.Time](s.db, `SELECT min(due_at) FROM endpoints WHERE due_at IS NOT NULL`)
-	if err != nil || due == 0 {
-		return sweepEvery, err
+// wakeDue wakes some lanes that are due.
+func wakeDue(tx *store.Tx) error {
+	ids, err := store.Values[string](tx, `SELECT id FROM endpoints WHERE due_at <= $1 ORDER BY due_at LIMIT $2`, tx.Now, sweepBatch)
+	for i := 0; err == nil && i < len(ids); i++ {
+		err = wakeByID(tx, ids[i])
 	}
-	if wait := due.Sub(s.db.Now()); wait > 0 {
-		return min(wait, sweepEvery), nil
-	}
-	err = s.db.Write(ctx, func(tx *store.Tx) error {
-		ids, err := store.Values[string](tx, `SELECT id FROM endpoints WHERE due_at <= $1 ORDER BY due_at LIMIT $2`, tx.Now, sweepBatch)
-		for i := 0; err == nil && i < len(ids); i++ {
-			err = wakeByID(tx, ids[i])
-		}
-		return err
-	})
-	if err != nil {
-		return sweepEvery, err
-	}
-	return 0, nil
+	return err
 }
 
-// repair makes due any lane whose job has gone without putting it to sleep.
-func (s *Service) repair(ctx context.Context) error {
+// Repair makes due any lane whose job has gone without putting it to sleep.
+func (s *Service) Repair(ctx context.Context) error {
 	return s.db.Write(ctx, func(tx *store.Tx) error {
 		return tx.Exec(`UPDATE endpoints SET lane_job = NULL, due_at = $1 WHERE lane_job IS NOT NULL AND NOT EXISTS
 			(SELECT 1 FROM river_job WHERE river_job.id = endpoints.lane_job AND finalized_at IS NULL)`, tx.Now)

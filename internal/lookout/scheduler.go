@@ -11,9 +11,7 @@ import (
 
 const (
 	scheduleTopic = "schedule"
-	// lookAhead is the longest that the scheduler sleeps, in case the clock is set.
-	lookAhead = time.Second
-	dueBatch  = 50
+	dueBatch      = 50
 	// A lookout that is later than overdue has missed its time, as when the server
 	// was off. Those catch up with one run each, catchUpGap apart.
 	overdue    = time.Minute
@@ -23,37 +21,11 @@ const (
 // Schedule starts runs as they come due, until ctx ends. Their times are in the
 // database, and move in the transaction that starts the run, so each fires once.
 func (s *Service) Schedule(ctx context.Context) {
-	edited, stop := s.db.Watch(scheduleTopic)
-	defer stop()
-	var catchUp chrono.Time
-	for ctx.Err() == nil {
-		wait, err := s.startDue(ctx, &catchUp)
-		if err != nil && ctx.Err() == nil {
-			s.log.Error("starting lookouts", "error", err)
-			wait = lookAhead
-		}
-		select {
-		case <-time.After(wait):
-		case <-edited:
-		case <-ctx.Done():
-		}
-	}
-}
-
-// startDue deals with some lookouts that are due, and says how long until it has
-// more to do. catchUp is the latest time that was given to one that was overdue.
-func (s *Service) startDue(ctx context.Context, catchUp *chrono.Time) (time.Duration, error) {
-	next, err := store.Value[chrono.Time](s.db, `SELECT min(next_run) FROM lookouts WHERE next_run IS NOT NULL`)
-	if err != nil || next == 0 {
-		return lookAhead, err
-	}
-	if wait := next.Sub(s.db.Now()); wait > 0 {
-		return min(wait, lookAhead), nil
-	}
-	return 0, s.db.Write(ctx, func(tx *store.Tx) error {
+	var catchUp chrono.Time // the latest time that was given to one that was overdue
+	s.db.Tend(ctx, scheduleTopic, `SELECT min(next_run) FROM lookouts WHERE next_run IS NOT NULL`, func(tx *store.Tx) error {
 		due, err := store.All(tx, (*lookout).fields, selectLookout+` WHERE next_run <= $1 ORDER BY next_run LIMIT $2`, tx.Now, dueBatch)
 		for i := 0; err == nil && i < len(due); i++ {
-			err = s.fire(tx, due[i], catchUp)
+			err = s.fire(tx, due[i], &catchUp)
 		}
 		return err
 	})

@@ -31,7 +31,7 @@ type completion struct {
 
 // consult gives work an author whose every call is a step. The model's failure goes
 // into the run's, after what; an error is returned only if the run cannot go on.
-func (r *run) consult(ctx context.Context, what string, work func(author.Author) error) (worked bool, fatal error) {
+func (r *run) consult(what string, work func(author.Author) error) (worked bool, fatal error) {
 	ask := func(ctx context.Context, prompt llm.Prompt) (llm.Reply, error) {
 		if r.usage.Steps >= r.lastStep || fatal != nil {
 			return llm.Reply{}, errNoSteps
@@ -83,7 +83,7 @@ func (r *run) plan(ctx context.Context) error {
 	if r.watch != nil && len(r.watch.Queries) > 0 {
 		r.planned = r.watch.Queries
 	} else if r.engine.Model != nil && len(sources) > 0 && more > 0 && r.lastStep >= leastDepthToPlan {
-		_, err := r.consult(ctx, "only the question itself was searched", func(a author.Author) error {
+		_, err := r.consult("only the question itself was searched", func(a author.Author) error {
 			planned, err := a.Plan(ctx, r.req.Query, more)
 			r.planned = append(r.planned, slices.DeleteFunc(planned, func(query string) bool { return query == r.req.Query })...)
 			return err
@@ -131,7 +131,7 @@ func (r *run) rewrite(ctx context.Context, findings []*passage, quoted []draft) 
 	for i, finding := range findings {
 		passages[i] = author.Passage{Title: finding.part.reading.source.Title, Text: finding.Text}
 	}
-	worked, err := r.consult(ctx, "the report is extractive, in the sources' own words", func(a author.Author) error {
+	worked, err := r.consult("the report is extractive, in the sources' own words", func(a author.Author) error {
 		claims, err := a.Write(ctx, r.req.Query, passages)
 		for _, claim := range claims {
 			d := draft{text: claim.Text}
@@ -161,7 +161,7 @@ func (r *run) structure(ctx context.Context, drafts []draft) (structured json.Ra
 		claims[i] = d.text
 	}
 	var down *modelDown
-	_, err = r.consult(ctx, "structured is null", func(a author.Author) (err error) {
+	_, err = r.consult("structured is null", func(a author.Author) (err error) {
 		structured, err = a.Structure(ctx, r.req.Query, claims, r.req.OutputSchema)
 		down, _ = errors.AsType[*modelDown](err)
 		return err

@@ -66,7 +66,7 @@ func (db *DB) StartJobs(ctx context.Context) error {
 		Logger:  slog.New(warningsOnly{db.log.Handler()}),
 		// A commit announces its jobs, so polling is only for retries.
 		FetchCooldown:     time.Millisecond,
-		FetchPollInterval: time.Second,
+		FetchPollInterval: 5 * time.Second,
 		// Jobs keep their own deadlines, and decide for themselves when to give up.
 		JobTimeout:                  -1,
 		MaxAttempts:                 30_000,
