@@ -1,74 +1,77 @@
 package change
 
 import (
+	"cmp"
 	"slices"
 
 	"krawl/internal/document"
 	"krawl/internal/words"
 )
 
-// Compare returns what changed from one document to the other.
+// Compare returns what changed from one document to the other: changed values,
+// then new facts, then removed ones, each in the order of its document. Either
+// may be nil, for a page with no facts. Swapping them mirrors the result,
+// except that an entry which is missing from a feed has only scrolled off.
 func Compare(old, new *document.Document) []Change {
-	before, after := sentences(old), sentences(new)
-	gone := slices.DeleteFunc(slices.Clone(before), func(s string) bool { return slices.Contains(after, s) })
-	var changed, rest []Change
-	for _, s := range after {
-		if slices.Contains(before, s) {
+	old, new = cmp.Or(old, &document.Document{}), cmp.Or(new, &document.Document{})
+	if old.Feed || new.Feed {
+		return compareFeeds(old, new)
+	}
+	l := newLexicon(words.Detect(max(old.Text, new.Text)))
+	return l.compare(old.Blocks, new.Blocks, old.Text > new.Text)
+}
+
+// compare works from new to old if backwards. Since its callers choose that by
+// the texts alone, every tie is broken the same way in both directions.
+func (l *lexicon) compare(old, new []document.Block, backwards bool) []Change {
+	before, after := l.facts(old), l.facts(new)
+	a, b := before, after
+	if backwards {
+		a, b = b, a
+	}
+	l.keyRows(a, b)
+	align(a, b)
+	found := make([][]Change, len(after))
+	for _, f := range a {
+		g := f.partner
+		if g == nil || g.partner != f || f.print == g.print {
 			continue
 		}
-		if i := slices.IndexFunc(gone, func(g string) bool { r, _ := Contrast(g, s); return r != Unrelated }); i >= 0 {
-			_, values := Contrast(gone[i], s)
-			changed, gone = append(changed, values...), slices.Delete(gone, i, i+1)
+		var changes []Change
+		if f.kind == document.Row && g.kind == document.Row {
+			changes = l.compareRows(f, g)
 		} else {
-			rest = append(rest, Change{Kind: New, Text: s, NewQuote: s, Key: s})
+			x, y := regroup(f, a), regroup(g, b)
+			changes = describe(x, y, judge(x, y))
 		}
-	}
-	for _, s := range gone {
-		if new == nil || !new.Feed {
-			rest = append(rest, Change{Kind: Removed, Text: s, OldQuote: s, Key: s})
+		for i := range changes {
+			c := &changes[i]
+			if backwards {
+				c.Old, c.New, c.OldQuote, c.NewQuote = c.New, c.Old, c.NewQuote, c.OldQuote
+			}
+			c.Text = c.NewQuote
 		}
+		if backwards {
+			g = f
+		}
+		found[g.order] = changes
 	}
-	return append(changed, rest...)
+	return appendLoose(appendLoose(slices.Concat(found...), New, after), Removed, before)
 }
 
-func sentences(doc *document.Document) (all []string) {
-	if doc != nil {
-		for _, block := range doc.Blocks {
-			all = append(all, document.Sentences(block.Text)...)
+// appendLoose adds the facts that have no counterpart.
+func appendLoose(changes []Change, kind Kind, facts []*fact) []Change {
+	for _, f := range facts {
+		if f.partner != nil || len(f.bag()) == 0 {
+			continue
 		}
+		c := Change{Kind: kind, Text: f.text, Field: f.label(), Key: keyOf(f.spot(), f.print)}
+		if kind == New {
+			c.NewQuote = f.text
+		} else {
+			c.OldQuote = f.text
+		}
+		changes = append(changes, c)
 	}
-	return all
-}
-
-// Relation is how two sentences stand to each other.
-type Relation uint8
-
-// The relations.
-const (
-	Unrelated Relation = iota
-	Same
-	Conflict
-)
-
-// Contrast says how two sentences stand to each other, and in which values they conflict.
-func Contrast(a, b string) (Relation, []Change) {
-	x, y := words.AssertionOf(a, words.English), words.AssertionOf(b, words.English)
-	switch {
-	case !slices.Equal(x.Topic, y.Topic):
-		return Unrelated, nil
-	case x.Differs(y) || x.Denies(y):
-		return Conflict, []Change{{Kind: Changed, Text: b, Field: b, Old: a, New: b, OldQuote: a, NewQuote: b}}
-	}
-	return Same, nil
-}
-
-// Known is a set of facts.
-type Known struct{ facts []string }
-
-// NewKnown indexes facts.
-func NewKnown(facts []string) *Known { return &Known{facts} }
-
-// Has reports whether a sentence only repeats a known fact.
-func (k *Known) Has(fact string) bool {
-	return slices.ContainsFunc(k.facts, func(f string) bool { r, _ := Contrast(f, fact); return r == Same })
+	return changes
 }
