@@ -21,6 +21,10 @@ func Compare(old, new *document.Document) []Change {
 	return l.compare(old.Blocks, new.Blocks, old.Text > new.Text)
 }
 
+// mostDoubts is how many sentences may get the benefit of the doubt. With more,
+// it is likely that one of them is not mere wording, so all are told.
+const mostDoubts = 3
+
 // compare works from new to old if backwards. Since its callers choose that by
 // the texts alone, every tie is broken the same way in both directions.
 func (l *lexicon) compare(old, new []document.Block, backwards bool) []Change {
@@ -32,17 +36,26 @@ func (l *lexicon) compare(old, new []document.Block, backwards bool) []Change {
 	l.keyRows(a, b)
 	align(a, b)
 	found := make([][]Change, len(after))
+	var doubted []int
 	for _, f := range a {
 		g := f.partner
 		if g == nil || g.partner != f || f.print == g.print {
 			continue
+		}
+		order := g.order
+		if backwards {
+			order = f.order
 		}
 		var changes []Change
 		if f.kind == document.Row && g.kind == document.Row {
 			changes = l.compareRows(f, g)
 		} else {
 			x, y := regroup(f, a), regroup(g, b)
-			changes = describe(x, y, judge(x, y))
+			edits, doubtful := judge(x, y)
+			if doubtful != nil {
+				edits, doubted = doubtful, append(doubted, order)
+			}
+			changes = describe(x, y, edits)
 		}
 		for i := range changes {
 			c := &changes[i]
@@ -51,10 +64,12 @@ func (l *lexicon) compare(old, new []document.Block, backwards bool) []Change {
 			}
 			c.Text = c.NewQuote
 		}
-		if backwards {
-			g = f
+		found[order] = changes
+	}
+	if len(doubted) <= mostDoubts {
+		for _, order := range doubted {
+			found[order] = nil
 		}
-		found[g.order] = changes
 	}
 	return appendLoose(appendLoose(slices.Concat(found...), New, after), Removed, before)
 }

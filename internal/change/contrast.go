@@ -33,7 +33,8 @@ func Contrast(a, b string) (Relation, []Change) {
 		return Unrelated, nil // figures for different years are both true
 	}
 	if len(edits) == 0 {
-		edits = slices.DeleteFunc(judge(x, y), func(e edit) bool {
+		edits, _ = judge(x, y)
+		edits = slices.DeleteFunc(edits, func(e edit) bool {
 			old, new := x.tokens[e.from[0]:e.to[0]], y.tokens[e.from[1]:e.to[1]]
 			return (len(old) == 0 || len(new) == 0) && !slices.ContainsFunc(slices.Concat(old, new), func(t token) bool { return t.class == pivot })
 		})

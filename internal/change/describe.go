@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"krawl/internal/document"
 )
 
 const (
@@ -34,7 +36,7 @@ func describe(a, b *fact, edits []edit) (changes []Change) {
 	for i, e := range edits {
 		shown := widen(a, b, e)
 		old, new := a.span(shown.from[0], shown.to[0]), b.span(shown.from[1], shown.to[1])
-		if old == new { // they differ in their punctuation
+		if a.kind == document.Code && e.to[0]-e.from[0] == len(a.tokens) || old == new { // they may differ in punctuation alone
 			old, new = a.text, b.text
 		}
 		changes = append(changes, Change{

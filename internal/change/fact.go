@@ -50,9 +50,18 @@ func (l *lexicon) facts(blocks []document.Block) []*fact {
 		section []string
 		here    place
 	)
+	headings := map[string]int{}
+	for _, block := range blocks {
+		if block.Kind == document.Heading {
+			headings[block.Text]++
+		}
+	}
 	for _, block := range blocks {
 		if !slices.Equal(section, block.Section) {
 			section, here = block.Section, l.placeOf(block.Section)
+			if n := len(section); n > 1 && headings[here.heading] > 1 { // "Price" says little if every product has one
+				here.heading = joinLabels(section[n-2], here.heading)
+			}
 		}
 		pieces := []string{block.Text}
 		switch block.Kind {
@@ -65,7 +74,7 @@ func (l *lexicon) facts(blocks []document.Block) []*fact {
 		for _, piece := range pieces {
 			f := l.fact(strings.TrimSpace(piece), block.Kind)
 			f.cells, f.place, f.whole = block.Cells, here, len(pieces) == 1
-			if len(f.tokens) > 0 && (block.Kind != document.Paragraph || !isControl(f.tokens)) {
+			if len(f.tokens) > 0 && (block.Kind != document.Paragraph || !isControl(f.tokens) && !isUUID(f.text)) {
 				all = append(all, f)
 			}
 		}
@@ -138,70 +147,6 @@ func isNumbering(text string, tokens []token, kind document.Kind) bool {
 func isLabel(tokens []token, i int) bool {
 	t, before := tokens[i], at(tokens, i-1)
 	return t.number && t.role == 0 && t.mark == 0 && before.capital && before.class != filler && i+1 < len(tokens)
-}
-
-// bare reports whether a fact is little more than a value, and so means nothing without its place.
-func (f *fact) bare() bool {
-	words, values := 0, 0
-	for i, t := range f.tokens {
-		switch {
-		case t.class >= state && !isLabel(f.tokens, i):
-			values++
-		case t.class != filler:
-			words++
-		}
-	}
-	return values > 0 && words <= 4 && f.kind != document.Heading
-}
-
-// cardReach is how many lines may stand between a card's title and its value.
-const cardReach = 6
-
-// findCards gives a title to each bare value that has a twin under the same heading.
-func findCards(facts []*fact) {
-	shapes, prints := make(map[uint64]int, len(facts)), make(map[uint64]int, len(facts))
-	for _, f := range facts {
-		shapes[mix(f.place.path, f.shape)]++
-		prints[mix(f.place.path, f.print)]++
-	}
-	for _, f := range facts {
-		f.twin = shapes[mix(f.place.path, f.shape)] > 1
-	}
-	needsTitle := func(f *fact) bool {
-		return f.twin && f.kind != document.Row && f.kind != document.Code && f.bare() && !f.namesItself()
-	}
-	isTitle := func(f *fact) bool {
-		return f.whole && f.kind == document.Paragraph && len(f.tokens) <= shortLine && !strings.HasSuffix(f.text, ".") &&
-			prints[mix(f.place.path, f.print)] == 1 && (!f.bare() || f.namesItself())
-	}
-	for len(facts) > 0 {
-		n := 1
-		for n < len(facts) && facts[n].place.path == facts[0].place.path && facts[n].kind != document.Heading {
-			n++
-		}
-		run := slices.Clone(facts[:n])
-		if facts = facts[n:]; needsTitle(run[0]) && isTitle(run[n-1]) { // the prices stand above their titles
-			slices.Reverse(run)
-		}
-		title := -1
-		for i, f := range run {
-			if isTitle(f) {
-				title = i
-			} else if title >= 0 && i-title <= cardReach && needsTitle(f) {
-				f.card = run[title]
-			}
-		}
-	}
-}
-
-// namesItself reports whether a line holds a name, as "Pixel 9" does and "From $20" does not.
-func (f *fact) namesItself() bool {
-	for i, t := range f.tokens {
-		if next := at(f.tokens, i+1); t.class == name && t.role == 0 || t.class == plain && t.capital && next.number && next.role == 0 && next.mark == 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // bag returns the distinct senses of a fact, sorted, less its fillers.

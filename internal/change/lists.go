@@ -106,7 +106,7 @@ var phrases = map[string]phrase{
 // spellings are other ways to write the same word.
 var spellings = table(`two:2 three:3 four:4 five:5 six:6 seven:7 eight:8 nine:9 ten:10 eleven:11 twelve:12 thirteen:13 fourteen:14
 	fifteen:15 sixteen:16 seventeen:17 eighteen:18 nineteen:19 twenty:20 thirty:30 forty:40 fifty:50 sixty:60 seventy:70 eighty:80
-	ninety:90 third:3 fourth:4 fifth:5 sixth:6 seventh:7 eighth:8 ninth:9 tenth:10 percent:% &:and canceled:cancelled usa:us
+	ninety:90 third:3 fourth:4 fifth:5 sixth:6 seventh:7 eighth:8 ninth:9 tenth:10 percent:% &:and canceled:cancelled usa:us till:until
 	jan:january feb:february apr:april jun:june jul:july aug:august sep:september sept:september oct:october nov:november dec:december`)
 
 // equivalents are listed words that bind, permit or deny alike.

@@ -134,11 +134,21 @@ func relativeTime(tokens []token, i int) (from, to int) {
 	case before.word == "a" && at(tokens, from-2).word == "y":
 		return from - 3, to
 	case len(tokens) > shortLine || !t.number:
-	case before.word == "in" && (at(tokens, from-2).role&clock != 0 || fine && countdowns[at(tokens, from-2).word]),
+	case before.word == "in" && (isTiming(tokens[:from], t) || fine && countdowns[at(tokens, from-2).word]),
 		fine && (after.word == "left" || after.word == "remaining"):
 		return from, to
 	}
 	return 0, 0
+}
+
+// isTiming matches how long a page took to make.
+func isTiming(before []token, t token) bool {
+	return (strings.Contains(t.word, "sec") || strings.HasSuffix(t.word, "s")) && slices.ContainsFunc(before, func(t token) bool { return t.role&clock != 0 })
+}
+
+// isUUID matches a line that is one, which with no label can only be the id of a request.
+func isUUID(text string) bool {
+	return len(text) == 36 && strings.Count(text, "-") == 4 && text[8] == '-' && strings.Trim(strings.ToLower(text), "0123456789abcdef-") == ""
 }
 
 func isCopyright(tokens []token, i int) bool {

@@ -68,8 +68,8 @@ func (l *lexicon) keyRows(sides ...[]*fact) {
 }
 
 func (l *lexicon) keysOf(cells []document.Cell) (keys []rowKey) {
-	if len(cells) == 1 {
-		return nil
+	if len(cells) == 1 && cells[0].Column != "" { // a name and its value
+		return []rowKey{{print: hash(strings.ToLower(cells[0].Column)), column: 1}}
 	}
 	var key rowKey
 	for _, cell := range cells[:max(0, len(cells)-1)] {
@@ -89,35 +89,50 @@ func (l *lexicon) keysOf(cells []document.Cell) (keys []rowKey) {
 	return keys
 }
 
+// slot is a column. Those with the same name, or none, are told apart by their order.
+type slot struct {
+	column string
+	nth    int
+}
+
+func slotsOf(cells []document.Cell) []slot {
+	slots, seen := make([]slot, len(cells)), map[string]int{}
+	for i, cell := range cells {
+		column := strings.ToLower(strings.TrimSuffix(cell.Column, ":"))
+		slots[i] = slot{column, seen[column]}
+		seen[column]++
+	}
+	return slots
+}
+
+// alignCells returns the cells of two rows column by column, with an empty one where a row has none.
+func alignCells(a, b []document.Cell) (slots []slot, old, new []document.Cell) {
+	slots = slotsOf(b)
+	if slices.EqualFunc(a, b, func(x, y document.Cell) bool { return x.Column == y.Column }) {
+		return slots, a, b
+	}
+	positions := make(map[slot]int, len(slots))
+	for i, s := range slots {
+		positions[s] = i
+	}
+	old, new = make([]document.Cell, len(b)), slices.Clone(b)
+	for i, s := range slotsOf(a) {
+		if at, ok := positions[s]; ok {
+			old[at] = a[i]
+		} else if i < len(b) && old[i].Value == "" && b[i].Value == a[i].Value && !slices.ContainsFunc(a[:min(len(a), 64)], func(c document.Cell) bool { return c.Column == b[i].Column }) {
+			old[i] = a[i] // the column was only renamed
+		} else {
+			slots, old, new = append(slots, s), append(old, a[i]), append(new, document.Cell{})
+		}
+	}
+	return slots, old, new
+}
+
 // compareRows returns a change for each cell that differs.
 func (l *lexicon) compareRows(a, b *fact) (changes []Change) {
-	// Cells with no column's name are told apart by their position among those.
-	type slot struct {
-		column string
-		nth    int
-	}
-	slots := func(cells []document.Cell) (order []slot, values map[slot]document.Cell) {
-		values = make(map[slot]document.Cell, len(cells))
-		seen := map[string]int{}
-		for _, cell := range cells {
-			column := strings.ToLower(strings.TrimSuffix(cell.Column, ":"))
-			s := slot{column, seen[column]}
-			seen[column]++
-			order, values[s] = append(order, s), cell
-		}
-		return order, values
-	}
-	oldOrder, olds := slots(a.cells)
-	order, news := slots(b.cells)
-	gone := slices.DeleteFunc(oldOrder, func(s slot) bool { return news[s].Value != "" })
-	for i, s := range order {
-		// A column that was only renamed has the same cell in the same position.
-		if olds[s].Value == "" && len(gone) > 0 && i < len(a.cells) && a.cells[i] == olds[gone[0]] {
-			olds[s], gone = a.cells[i], gone[1:]
-		}
-	}
-	for _, s := range append(order, gone...) {
-		old, new := olds[s], news[s]
+	slots, olds, news := alignCells(a.cells, b.cells)
+	for i, s := range slots {
+		old, new := olds[i], news[i]
 		column := strings.TrimSuffix(cmp.Or(new.Column, old.Column), ":")
 		if old.Value == new.Value || ordinals[s.column] || l.sameCell(column, old.Value, new.Value) {
 			continue
@@ -140,5 +155,9 @@ func (l *lexicon) sameCell(column, old, new string) bool {
 	if old == "" || new == "" {
 		return a.print == b.print || len(a.tokens) == 0 || len(b.tokens) == 0
 	}
-	return a.print == b.print || min(len(a.tokens), len(b.tokens)) > shortLine && len(judge(a, b)) == 0
+	if a.print == b.print || min(len(a.tokens), len(b.tokens)) <= shortLine {
+		return a.print == b.print
+	}
+	edits, _ := judge(a, b)
+	return len(edits) == 0
 }

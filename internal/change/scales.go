@@ -27,7 +27,8 @@ man male | woman female; boy | girl; father | mother | son | daughter | brother 
 alpha | beta | stable | preview experimental; critical | severe serious | moderate | mild; former | current | future upcoming;
 likely | unlikely; majority | minority; senior | junior; upgrade | downgrade; upload | download; arrive | depart; attack | defend;
 cause | cure prevent; investigating | identified | monitoring | resolved fixed; propose plan | approve enact; limited | unlimited;
-present | absent; buyer | seller; employer | employee; landlord | tenant; plaintiff | defendant; inclusive | exclusive; gross | net`
+present | absent; buyer | seller; employer | employee; landlord | tenant; plaintiff | defendant; inclusive | exclusive; gross | net;
+will | was were; to | from; to | by; until | since`
 
 // synonyms are groups of words that an editor trades for one another.
 const synonyms = `show demonstrate indicate reveal illustrate prove suggest find observe display exhibit; say state tell report announce note
@@ -52,4 +53,13 @@ release publish issue launch unveil ship; finish complete conclude end; fix repa
 answer reply respond; talk speak discuss; live reside; locate situate base; move relocate transfer; lead head direct; cause lead
 trigger; link connect relate associate; combine merge integrate; check verify confirm validate; notify inform; delete erase remove;
 error mistake fault bug; information data detail; picture image photo photograph; child kid; doctor physician; illness disease;
-revenue sales turnover; funding financing investment round; many numerous multiple; exact precise accurate; effective efficient`
+revenue sales turnover; funding financing investment round; many numerous multiple; exact precise accurate; effective efficient;
+amount number quantity; extra additional supplementary; plausible sensible reasonable credible; authentic genuine real actual;
+faulty defective flawed; idea concept notion; task job assignment; begin start commence initiate; permit allow; grow expand extend;
+town city municipality; road street route; shop store; period time duration span; rule regulation law policy; right entitlement;
+benefit advantage; drawback disadvantage limitation; ability capability capacity; feature characteristic property attribute trait;
+basic fundamental elementary; common usual typical standard ordinary; clear obvious evident apparent; possible potential feasible;
+specific particular certain; similar comparable alike; relevant related pertinent; suitable appropriate proper; strong robust powerful;
+complex complicated sophisticated; difficult hard challenging; useful helpful valuable beneficial; understand comprehend grasp;
+focus concentrate emphasize highlight; depend rely; encourage promote foster urge; hinder impede hamper; capture seize take;
+define specify determine identify detect; represent denote depict; respect regard aspect; view opinion perspective; author writer`

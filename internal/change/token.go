@@ -65,6 +65,9 @@ func (l *lexicon) scan(text string) []token {
 		if t.class == plain && word.capital && len(all) > 0 && mark != ':' && mark != '.' && mark != '"' {
 			t.class = name
 		}
+		if t.word == "a" && t.capital && mark == 0 && at(all, len(all)-1).capital { // as in "Series A"
+			t.class, t.sense = name, mix(t.sense, 'A')
+		}
 		all = append(all, t)
 		if word.negated {
 			not := l.lookup("not")

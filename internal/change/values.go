@@ -21,7 +21,7 @@ func (l *lexicon) joinPhrases(text string, tokens []token) []token {
 			} else if means, r, n = amount(rest); n == 0 {
 				n = 1
 			}
-			if n > 1 || r == month || means != "" && means != t.word {
+			if n > 1 || r != 0 || means != "" && means != t.word {
 				h := hash(means)
 				t.lexeme = &lexeme{word: means, form: h, stem: h, role: r, number: r != month}
 				t.sense, t.class = h, value

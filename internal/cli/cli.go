@@ -49,13 +49,12 @@ func Run(ctx context.Context, args []string, world World) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", withoutPrivateValue(err), cmd.CommandPath())
 	})
-	root.AddCommand(serveCommand(world), listenCommand(world), researchCommand(world))
+	root.AddCommand(serveCommand(world), listenCommand(world), researchCommand(world), diffCommand(world))
 	root.SetArgs(args)
 	root.SetOut(world.Stdout)
 	root.SetErr(world.Stderr)
-	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(world.Stderr, "krawl:", err)
-		return 1
+	if cmd, err := root.ExecuteContextC(ctx); err != nil {
+		return exitCode(world.Stderr, cmd, err)
 	}
 	return 0
 }

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -62,7 +63,8 @@ func dropFurniture(root *html.Node, whole bool) {
 			case whole && isPriceBox(child, w):
 				walk(child, inContent)
 			case isMarkedFurniture(child, w, inContent) && (w.text-w.linked)*10 <= prose*9 && w.text < weights[root].text,
-				isNamedFurniture(child) && !w.landmark && (w.text-w.linked)*2 < prose:
+				isNamedFurniture(child) && !w.landmark && (w.text-w.linked)*2 < prose,
+				whole && !w.landmark && (w.text-w.linked)*4 < prose && isTrim(child, inContent):
 				n.RemoveChild(child)
 			default:
 				walk(child, inContent || isMain(child) || tag == atom.Article || tag == atom.Section)
@@ -77,12 +79,38 @@ func isPriceBox(n *html.Node, w weight) bool {
 	if tag := n.DataAtom; tag != atom.Header && tag != atom.Footer && tag != atom.Aside && !strings.Contains(attr(n, "class"), "sidebar") || w.linked*2 > w.text {
 		return false
 	}
+	return holdsPrice(n)
+}
+
+func holdsPrice(n *html.Node) bool {
 	for d := range n.Descendants() {
 		if d.Type == html.TextNode && priceTag.MatchString(d.Data) {
 			return true
 		}
 	}
 	return false
+}
+
+var (
+	menuKinds = words(`header mobile mega sub main top site`)
+	pitches   = words(`cta promo announcement`)
+)
+
+// isTrim matches the site's own menus and pitches, which reading an article
+// cuts away but reading a page whole would keep. One that names a price stays.
+func isTrim(n *html.Node, inContent bool) bool {
+	if n.DataAtom != atom.Div && n.DataAtom != atom.Section && n.DataAtom != atom.Ul {
+		return false
+	}
+	class := attr(n, "class")
+	classes := strings.Fields(strings.ToLower(class))
+	trim := hasNameIn(attr(n, "data-framer-name"), furnitureNames) || // that site builder's classes are made up
+		!inContent && slices.Contains(classes, "fixed") && (slices.Contains(classes, "top-0") || slices.Contains(classes, "bottom-0"))
+	for _, name := range classes {
+		trim = trim || !inContent && strings.Contains(name, "menu") && hasNameIn(name, menuKinds) ||
+			(strings.Contains(name, "banner") || strings.HasSuffix(name, "bar")) && hasNameIn(name, pitches)
+	}
+	return trim && !holdsPrice(n)
 }
 
 func isMarkedFurniture(n *html.Node, w weight, inContent bool) bool {

@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/netip"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"krawl/internal/change"
+	"krawl/internal/document"
+	"krawl/internal/fetch"
+	"krawl/internal/netguard"
+	"krawl/webhook"
+)
+
+// errDifferent is diff's answer, not a failure, so it is never printed.
+var errDifferent = errors.New("the facts differ")
+
+// exitCode prints a command's error and returns its exit code. As with diff(1),
+// krawl diff keeps 1 for a difference, and gives 2 for any trouble.
+func exitCode(w io.Writer, cmd *cobra.Command, err error) int {
+	if errors.Is(err, errDifferent) {
+		return 1
+	}
+	if cmd != nil && cmd.Name() == "diff" {
+		fmt.Fprintln(w, "krawl:", forTerminal(err.Error()))
+		return 2
+	}
+	fmt.Fprintln(w, "krawl:", err)
+	return 1
+}
+
+func diffCommand(world World) *cobra.Command {
+	var (
+		allow  []netip.Prefix
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Show which facts differ between two files or pages",
+		Long: "Show which facts differ between two files or pages, as a lookout would. Order, markup, wording and clocks do not count.\n" +
+			"It exits with 0 if the facts are the same, 1 if they differ, and 2 if there is trouble.",
+		Example: "  krawl diff terms-2025.pdf terms-2026.pdf\n  krawl diff pricing.html https://example.com/pricing --json",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 2 {
+				return errors.New("diff needs two files or URLs, the old and the new; see krawl diff --help")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			reader := fetch.New(&netguard.Guard{Allow: allow, Flag: "--fetch-allow", Network: world.Network}, fetch.Config{})
+			defer reader.Close()
+			var pages [2]*fetch.Page
+			for i, side := range []string{"old", "new"} {
+				if pages[i], err = readWhole(cmd.Context(), reader, args[i]); err != nil {
+					return fmt.Errorf("the %s version cannot be read: %w", side, err)
+				}
+			}
+			changes := append([]change.Change{}, change.Compare(pages[0].Document, pages[1].Document)...)
+			for i := range changes {
+				changes[i].URL = pages[1].URL
+			}
+			if err := printDiff(world.Stdout, changes, asJSON); err != nil || len(changes) == 0 {
+				return err
+			}
+			return errDifferent
+		},
+	}
+	f := cmd.Flags()
+	f.BoolVar(&asJSON, "json", false, "print the diff of a lookout's event, with its changes, as JSON")
+	ignoreEnvironment(f, "json")
+	defineList(f, &allow, "fetch-allow", "ranges", addressRange, "private CIDR ranges that page reads may reach")
+	return cmd
+}
+
+// readWhole reads a URL or a file. A file has no URL, and an empty one has no facts.
+func readWhole(ctx context.Context, reader *fetch.Reader, name string) (*fetch.Page, error) {
+	if strings.Contains(name, "://") {
+		return reader.Read(ctx, name, fetch.Options{Whole: true})
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, document.MaxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	doc, err := document.Read(data, document.Hint{Name: name, Whole: true})
+	if err != nil && !errors.Is(err, document.ErrEmpty) {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return &fetch.Page{Document: doc}, nil
+}
+
+func printDiff(w io.Writer, changes []change.Change, asJSON bool) error {
+	diff := change.Diff(changes)
+	var out strings.Builder
+	if asJSON {
+		if err := printJSON(&out, struct {
+			webhook.Diff
+			Changes []change.Change `json:"changes"`
+		}{diff, changes}); err != nil {
+			return err
+		}
+		_, err := io.WriteString(w, escapeControls(out.String()))
+		return err
+	}
+	line := func(format string, args ...any) { out.WriteString(forTerminal(fmt.Sprintf(format, args...)) + "\n") }
+	line("%s", diff.Summary)
+	for i, c := range changes {
+		if i == 0 {
+			line("")
+		}
+		switch c.Kind {
+		case change.Changed:
+			line("~ %s: %s → %s", c.Field, c.Old, c.New)
+			line("    was: %s", c.OldQuote)
+			line("    now: %s", c.NewQuote)
+		case change.New:
+			line("+ %s", c.Text)
+		case change.Removed:
+			line("- %s", c.Text)
+		}
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// steers matches what would move a terminal's cursor or reorder its line.
+func steers(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
+func forTerminal(text string) string {
+	return strings.Map(func(r rune) rune {
+		if steers(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// escapeControls escapes those that JSON allows to stand as they are.
+func escapeControls(encoded string) string {
+	var out strings.Builder
+	for _, r := range encoded {
+		if r != '\n' && steers(r) {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
