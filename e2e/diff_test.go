@@ -21,20 +21,20 @@ func diffFile(t *testing.T, name, text string) string {
 func TestDiffOfFiles(t *testing.T) {
 	t.Parallel()
 	s := prepare(t)
-	old := diffFile(t, "old.md", "The Pro plan costs $20 a month.\n\nParking is free.\n")
+	older := diffFile(t, "old.md", "The Pro plan costs $20 a month.\n\nParking is free.\n")
 
-	c := s.krawl("diff", old, diffFile(t, "same.html", "<p>Parking is <b>free</b>.<p>Updated 5 minutes ago<p>The Pro plan costs $20.00 a month."))
+	c := s.krawl("diff", older, diffFile(t, "same.html", "<p>Parking is <b>free</b>.<p>Updated 5 minutes ago<p>The Pro plan costs $20.00 a month."))
 	equal(t, "exit code", c.code, 0)
 	equal(t, "output", c.stdout.String(), "No changes\n")
-	contains(t, s.krawl("diff", old, old, "--json").stdout.String(), `"changes": []`, `"new_findings": []`)
+	contains(t, s.krawl("diff", older, older, "--json").stdout.String(), `"changes": []`, `"new_findings": []`)
 
-	c = s.krawl("diff", old, diffFile(t, "new.md", "The Pro plan costs $25 a month.\n\nParking is free.\n\nDogs are welcome \x1b[2J\u202e\u009b here.\n"))
+	c = s.krawl("diff", older, diffFile(t, "new.md", "The Pro plan costs $25 a month.\n\nParking is free.\n\nDogs are welcome \x1b[2J\u202e\u009b here.\n"))
 	equal(t, "exit code", c.code, 1)
 	equal(t, "stderr", c.stderr.String(), "")
 	contains(t, c.stdout.String(), "Pro plan: $20 → $25; 1 new finding\n", "+ Dogs are welcome")
 	lacks(t, c.stdout.String(), "\x1b", "\u202e", "\u009b")
 
-	contains(t, s.krawl("diff", old, diffFile(t, "empty.txt", "")).stdout.String(), "- Parking is free.")
+	contains(t, s.krawl("diff", older, diffFile(t, "empty.txt", "")).stdout.String(), "- Parking is free.")
 }
 
 func TestDiffIgnoresTheEncoding(t *testing.T) { // R9
@@ -50,19 +50,19 @@ func TestDiffOfPages(t *testing.T) {
 		_, _ = io.WriteString(w, "<html><table><tr><th>Plan<th>Price<tr><td>Basic<td>$5<tr><td>Pro<td>$"+r.URL.Query().Get("pro")+"</table>")
 	}))
 	defer site.Close()
-	old, new := site.URL+"/?pro=20", site.URL+"/?pro=25"
+	older, newer := site.URL+"/?pro=20", site.URL+"/?pro=25"
 
-	c := s.krawl("diff", old, new, "--json", "--fetch-allow", "127.0.0.0/8")
+	c := s.krawl("diff", older, newer, "--json", "--fetch-allow", "127.0.0.0/8")
 	equal(t, "exit code", c.code, 1)
 	var got struct {
 		webhook.Diff
 		Changes []change.Change
 	}
 	must(t, json.Unmarshal([]byte(c.stdout.String()), &got))
-	same(t, "changed data", got.ChangedData, webhook.ChangedValue{Field: "Pro, Price", Old: "$20", New: "$25", URL: new})
+	same(t, "changed data", got.ChangedData, webhook.ChangedValue{Field: "Pro, Price", Old: "$20", New: "$25", URL: newer})
 	equal(t, "quote", got.Changes[0].OldQuote, "Plan: Pro; Price: $20")
 
-	c = s.krawl("diff", old, new)
+	c = s.krawl("diff", older, newer)
 	equal(t, "exit code", c.code, 2)
 	contains(t, c.stderr.String(), "--fetch-allow")
 }

@@ -24,6 +24,9 @@ var evaluations = []evaluation{
 	{"unanswerable", unanswerable},
 	{"extraction", extraction},
 	{"support", supportCheck},
+	{"pages", changedPages},
+	{"edits", changedSentences},
+	{"cells", changedCells},
 }
 
 // eval is what the evaluations share.

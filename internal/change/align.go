@@ -15,7 +15,7 @@ type alignment struct {
 
 func align(a, b []*fact) {
 	al := alignment{all: [2][]*fact{a, b}, loose: [2][]*fact{slices.Clone(a), slices.Clone(b)}}
-	al.byKey(func(f *fact) uint64 { return mix(f.spot(), f.print) }, false)
+	al.byKey(func(f *fact) uint64 { return mix(f.spot(), f.digest) }, false)
 	if len(al.loose[0]) == 0 || len(al.loose[1]) == 0 {
 		return
 	}
@@ -33,10 +33,10 @@ func align(a, b []*fact) {
 		func(f *fact) uint64 { return f.place.nearest },
 		func(*fact) uint64 { return 0 },
 	} {
-		al.byKey(func(f *fact) uint64 { return mix(where(f), f.print) }, false)
+		al.byKey(func(f *fact) uint64 { return mix(where(f), f.digest) }, false)
 		al.byKey(func(f *fact) uint64 {
 			if f.kind == document.Row {
-				return mix(where(f), f.row.print)
+				return mix(where(f), f.row.digest)
 			}
 			return mix(where(f), f.shape)
 		}, true)
@@ -101,17 +101,22 @@ func (al *alignment) mayPair(a, b *fact) bool {
 		return true
 	}
 	if a.place.path == b.place.path {
-		return a.card == nil || b.card == nil || a.print == b.print && (!al.places[1][a.spot()] || !al.places[0][b.spot()])
+		return a.card == nil || b.card == nil || a.digest == b.digest && (!al.places[1][a.spot()] || !al.places[0][b.spot()])
 	}
 	oldStays, newWasThere := al.places[1][a.place.path], al.places[0][b.place.path]
-	if a.print == b.print {
+	if a.digest == b.digest {
 		return !oldStays || !newWasThere
 	}
 	return a.place.nearest == b.place.nearest && !oldStays && !newWasThere || !a.bare() && (!oldStays || !newWasThere) || oldStays != newWasThere
 }
 
+var subjectless = set(`includes supports comes requires costs ships offers available no not`)
+
 // leans reports whether a fact takes its subject from its place.
 func (f *fact) leans() bool {
+	if f.kind == document.Paragraph && f.stopped() {
+		return f.valueWith(0) || subjectless[f.tokens[0].word] && len(f.tokens) <= 8
+	}
 	return f.kind == document.Row || f.kind == document.Item && len(f.tokens) <= 8 || f.bare() && !f.namesItself()
 }
 

@@ -32,7 +32,7 @@ func findCards(facts []*fact) {
 	shapes, prints := make(map[uint64]int, len(facts)), make(map[uint64]int, len(facts))
 	for _, f := range facts {
 		shapes[mix(f.place.path, f.shape)]++
-		prints[mix(f.place.path, f.print)]++
+		prints[mix(f.place.path, f.digest)]++
 	}
 	for _, f := range facts {
 		f.twin = shapes[mix(f.place.path, f.shape)] > 1
@@ -43,7 +43,7 @@ func findCards(facts []*fact) {
 	}
 	isTitle := func(f *fact) bool {
 		return f.whole && (f.kind == document.Paragraph || f.kind == document.Item) && len(f.tokens) <= shortLine && !f.stopped() &&
-			prints[mix(f.place.path, f.print)] == 1 && (!f.bare() || f.namesItself())
+			prints[mix(f.place.path, f.digest)] == 1 && (!f.bare() || f.namesItself())
 	}
 	for len(facts) > 0 {
 		n := 1

@@ -23,8 +23,8 @@ func read(t failer, text string) *document.Document {
 }
 
 // compare also checks that every quote is verbatim.
-func compare(t failer, old, new string) []change.Change {
-	a, b := read(t, old), read(t, new)
+func compare(t failer, older, newer string) []change.Change {
+	a, b := read(t, older), read(t, newer)
 	changes := change.Compare(a, b)
 	for _, c := range changes {
 		if !strings.Contains(a.Text, c.OldQuote) || !strings.Contains(b.Text, c.NewQuote) || c.Text == "" || c.Key == "" ||
@@ -36,10 +36,10 @@ func compare(t failer, old, new string) []change.Change {
 }
 
 // expect takes changes as "+new", "-removed", "old → new" or "field = old → new".
-func expect(t *testing.T, old, new string, want ...string) {
+func expect(t *testing.T, older, newer string, want ...string) {
 	t.Helper()
 	var got []string
-	for i, c := range compare(t, old, new) {
+	for i, c := range compare(t, older, newer) {
 		line := map[change.Kind]string{change.New: "+" + c.Text, change.Removed: "-" + c.Text, change.Changed: c.Old + " → " + c.New}[c.Kind]
 		if i < len(want) && strings.Contains(want[i], " = ") {
 			line = c.Field + " = " + line
@@ -47,7 +47,7 @@ func expect(t *testing.T, old, new string, want ...string) {
 		got = append(got, line)
 	}
 	if !slices.Equal(got, want) {
-		t.Errorf("%s\n%s\n got %q\nwant %q", old, new, got, want)
+		t.Errorf("%s\n%s\n got %q\nwant %q", older, newer, got, want)
 	}
 }
 
@@ -122,6 +122,12 @@ func TestValuesAreAChange(t *testing.T) { // L3
 		The frame of the lamp is made of steel in our own workshop. ¦ The frame of the lamp is made of plastic in our own workshop. ¦ steel → plastic
 		Refunds are paid by the seller. ¦ Refunds are paid to the seller. ¦ by → to
 		The feature will be released in the spring. ¦ The feature was released in the spring. ¦ will be → was
+		Acme issued 5,000 shares. ¦ Acme issued 6,000 shares. ¦ 5,000 → 6,000
+		Reports are generated at 02:00 daily. ¦ Reports are generated at 04:00 daily. ¦ 02:00 → 04:00
+		Maintenance mode is on. ¦ Maintenance mode is off. ¦ on → off
+		Credit rating: AA+ ¦ Credit rating: AA ¦ AA+ → AA
+		See https://a.example/aB ¦ See https://a.example/Ab ¦ https://a.example/aB → https://a.example/Ab
+		Ann Lee is the chair of the board. ¦ Ann Lee was the chair of the board. ¦ is → was
 		Der Preis beträgt 20,50 € im Monat. ¦ Der Preis beträgt 25,50 € im Monat. ¦ 20,50 € → 25,50 €
 		Die Brücke ist befahrbar. ¦ Die Brücke ist nicht befahrbar. ¦ befahrbar → nicht befahrbar
 		Most jest dzisiaj otwarty dla ruchu. ¦ Most jest dzisiaj zamknięty dla ruchu. ¦ otwarty → zamknięty
@@ -132,6 +138,9 @@ func TestWordingIsNoChange(t *testing.T) {
 	expectEach(t, `
 		It’s “free” — for now… ¦ It's "FREE" - for now...
 		It costs $1,200.00 from March 5th, 2026. ¦ It costs 1200 USD from 2026-03-05.
+		Opens at 9 a.m. for 1 200 € ¦ Opens at 9:00 AM for €1,200
+		Choose a colour for the centre. ¦ Choose a color for the center.
+		We support Linux, macOS and Windows. ¦ We support:<ul><li>Linux<li>macOS<li>Windows</ul>
 		Acme raised $40 million. ¦ Acme secured $40M.
 		You cannot return two lamps. ¦ You can't return 2 lamps.
 		It runs on Linux, macOS and Windows. ¦ It runs on Windows, Linux and macOS.
@@ -140,6 +149,17 @@ func TestWordingIsNoChange(t *testing.T) {
 		The study shows that the method is very fast. ¦ However, this study demonstrates the approach is fast.
 		The lamp weighs 2 kg. It ships from Leeds. It costs $30. ¦ The lamp weighs 2 kg, ships from Leeds and costs $30.
 		The lamp weighs 2 kg.<p>It ships from Leeds. ¦ The lamp weighs 2 kg and ships from Leeds.`)
+}
+
+func TestDoubtsAddUp(t *testing.T) {
+	var older, newer string
+	for i, name := range []string{"Anvil", "Bolt", "Cog", "Dowel"} {
+		older += "<p>The " + name + " lamp is shaped by hand from brass in a workshop by the river."
+		newer += "<p>The " + name + " lamp is moulded by hand from brass in a workshop by the river."
+		if got := len(compare(t, older, newer)); got != i/3*4 {
+			t.Errorf("%d reworded sentences gave %d changes", i+1, got)
+		}
+	}
 }
 
 func TestAValueInJoinedSentences(t *testing.T) {
@@ -160,12 +180,12 @@ func TestOrderAndPlace(t *testing.T) { // L4
 		of := func(name, price string) string {
 			return strings.NewReplacer("NAME", name, "PRICE", price).Replace(card)
 		}
-		old := "<h1>Shop</h1>" + of("Anvil", "$10") + of("Bolt", "$20")
-		expect(t, old, "<h1>Shop</h1>"+of("Bolt", "$20")+of("Anvil", "$10"))
+		older := "<h1>Shop</h1>" + of("Anvil", "$10") + of("Bolt", "$20")
+		expect(t, older, "<h1>Shop</h1>"+of("Bolt", "$20")+of("Anvil", "$10"))
 		swapped := "<h1>Shop</h1>" + of("Anvil", "$20") + of("Bolt", "$10")
-		expect(t, old, swapped, "$10 → $20", "$20 → $10")
-		expect(t, old, "<h1>Shop</h1>"+of("Anvil", "$20")+of("Bolt", "$20"), "$10 → $20")
-		if c := compare(t, old, swapped); len(c) == 2 && (!strings.Contains(c[0].Field, "Anvil") || !strings.Contains(c[1].Field, "Bolt") || c[0].Key == c[1].Key) {
+		expect(t, older, swapped, "$10 → $20", "$20 → $10")
+		expect(t, older, "<h1>Shop</h1>"+of("Anvil", "$20")+of("Bolt", "$20"), "$10 → $20")
+		if c := compare(t, older, swapped); len(c) == 2 && (!strings.Contains(c[0].Field, "Anvil") || !strings.Contains(c[1].Field, "Bolt") || c[0].Key == c[1].Key) {
 			t.Errorf("%s: %+v", card, c)
 		}
 	}
@@ -177,10 +197,11 @@ func TestRows(t *testing.T) {
 	table := func(head string, rows ...string) string {
 		return "<table><tr><th>" + strings.ReplaceAll(head, ",", "<th>") + "<tr><td>" + strings.ReplaceAll(strings.Join(rows, "<tr><td>"), ",", "<td>") + "</table>"
 	}
-	old := table("Plan,Price,SSO", "Free,$0,✗", "Pro,$20,✗", "Team,$50,✓")
-	expect(t, old, table("Plan,SSO,Price", "Team,✓,$50", "Free,✗,$0", "Pro,✗,$20"))
-	expect(t, old, table("Plan,Cost,SSO", "Free,$0,✗", "Pro,$20,✗", "Team,$50,✓"))
-	expect(t, old, table("Plan,Price,SSO", "Max,$50,✓", "Pro,$25,✓", "Free,,✗"), "Pro, Price = $20 → $25", "Pro, SSO = ✗ → ✓", "Free, Price = $0 → ",
+	older := table("Plan,Price,SSO", "Free,$0,✗", "Pro,$20,✗", "Team,$50,✓")
+	expect(t, older, table("Plan,SSO,Price", "Team,✓,$50", "Free,✗,$0", "Pro,✗,$20"))
+	expect(t, table("Plan,SSO", "Pro,👍"), table("Plan,SSO", "Pro,👎"), "Pro, SSO = 👍 → 👎")
+	expect(t, older, table("Plan,Cost,SSO", "Free,$0,✗", "Pro,$20,✗", "Team,$50,✓"))
+	expect(t, older, table("Plan,Price,SSO", "Max,$50,✓", "Pro,$25,✓", "Free,,✗"), "Pro, Price = $20 → $25", "Pro, SSO = ✗ → ✓", "Free, Price = $0 → ",
 		"+Plan: Max; Price: $50; SSO: ✓", "-Plan: Team; Price: $50; SSO: ✓")
 	expect(t, table("#,Lamp,Views,Price", "1,Arc,5,$9", "2,Orb,7,$8"), table("#,Lamp,Views,Price", "1,Orb,9,$8", "2,Arc,6,$7"), "Arc, Price = $9 → $7")
 	expect(t, table("OS,CPU,Size", "Linux,arm,5", "Linux,x86,6"), table("OS,CPU,Size", "Linux,x86,5", "Linux,arm,6"), "Linux x86, Size = 6 → 5", "Linux arm, Size = 5 → 6")
@@ -200,12 +221,12 @@ func TestFeeds(t *testing.T) { // L12
 		}
 		return text + "</channel></rss>"
 	}
-	old := feed("b Version 2 is out", "a Version 1 is out")
-	expect(t, old, feed("c Version 3 is out", "b Version 2 is out"), "+Version 3 is out. Get it here.")
-	expect(t, old, feed("b Version 2.1 is out"), "2 → 2.1")
-	expect(t, old, feed("y Version 2 is out", "x Version 1 is out"))
-	expect(t, old, feed())
-	if gone := change.Compare(read(t, old), nil); len(gone) != 2 {
+	older := feed("b Version 2 is out", "a Version 1 is out")
+	expect(t, older, feed("c Version 3 is out", "b Version 2 is out"), "+Version 3 is out. Get it here.")
+	expect(t, older, feed("b Version 2.1 is out"), "2 → 2.1")
+	expect(t, older, feed("y Version 2 is out", "x Version 1 is out"))
+	expect(t, older, feed())
+	if gone := change.Compare(read(t, older), nil); len(gone) != 2 {
 		t.Errorf("a feed that is gone: %+v", gone)
 	}
 }
@@ -226,12 +247,12 @@ func TestKeyNamesTheThing(t *testing.T) {
 }
 
 func TestSummary(t *testing.T) {
-	for new, want := range map[string]string{
+	for newer, want := range map[string]string{
 		"<p>The Pro plan costs $20.":                     "No changes",
 		"<p>The Pro plan costs $25.<p>Dogs are welcome.": "Pro plan: $20 → $25; 1 new finding",
 		"<p>The Pro plan costs $20.<p>Dogs are welcome.": "1 new finding: “Dogs are welcome.”",
 	} {
-		d := change.Diff(compare(t, "<p>The Pro plan costs $20.", new))
+		d := change.Diff(compare(t, "<p>The Pro plan costs $20.", newer))
 		if d.Summary != want || d.HasChanges == (want == "No changes") || d.NewFindings == nil || d.RemovedClaims == nil || d.ChangedData == nil || d.UncheckedSources == nil {
 			t.Errorf("got %+v, want %q", d, want)
 		}

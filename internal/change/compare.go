@@ -12,23 +12,23 @@ import (
 // then new facts, then removed ones, each in the order of its document. Either
 // may be nil, for a page with no facts. Swapping them mirrors the result,
 // except that an entry which is missing from a feed has only scrolled off.
-func Compare(old, new *document.Document) []Change {
-	old, new = cmp.Or(old, &document.Document{}), cmp.Or(new, &document.Document{})
-	if old.Feed || new.Feed {
-		return compareFeeds(old, new)
+func Compare(older, newer *document.Document) []Change {
+	older, newer = cmp.Or(older, &document.Document{}), cmp.Or(newer, &document.Document{})
+	if older.Feed || newer.Feed {
+		return compareFeeds(older, newer)
 	}
-	l := newLexicon(words.Detect(max(old.Text, new.Text)))
-	return l.compare(old.Blocks, new.Blocks, old.Text > new.Text)
+	l := newLexicon(words.Detect(max(older.Text, newer.Text)))
+	return l.compare(older.Blocks, newer.Blocks, older.Text > newer.Text)
 }
 
 // mostDoubts is how many sentences may get the benefit of the doubt. With more,
 // it is likely that one of them is not mere wording, so all are told.
 const mostDoubts = 3
 
-// compare works from new to old if backwards. Since its callers choose that by
+// compare works from newer to older if backwards. Since its callers choose that by
 // the texts alone, every tie is broken the same way in both directions.
-func (l *lexicon) compare(old, new []document.Block, backwards bool) []Change {
-	before, after := l.facts(old), l.facts(new)
+func (l *lexicon) compare(older, newer []document.Block, backwards bool) []Change {
+	before, after := l.facts(older), l.facts(newer)
 	a, b := before, after
 	if backwards {
 		a, b = b, a
@@ -39,7 +39,7 @@ func (l *lexicon) compare(old, new []document.Block, backwards bool) []Change {
 	var doubted []int
 	for _, f := range a {
 		g := f.partner
-		if g == nil || g.partner != f || f.print == g.print {
+		if g == nil || g.partner != f || f.digest == g.digest {
 			continue
 		}
 		order := g.order
@@ -80,7 +80,7 @@ func appendLoose(changes []Change, kind Kind, facts []*fact) []Change {
 		if f.partner != nil || len(f.bag()) == 0 {
 			continue
 		}
-		c := Change{Kind: kind, Text: f.text, Field: f.label(), Key: keyOf(f.spot(), f.print)}
+		c := Change{Kind: kind, Text: f.text, Field: f.label(), Key: keyOf(f.spot(), f.digest)}
 		if kind == New {
 			c.NewQuote = f.text
 		} else {

@@ -35,8 +35,8 @@ func Contrast(a, b string) (Relation, []Change) {
 	if len(edits) == 0 {
 		edits, _ = judge(x, y)
 		edits = slices.DeleteFunc(edits, func(e edit) bool {
-			old, new := x.tokens[e.from[0]:e.to[0]], y.tokens[e.from[1]:e.to[1]]
-			return (len(old) == 0 || len(new) == 0) && !slices.ContainsFunc(slices.Concat(old, new), func(t token) bool { return t.class == pivot })
+			older, newer := x.tokens[e.from[0]:e.to[0]], y.tokens[e.from[1]:e.to[1]]
+			return (len(older) == 0 || len(newer) == 0) && !slices.ContainsFunc(slices.Concat(older, newer), func(t token) bool { return t.class == pivot })
 		})
 	}
 	changes := describe(x, y, edits)

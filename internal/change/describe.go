@@ -35,12 +35,12 @@ func describe(a, b *fact, edits []edit) (changes []Change) {
 	frame, slots := frameOf(b, edits)
 	for i, e := range edits {
 		shown := widen(a, b, e)
-		old, new := a.span(shown.from[0], shown.to[0]), b.span(shown.from[1], shown.to[1])
-		if a.kind == document.Code && e.to[0]-e.from[0] == len(a.tokens) || old == new { // they may differ in punctuation alone
-			old, new = a.text, b.text
+		older, newer := a.span(shown.from[0], shown.to[0]), b.span(shown.from[1], shown.to[1])
+		if a.kind == document.Code && e.to[0]-e.from[0] == len(a.tokens) || older == newer { // they may differ in punctuation alone
+			older, newer = a.text, b.text
 		}
 		changes = append(changes, Change{
-			Kind: Changed, Field: fieldOf(b, shown.from[1], shown.to[1]), Old: old, New: new,
+			Kind: Changed, Field: fieldOf(b, shown.from[1], shown.to[1]), Old: older, New: newer,
 			OldQuote: a.quote(e.from[0]), NewQuote: b.quote(e.from[1]), Key: keyOf(b.spot(), frame, slots[i]),
 		})
 	}

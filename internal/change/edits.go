@@ -59,8 +59,8 @@ func editsOf(a, b []token) (edits []edit) {
 // in b, as in "from 5 to 3" or "Beta bought Acme". A list in another order has none.
 func swapped(a, b *fact) []edit {
 	type binding struct {
-		at, other int // in a and in b
-		old, new  uint64
+		at, other    int // in a and in b
+		older, newer uint64
 	}
 	var bound []binding
 	for i, t := range a.tokens {
@@ -68,8 +68,8 @@ func swapped(a, b *fact) []edit {
 			continue
 		}
 		if j := only(b.tokens, t.sense); j >= 0 {
-			if old, new := owner(a, b, i), owner(b, a, j); old != new {
-				bound = append(bound, binding{i, j, old, new})
+			if older, newer := owner(a, b, i), owner(b, a, j); older != newer {
+				bound = append(bound, binding{i, j, older, newer})
 			}
 		}
 	}
@@ -79,7 +79,7 @@ func swapped(a, b *fact) []edit {
 	for _, p := range bound {
 		for _, q := range bound {
 			s, t := a.tokens[p.at], a.tokens[q.at]
-			if p.old == q.new && p.new == q.old && (s.class == value) == (t.class == value) &&
+			if p.older == q.newer && p.newer == q.older && (s.class == value) == (t.class == value) &&
 				(s.class == value && s.role == t.role && isYear(s) == isYear(t) || s.class != value && !passive && len(a.tokens) == len(b.tokens)) {
 				edits = append(edits, edit{[2]int{p.at, q.other}, [2]int{p.at + 1, q.other + 1}})
 				break

@@ -18,11 +18,11 @@ type fact struct {
 	// card is the line that names the thing which a bare value such as "$20" belongs to.
 	card *fact
 
-	print uint64 // what it says, less typography and noise
-	shape uint64 // the same, less its values
-	row   rowKey
-	whole bool // it is all of its block
-	twin  bool // another fact in its place has its shape
+	digest uint64 // what it says, less typography and noise
+	shape  uint64 // the same, less its values
+	row    rowKey
+	whole  bool // it is all of its block
+	twin   bool // another fact in its place has its shape
 
 	partner *fact    // its counterpart in the other document
 	parts   []*fact  // the sentences that it was joined from, if it was
@@ -40,7 +40,7 @@ func (f *fact) spot() uint64 {
 	if f.card == nil {
 		return f.place.path
 	}
-	return mix(f.place.path, f.card.print)
+	return mix(f.place.path, f.card.digest)
 }
 
 // facts takes blocks apart. A fact that is repeated in one spot is kept once.
@@ -82,7 +82,7 @@ func (l *lexicon) facts(blocks []document.Block) []*fact {
 	findCards(all)
 	seen := make(map[uint64]bool, len(all))
 	all = slices.DeleteFunc(all, func(f *fact) bool {
-		key := mix(f.spot(), f.print)
+		key := mix(f.spot(), f.digest)
 		repeated := seen[key]
 		seen[key] = true
 		return repeated
@@ -95,13 +95,13 @@ func (l *lexicon) facts(blocks []document.Block) []*fact {
 
 func (l *lexicon) placeOf(section []string) (p place) {
 	for _, heading := range section {
-		print, ok := l.headings[heading]
+		digest, ok := l.headings[heading]
 		if !ok {
-			print = l.fact(heading, document.Heading).print
-			l.headings[heading] = print
+			digest = l.fact(heading, document.Heading).digest
+			l.headings[heading] = digest
 		}
-		if print != 0 {
-			p = place{mix(p.path, print), print, heading}
+		if digest != 0 {
+			p = place{mix(p.path, digest), digest, heading}
 		}
 	}
 	return p
@@ -115,9 +115,9 @@ func (l *lexicon) fact(text string, kind document.Kind) *fact {
 	}
 	for i, t := range f.tokens {
 		if t.class >= state {
-			f.print = mix(f.print, t.sense)
+			f.digest = mix(f.digest, t.sense)
 		} else {
-			f.print = mix(f.print, t.form)
+			f.digest = mix(f.digest, t.form)
 		}
 		if t.class >= state && !isLabel(f.tokens, i) {
 			f.shape = mix(f.shape, 0)
@@ -128,7 +128,7 @@ func (l *lexicon) fact(text string, kind document.Kind) *fact {
 	if kind == document.Code { // its punctuation is not typography
 		for _, r := range text {
 			if strings.ContainsRune("=<>!+-*/|", r) {
-				f.print = mix(f.print, uint64(r))
+				f.digest = mix(f.digest, uint64(r))
 			}
 		}
 	}

@@ -9,20 +9,20 @@ import (
 )
 
 // compareFeeds tells each new entry whole, and what was edited in those that stayed.
-func compareFeeds(old, new *document.Document) []Change {
-	l := newLexicon(words.Detect(max(old.Text, new.Text)))
-	before, after := l.entries(old), l.entries(new)
+func compareFeeds(older, newer *document.Document) []Change {
+	l := newLexicon(words.Detect(max(older.Text, newer.Text)))
+	before, after := l.entries(older), l.entries(newer)
 	byID, byPrint := map[string]*entry{}, map[uint64]*entry{}
 	for _, e := range before {
-		byID[e.id], byPrint[e.print] = e, e
+		byID[e.id], byPrint[e.digest] = e, e
 	}
 	var changes []Change
 	told := map[uint64]bool{}
 	for _, e := range after {
 		was := byID[e.id]
-		switch same := byPrint[e.print]; {
+		switch same := byPrint[e.digest]; {
 		// Some feeds make their ids afresh, so the same text is new only under a new date.
-		case same != nil && (was != nil && was.print == e.print || same.Date.Equal(e.Date) || e.id == ""):
+		case same != nil && (was != nil && was.digest == e.digest || same.Date.Equal(e.Date) || e.id == ""):
 			same.seen = true
 			if was != nil {
 				was.seen = true
@@ -33,14 +33,14 @@ func compareFeeds(old, new *document.Document) []Change {
 				c.Key = keyOf(hash(e.id), hash(c.Key))
 				changes = append(changes, c)
 			}
-		case !told[e.print]:
-			told[e.print] = true
-			changes = append(changes, Change{Kind: New, Text: e.Text, NewQuote: e.Text, Key: keyOf(hash(e.id), e.print)})
+		case !told[e.digest]:
+			told[e.digest] = true
+			changes = append(changes, Change{Kind: New, Text: e.Text, NewQuote: e.Text, Key: keyOf(hash(e.id), e.digest)})
 		}
 	}
 	for _, e := range before {
-		if !e.seen && !new.Feed {
-			changes = append(changes, Change{Kind: Removed, Text: e.Text, OldQuote: e.Text, Key: keyOf(hash(e.id), e.print)})
+		if !e.seen && !newer.Feed {
+			changes = append(changes, Change{Kind: Removed, Text: e.Text, OldQuote: e.Text, Key: keyOf(hash(e.id), e.digest)})
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int { return strings.Compare(string(a.Kind), string(b.Kind)) })
@@ -49,16 +49,16 @@ func compareFeeds(old, new *document.Document) []Change {
 
 type entry struct {
 	document.Block
-	id    string // empty unless it is the entry's alone
-	print uint64
-	seen  bool
+	id     string // empty unless it is the entry's alone
+	digest uint64
+	seen   bool
 }
 
 func (l *lexicon) entries(doc *document.Document) (all []*entry) {
 	holders := map[string]int{}
 	for _, block := range doc.Blocks {
 		if block.Kind == document.Entry || !doc.Feed {
-			e := &entry{Block: block, id: plainAddress(block.ID), print: l.fact(block.Text, block.Kind).print}
+			e := &entry{Block: block, id: plainAddress(block.ID), digest: l.fact(block.Text, block.Kind).digest}
 			holders[e.id]++
 			all = append(all, e)
 		}

@@ -31,6 +31,9 @@ func judge(a, b *fact) (sure, doubtful []edit) {
 	}
 	counts, doubts := make([]bool, len(edits)), make([]bool, len(edits))
 	markOpposites(extra, counts)
+	if len(edits) == 1 && endsTenure(a.tokens, b.tokens, edits[0]) {
+		return edits, nil
+	}
 	extra = cancel(extra, func(s, t surplus) bool { return synonymous(s.token, t.token) })
 	var loose [2][]surplus
 	for side := range extra {
@@ -56,6 +59,15 @@ func judge(a, b *fact) (sure, doubtful []edit) {
 		return sure, nil
 	}
 	return nil, doubtful
+}
+
+// endsTenure matches "is the chair" against "was the chair". Elsewhere a tense is only style.
+func endsTenure(a, b []token, e edit) bool {
+	if e.to[0] != e.from[0]+1 || e.to[1] != e.to[0] {
+		return false
+	}
+	verbs, next := a[e.from[0]].word+" "+b[e.from[1]].word, at(a, e.to[0])
+	return (verbs == "is was" || verbs == "was is") && (next.word == "the" || next.word == "a" || next.word == "an" || next.class >= name)
 }
 
 // markOpposites marks the edits that put a word's opposite in its place.

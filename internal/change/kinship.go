@@ -33,8 +33,10 @@ func synonymous(s, t token) bool {
 		return s.word == "1" && t.word == "one" || s.word == "one" && t.word == "1"
 	}
 	same, opposed := relate(s, t)
-	return same || !opposed && s.class != name && len(s.word) > 7 && misspelled(s.word, t.word) || !opposed && !s.capital && !t.capital && (words.Akin(s.word, t.word) || misspelled(s.word, t.word))
+	return same || !opposed && s.class != name && len(s.word) > 7 && misspelled(s.word, t.word) || !opposed && !s.capital && !t.capital && (words.Akin(s.word, t.word) || misspelled(s.word, t.word) || american.Replace(s.word) == american.Replace(t.word))
 }
+
+var american = strings.NewReplacer("lour", "lor", "vour", "vor", "bour", "bor", "nour", "nor", "tre", "ter", "ence", "ense", "amme", "am", "ogue", "og")
 
 // misspelled reports whether two long words differ in one letter, or two neighbours, past their start.
 func misspelled(a, b string) bool {

@@ -43,7 +43,7 @@ func (k *Known) Has(fact string) bool {
 
 // restates reports whether f says nothing that known does not.
 func restates(known, f *fact) bool {
-	if known.print == f.print {
+	if known.digest == f.digest {
 		return true
 	}
 	if !slices.Equal(pivots(known), pivots(f)) || len(swapped(known, f)) > 0 {

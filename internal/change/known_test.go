@@ -32,9 +32,9 @@ func TestKnown(t *testing.T) { // L11
 
 func TestContrast(t *testing.T) {
 	for _, c := range []struct {
-		a, b     string
-		want     change.Relation
-		old, new string
+		a, b         string
+		want         change.Relation
+		older, newer string
 	}{
 		{funding, "In its Series B, Acme secured $40 million.", change.Same, "", ""},
 		{funding, "In its Series B, Acme secured $45 million.", change.Conflict, "$40 million", "$45 million"},
@@ -45,7 +45,7 @@ func TestContrast(t *testing.T) {
 		{"Acme earned $5 million in 2020.", "Acme earned $7 million in 2021.", change.Unrelated, "", ""},
 	} {
 		got, values := change.Contrast(c.a, c.b)
-		if got != c.want || got == change.Conflict && (len(values) != 1 || values[0].Old != c.old || values[0].New != c.new) {
+		if got != c.want || got == change.Conflict && (len(values) != 1 || values[0].Old != c.older || values[0].New != c.newer) {
 			t.Errorf("%q, %q: got %v %+v", c.a, c.b, got, values)
 		}
 	}

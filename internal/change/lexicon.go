@@ -64,15 +64,17 @@ func (l *lexicon) study(written string) *lexeme {
 	stem := x.word
 	switch kind, listed := classes[x.word]; {
 	case strings.Contains(x.word, "://") || strings.HasPrefix(x.word, "www."):
-		x.word = plainAddress(x.word)
+		x.word = plainAddress(written)
 		x.kind, stem = value, x.word
-	case strings.ContainsFunc(x.word, unicode.IsNumber) || strings.Contains(x.word, "@"):
+	case strings.ContainsFunc(x.word, unicode.IsNumber) || strings.Contains(x.word, "@") || x.capital && strings.ContainsAny(x.word, "+-"):
 		x.word = plainNumber(x.word)
 		x.kind, x.number, stem = value, isDigit(x.word[0]), x.word
 	case unicode.Is(unicode.Sc, first):
 		x.role |= currency
 	case strings.ContainsRune(ticks+crosses+lights, first):
 		x.kind = state
+	case unicode.Is(unicode.So, first): // an ornament in a sentence, but the whole of a cell
+		x.kind = filler
 	case listed && (kind != filler || l.lang == words.English && !slices.Contains(acronyms, written)):
 		x.kind, x.english = kind, kind == filler && len(x.word) > 1
 		if same := equivalents[x.word]; same != "" {
@@ -169,7 +171,7 @@ func plainAddress(address string) string {
 		address = strings.TrimPrefix(address, prefix)
 	}
 	kept := slices.DeleteFunc(strings.Split(query, "&"), func(parameter string) bool {
-		key, _, _ := strings.Cut(parameter, "=")
+		key, _, _ := strings.Cut(strings.ToLower(parameter), "=")
 		return key == "" || strings.HasPrefix(key, "utm_") || strings.HasPrefix(key, "x-amz-") || slices.Contains(trackers, key)
 	})
 	slices.Sort(kept)

@@ -64,13 +64,14 @@ var classes = func() map[string]class {
 			due if such some any each every both either other others another same own very really quite rather just simply actually
 			basically essentially indeed certainly clearly obviously particularly especially specifically notably generally overall
 			even still already now currently recently again well instead namely etc e g ie eg s t please kindly respectively
-			thereby herein hereby thereof finally various several many much more most further like including regarding concerning`,
+			thereby herein hereby thereof finally various several many much more most further like including regarding concerning
+			located situated`,
 		pivot: `not non no never none neither nothing nobody without except unless must shall should may might can could only
 			nicht kein keine keinen keiner keinem nie niemals ohne nur muss müssen kann können darf dürfen soll sollen vor nach über unter
 			pas jamais aucun aucune sans doit doivent peut peuvent nunca sin debe deben puede pueden não sem deve pode senza può niet
 			geen nooit zonder moet не нет без никогда لا لم لن ليس 不 没 沒 未 无 無 非 < > ≤ ≥`,
 		state: `yes true false open closed available unavailable enabled disabled active inactive operational degraded offline pending
-			approved rejected cancelled postponed resolved deprecated discontinued supported unsupported free paid backordered
+			approved rejected cancelled postponed resolved deprecated discontinued supported unsupported free paid backordered outage
 			ausverkauft verfügbar lieferbar geöffnet geschlossen épuisé disponible indisponible ouvert fermé agotado abierto cerrado`,
 	} {
 		for word := range strings.FieldsSeq(list) {
@@ -89,7 +90,9 @@ type phrase struct {
 var phrases = map[string]phrase{
 	"in stock": {"available", state}, "out of stock": {"sold out", state}, "sold out": {"sold out", state},
 	"coming soon": {"coming soon", state}, "low stock": {"low stock", state}, "auf lager": {"verfügbar", state},
-	"en stock": {"disponible", state}, "free of charge": {"free", state},
+	"major outage": {"major outage", state}, "partial outage": {"partial outage", state}, "under maintenance": {"maintenance", state},
+	"degraded performance": {"degraded", state}, "contact sales": {"on request", state}, "on request": {"on request", state},
+	"pre order": {"preorder", state}, "en stock": {"disponible", state}, "free of charge": {"free", state},
 	"at least": {">", pivot}, "more than": {">", pivot}, "at most": {"<", pivot}, "less than": {"<", pivot}, "fewer than": {"<", pivot},
 	"no longer": {"not", pivot}, "have to": {"must", pivot}, "has to": {"must", pivot}, "required to": {"must", pivot},
 	"able to": {"can", pivot}, "not only": {"", filler}, "as well as": {"", filler}, "in order to": {"", filler},
@@ -127,7 +130,7 @@ var (
 
 // controls are labels of a page's own buttons and prompts, which say nothing of its subject.
 var controls = set(`learn read see show view load more less all back top skip main content share print copy link copied
-	subscribe newsletter sign log login signup get started contact sales schedule book request demo menu search next previous
+	subscribe newsletter sign log login signup get started schedule book request demo menu search next previous
 	feedback thank thanks sharing helpful find summary page article follow accept cookies loading advertisement toggle`)
 
 func table(list string) map[string]string {

@@ -11,13 +11,13 @@ const shortLine = 14
 
 // dropNoise removes, in place, what moves with the clock or the visitor. It
 // leaves nothing of a line that says no more than that.
-func dropNoise(tokens []token) []token {
+func dropNoise(tokens []token, sentence bool) []token {
 	var drop []bool
 	for i, t := range tokens {
 		if t.class != value && t.role&(period|tracer|stamp) == 0 && !noiseWords[t.word] {
 			continue
 		}
-		if from, to := noiseAt(tokens, i); from < to {
+		if from, to := noiseAt(tokens, i, sentence); from < to {
 			if drop == nil {
 				drop = make([]bool, len(tokens))
 			}
@@ -55,17 +55,19 @@ func set(list string) map[string]bool {
 
 var (
 	noiseWords  = set(`now today yesterday moments gestern heute hier ayer hoy вчера сегодня`)
-	noiseFrames = set(`© copyright c all rights reserved time times current server local date today id people person users data right`)
+	noiseFrames = set(`© copyright c all rights reserved time times current server local date today id people person users data right number article post video`)
 	agoAfter    = set(`ago geleden fa назад atrás 前`)
 	agoBefore   = set(`vor hace há`)
+	periodTails = set(`钟 时 間`)
 	vague       = set(`a an one few several couple of about over almost some < > einer einem un une una um uma een`)
 	countdowns  = set(`ends ending starts begins closes refresh refreshes refreshing`)
 	nowWords    = set(`current server local`)
-	fixtures    = set(`deadline due effective expires expiry until starts ends closes opens scheduled release released cutoff next`)
+	fixtures    = set(`deadline due effective expires expiry until starts ends closes opens scheduled release released cutoff next daily
+		nightly weekly every each will`)
 )
 
 // noiseAt returns the bounds of the noise that the token at i is the heart of, if it is.
-func noiseAt(tokens []token, i int) (from, to int) {
+func noiseAt(tokens []token, i int, sentence bool) (from, to int) {
 	t, before, after := tokens[i], at(tokens, i-1), at(tokens, i+1)
 	short := len(tokens) <= shortLine
 	switch {
@@ -74,7 +76,7 @@ func noiseAt(tokens []token, i int) (from, to int) {
 	case t.role&tracer != 0:
 		if to = i + 1; after.word == "id" || after.word == "token" {
 			to++
-		} else if t.word != "nonce" && t.word != "csrf" {
+		} else if t.word != "nonce" && t.word != "csrf" && (after.class != value || len(after.word) < 8 || after.role != 0 || strings.Trim(after.word, "0123456789:.") == "") {
 			return 0, 0
 		}
 		for from = to; to < len(tokens) && (to == from && isOpaque(tokens[to], at(tokens, to+1)) || to > from && tokens[to-1].touches(tokens[to])); {
@@ -98,7 +100,7 @@ func noiseAt(tokens []token, i int) (from, to int) {
 	case isYear(t) && isCopyright(tokens, i):
 		return i, i + 1
 	case !short:
-	case t.number && t.role == 0 && isCount(tokens, i), isClock(tokens, i):
+	case t.number && t.role == 0 && isCount(tokens, i) && (!sentence || onlyCounts(tokens)), isClock(tokens, i):
 		return i, i + 1
 	}
 	return 0, 0
@@ -115,7 +117,7 @@ func relativeTime(tokens []token, i int) (from, to int) {
 		return 0, 0 // history, which does not tick
 	}
 	from, to = i, i+1
-	for to < len(tokens) && to < i+4 && (tokens[to].role&period != 0 || strings.Contains("钟时間", tokens[to].word)) {
+	for to < len(tokens) && to < i+4 && (tokens[to].role&period != 0 || periodTails[tokens[to].word]) {
 		to++
 	}
 	for from > max(0, i-4) && vague[tokens[from-1].word] && (!t.number || tokens[from-1].word != "a") {
@@ -160,30 +162,6 @@ func isCopyright(tokens []token, i int) bool {
 	return len(tokens) <= shortLine && slices.ContainsFunc(tokens, func(t token) bool { return t.word == "reserved" }) &&
 		slices.ContainsFunc(tokens, func(t token) bool { return t.word == "rights" })
 }
-
-// isCount matches "1,204 views", "Views: 1,204" and "12 people are viewing", but not an allowance such as "1,000 views a month".
-func isCount(tokens []token, i int) bool {
-	if slices.ContainsFunc(tokens, func(t token) bool { return t.role&currency != 0 || allowances[t.word] }) {
-		return false
-	}
-	if before := at(tokens, i-1); before.role&counter != 0 && (tokens[i].mark == ':' || tokens[i].mark == '(' || before.word == "viewed" || len(tokens) == 2) {
-		return true
-	}
-	for j := i + 1; j < min(len(tokens), i+5) && tokens[j].mark == 0; j++ {
-		if tokens[j].role&counter != 0 {
-			return true
-		}
-		if !countFrames[tokens[j].word] {
-			break
-		}
-	}
-	return false
-}
-
-var (
-	allowances  = set(`per month monthly up limit limited includes included include maximum plan year`)
-	countFrames = set(`people person users others members guests are is currently page total`)
-)
 
 // isClock reports whether the value at i tells when the page was served. A date
 // on which a page was last updated is a fact; with a time of day it is a clock.

@@ -54,18 +54,18 @@ func TestSwappingMirrors(t *testing.T) {
 
 func TestAnyChangedDigitIsFound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		old := page.Draw(t, "page")
+		older := page.Draw(t, "page")
 		var digits []int
-		for i := range len(old) {
-			if '0' <= old[i] && old[i] <= '9' && old[i-1] != 'h' {
+		for i := range len(older) {
+			if '0' <= older[i] && older[i] <= '9' && older[i-1] != 'h' {
 				digits = append(digits, i)
 			}
 		}
 		at := rapid.SampledFrom(digits).Draw(t, "at")
-		new := []byte(old)
-		new[at] = '0' + (old[at]-'0'+rapid.ByteRange(1, 9).Draw(t, "by"))%10
-		if len(compare(t, old, string(new))) == 0 {
-			t.Fatalf("missed:\n%s", new)
+		newer := []byte(older)
+		newer[at] = '0' + (older[at]-'0'+rapid.ByteRange(1, 9).Draw(t, "by"))%10
+		if len(compare(t, older, string(newer))) == 0 {
+			t.Fatalf("missed:\n%s", newer)
 		}
 	})
 }

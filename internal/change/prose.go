@@ -21,6 +21,9 @@ var firstSynonyms = strings.Count(opposites, ";") + 1
 
 // isGeneral matches a word that says little: an adverb, or one with everyday synonyms.
 func isGeneral(t token) bool {
+	if strings.HasSuffix(strings.TrimSuffix(t.word, "s"), "er") && len(t.word) > 7 { // a designer shares only a stem with "design"
+		return false
+	}
 	return strings.HasSuffix(t.word, "ly") && t.class != name || slices.ContainsFunc(t.poles, func(p pole) bool { return p.scale >= firstSynonyms })
 }
 

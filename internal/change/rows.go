@@ -10,14 +10,14 @@ import (
 
 // rowKey is what tells a row from the others of its table.
 type rowKey struct {
-	print  uint64
+	digest uint64
 	column uint64 // of the key, if that is one cell and so is sure
 	label  string
 	common bool // a table under another heading has it too
 }
 
 func (k rowKey) excludes(other rowKey) bool {
-	return k.column != 0 && k.column == other.column && k.print != other.print
+	return k.column != 0 && k.column == other.column && k.digest != other.digest
 }
 
 // longestKey is in cells.
@@ -31,62 +31,64 @@ var (
 
 // keyRows names each row by the fewest leading cells that no other row in its place shares.
 func (l *lexicon) keyRows(sides ...[]*fact) {
-	type keyed struct {
+	type unnamed struct {
 		*fact
-		keys []rowKey
+		side int
+		rest []document.Cell // not yet in its key
 	}
-	var rows []keyed
-	counts := map[uint64][2]int{}
+	var rows []unnamed
 	for side, facts := range sides {
 		for _, f := range facts {
-			if f.kind != document.Row {
-				continue
-			}
-			keys := l.keysOf(f.cells)
-			rows = append(rows, keyed{f, keys})
-			for _, key := range keys {
-				n := counts[mix(f.place.path, key.print)]
-				n[side]++
-				counts[mix(f.place.path, key.print)] = n
-				n = counts[key.print]
-				n[side]++
-				counts[key.print] = n
+			if f.kind == document.Row {
+				rows = append(rows, unnamed{f, side, f.cells})
 			}
 		}
 	}
-	for _, r := range rows {
-		r.row = rowKey{print: r.shape}
-		for _, key := range r.keys {
-			r.row.label = key.label
-			if n := counts[mix(r.place.path, key.print)]; max(n[0], n[1]) == 1 {
-				r.row, n = key, counts[key.print]
-				r.row.common = max(n[0], n[1]) > 1
-				break
+	for range longestKey {
+		counts := make(map[uint64][2]int32, len(rows))
+		kept := rows[:0]
+		for _, r := range rows {
+			var longer bool
+			if r.rest, longer = l.extendKey(r.fact, r.rest); !longer {
+				r.row.digest, r.row.column = r.shape, 0
+				continue
+			}
+			kept = append(kept, r)
+			for _, key := range [2]uint64{r.row.digest, mix(r.place.path, r.row.digest)} {
+				n := counts[key]
+				n[r.side]++
+				counts[key] = n
 			}
 		}
+		rows = slices.DeleteFunc(kept, func(r unnamed) bool {
+			here, anywhere := counts[mix(r.place.path, r.row.digest)], counts[r.row.digest]
+			r.row.common = max(anywhere[0], anywhere[1]) > 1
+			return max(here[0], here[1]) == 1
+		})
 	}
 }
 
-func (l *lexicon) keysOf(cells []document.Cell) (keys []rowKey) {
-	if len(cells) == 1 && cells[0].Column != "" { // a name and its value
-		return []rowKey{{print: hash(strings.ToLower(cells[0].Column)), column: 1}}
+// extendKey adds to a row's key the next cell that can name it: not its last, nor a rank, a price or a size.
+func (l *lexicon) extendKey(row *fact, cells []document.Cell) (rest []document.Cell, ok bool) {
+	key := &row.row
+	if len(row.cells) == 1 && len(cells) == 1 && cells[0].Column != "" { // a name and its value
+		key.digest, key.column = hash(strings.ToLower(cells[0].Column)), 1
+		return nil, true
 	}
-	var key rowKey
-	for _, cell := range cells[:max(0, len(cells)-1)] {
+	for ; len(cells) > 1; cells = cells[1:] {
+		cell := cells[0]
 		column, f := strings.ToLower(cell.Column), l.fact(cell.Value, document.Row)
 		if ordinals[column] || ranks[column] || len(f.tokens) == 0 || len(f.tokens) == 1 && f.tokens[0].role&(currency|unit) != 0 {
 			continue
 		}
-		if key.print = mix(key.print, f.print); keys == nil {
+		if key.digest = mix(key.digest, f.digest); key.label == "" {
 			key.column, key.label = hash(column), cell.Value
 		} else {
 			key.column, key.label = 0, key.label+" "+cell.Value
 		}
-		if keys = append(keys, key); len(keys) == longestKey {
-			break
-		}
+		return cells[1:], true
 	}
-	return keys
+	return nil, false
 }
 
 // slot is a column. Those with the same name, or none, are told apart by their order.
@@ -106,7 +108,7 @@ func slotsOf(cells []document.Cell) []slot {
 }
 
 // alignCells returns the cells of two rows column by column, with an empty one where a row has none.
-func alignCells(a, b []document.Cell) (slots []slot, old, new []document.Cell) {
+func alignCells(a, b []document.Cell) (slots []slot, older, newer []document.Cell) {
 	slots = slotsOf(b)
 	if slices.EqualFunc(a, b, func(x, y document.Cell) bool { return x.Column == y.Column }) {
 		return slots, a, b
@@ -115,26 +117,26 @@ func alignCells(a, b []document.Cell) (slots []slot, old, new []document.Cell) {
 	for i, s := range slots {
 		positions[s] = i
 	}
-	old, new = make([]document.Cell, len(b)), slices.Clone(b)
+	older, newer = make([]document.Cell, len(b)), slices.Clone(b)
 	for i, s := range slotsOf(a) {
 		if at, ok := positions[s]; ok {
-			old[at] = a[i]
-		} else if i < len(b) && old[i].Value == "" && b[i].Value == a[i].Value && !slices.ContainsFunc(a[:min(len(a), 64)], func(c document.Cell) bool { return c.Column == b[i].Column }) {
-			old[i] = a[i] // the column was only renamed
+			older[at] = a[i]
+		} else if i < len(b) && older[i].Value == "" && b[i].Value == a[i].Value && !slices.ContainsFunc(a[:min(len(a), 64)], func(c document.Cell) bool { return c.Column == b[i].Column }) {
+			older[i] = a[i] // the column was only renamed
 		} else {
-			slots, old, new = append(slots, s), append(old, a[i]), append(new, document.Cell{})
+			slots, older, newer = append(slots, s), append(older, a[i]), append(newer, document.Cell{})
 		}
 	}
-	return slots, old, new
+	return slots, older, newer
 }
 
 // compareRows returns a change for each cell that differs.
 func (l *lexicon) compareRows(a, b *fact) (changes []Change) {
 	slots, olds, news := alignCells(a.cells, b.cells)
 	for i, s := range slots {
-		old, new := olds[i], news[i]
-		column := strings.TrimSuffix(cmp.Or(new.Column, old.Column), ":")
-		if old.Value == new.Value || ordinals[s.column] || l.sameCell(column, old.Value, new.Value) {
+		older, newer := olds[i], news[i]
+		column := strings.TrimSuffix(cmp.Or(newer.Column, older.Column), ":")
+		if older.Value == newer.Value || ordinals[s.column] || l.sameCell(column, older.Value, newer.Value) {
 			continue
 		}
 		field := joinLabels(b.row.label, column)
@@ -142,21 +144,21 @@ func (l *lexicon) compareRows(a, b *fact) (changes []Change) {
 			field = joinLabels(b.place.heading, field)
 		}
 		changes = append(changes, Change{
-			Kind: Changed, Field: cmp.Or(field, "Value"), Old: old.Value, New: new.Value, OldQuote: a.text, NewQuote: b.text,
-			Key: keyOf(b.place.path, b.row.print, hash(s.column), uint64(s.nth)),
+			Kind: Changed, Field: cmp.Or(field, "Value"), Old: older.Value, New: newer.Value, OldQuote: a.text, NewQuote: b.text,
+			Key: keyOf(b.place.path, b.row.digest, hash(s.column), uint64(s.nth)),
 		})
 	}
 	return changes
 }
 
-func (l *lexicon) sameCell(column, old, new string) bool {
+func (l *lexicon) sameCell(column, older, newer string) bool {
 	// The column's name is read too, since it may say that the cell is a count of views.
-	a, b := l.fact(column+": "+old, document.Row), l.fact(column+": "+new, document.Row)
-	if old == "" || new == "" {
-		return a.print == b.print || len(a.tokens) == 0 || len(b.tokens) == 0
+	a, b := l.fact(column+": "+older, document.Row), l.fact(column+": "+newer, document.Row)
+	if older == "" || newer == "" {
+		return a.digest == b.digest || len(a.tokens) == 0 || len(b.tokens) == 0
 	}
-	if a.print == b.print || min(len(a.tokens), len(b.tokens)) <= shortLine {
-		return a.print == b.print
+	if a.digest == b.digest || min(len(a.tokens), len(b.tokens)) <= shortLine {
+		return a.digest == b.digest
 	}
 	edits, _ := judge(a, b)
 	return len(edits) == 0

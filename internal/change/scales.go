@@ -28,7 +28,7 @@ alpha | beta | stable | preview experimental; critical | severe serious | modera
 likely | unlikely; majority | minority; senior | junior; upgrade | downgrade; upload | download; arrive | depart; attack | defend;
 cause | cure prevent; investigating | identified | monitoring | resolved fixed; propose plan | approve enact; limited | unlimited;
 present | absent; buyer | seller; employer | employee; landlord | tenant; plaintiff | defendant; inclusive | exclusive; gross | net;
-will | was were; to | from; to | by; until | since`
+will | was were; to | from; to | by; until | since; on | off`
 
 // synonyms are groups of words that an editor trades for one another.
 const synonyms = `show demonstrate indicate reveal illustrate prove suggest find observe display exhibit; say state tell report announce note
@@ -56,7 +56,7 @@ error mistake fault bug; information data detail; picture image photo photograph
 revenue sales turnover; funding financing investment round; many numerous multiple; exact precise accurate; effective efficient;
 amount number quantity; extra additional supplementary; plausible sensible reasonable credible; authentic genuine real actual;
 faulty defective flawed; idea concept notion; task job assignment; begin start commence initiate; permit allow; grow expand extend;
-town city municipality; road street route; shop store; period time duration span; rule regulation law policy; right entitlement;
+ship deliver dispatch; town city municipality; road street route; shop store; period time duration span; rule regulation law policy; right entitlement;
 benefit advantage; drawback disadvantage limitation; ability capability capacity; feature characteristic property attribute trait;
 basic fundamental elementary; common usual typical standard ordinary; clear obvious evident apparent; possible potential feasible;
 specific particular certain; similar comparable alike; relevant related pertinent; suitable appropriate proper; strong robust powerful;

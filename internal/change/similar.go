@@ -2,7 +2,9 @@ package change
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
+	"strings"
 )
 
 const (
@@ -20,6 +22,8 @@ func likeness(a, b *fact) float64 {
 	return 2 * float64(shared(x, y)) / float64(max(1, len(x)+len(y)))
 }
 
+func (f *fact) leadsIn() bool { return strings.HasSuffix(f.text, ":") }
+
 func shared(x, y []uint64) (n int) {
 	for i, j := 0, 0; i < len(x) && j < len(y); {
 		switch {
@@ -32,6 +36,26 @@ func shared(x, y []uint64) (n int) {
 		}
 	}
 	return n
+}
+
+// sketch has a bit for each sense of a fact, and rules out most pairs without reading either.
+type sketch struct {
+	bits           uint64
+	senses, hidden int // hidden are those that fell on a bit already set
+}
+
+func sketchOf(f *fact) (s sketch) {
+	for _, sense := range f.bag() {
+		s.bits |= 1 << (mix(0, sense) % 64)
+	}
+	s.senses = len(f.bag())
+	s.hidden = s.senses - bits.OnesCount64(s.bits)
+	return s
+}
+
+// mayResemble is true of any two facts that share half the senses of the shorter.
+func (s sketch) mayResemble(t sketch) bool {
+	return 2*(bits.OnesCount64(s.bits&t.bits)+min(s.hidden, t.hidden)) >= min(s.senses, t.senses)
 }
 
 // index lists, for each sense, the facts that hold it, in order.
@@ -83,15 +107,24 @@ func (al *alignment) bySimilarity() {
 		found      []int32
 		x          = indexOf(b)
 	)
+	sketches := make([]sketch, len(b))
+	for j, g := range b {
+		sketches[j] = sketchOf(g)
+	}
 	for i, f := range a {
+		own := sketchOf(f)
 		near, from := int32(i*len(b)/len(a)), len(candidates)
 		found = x.holders(found[:0], f, near, perSense)
 		slices.Sort(found)
 		for _, j := range slices.Compact(found) {
+			if !own.mayResemble(sketches[j]) {
+				continue
+			}
 			g := b[j]
 			score := likeness(f, g)
 			// One may be a part of the other, if sentences were split or joined.
-			if least := min(len(f.bag()), len(g.bag())); score < alike && least >= 2 && shared(f.bag(), g.bag())*5 >= least*4 && score > 0.2 {
+			if least := min(len(f.bag()), len(g.bag())); score < alike && (least >= 2 || f.leadsIn() || g.leadsIn()) &&
+				shared(f.bag(), g.bag())*5 >= least*4 && score > 0.2 {
 				score = alike
 			}
 			if score < alike || !al.mayPair(f, g) {

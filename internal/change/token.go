@@ -76,7 +76,7 @@ func (l *lexicon) scan(text string) []token {
 		i, mark = end, 0
 	}
 	l.scratch = all
-	return l.keep(dropNoise(l.joinPhrases(text, all)))
+	return l.keep(dropNoise(l.joinPhrases(text, all), strings.HasSuffix(text, ".")))
 }
 
 // keep copies tokens into a shared slab, which spares an allocation for each sentence.
@@ -114,6 +114,8 @@ func wordEnd(text string, start int) int {
 		case r == ' ':
 			return i
 		case isWordRune(r) && !isUnspaced(r), r == '\u00ad', r >= 0x300 && unicode.IsMark(r):
+		case (r == '+' || r == '-') && (rest == "" || strings.IndexByte(" .,;)", rest[0]) >= 0) && strings.Trim(text[start:i], "ABCDF") == "": // a grade
+			return i + 1
 		case rest == "":
 			return i
 		case (r == '.' || r == ',' || r == ':') && isDigit(text[i-1]) && isDigit(rest[0]):
@@ -154,7 +156,7 @@ func isSign(text string, at int, r rune) bool {
 		}
 		return rest != "" && isDigit(rest[0]) && (at == 0 || text[at-1] == ' ' || text[at-1] == '(')
 	}
-	return r >= utf8.RuneSelf && (unicode.Is(unicode.Sc, r) || strings.ContainsRune("％©≤≥"+ticks+crosses+lights, r))
+	return r >= utf8.RuneSelf && (unicode.Is(unicode.Sc, r) || strings.ContainsRune("％≤≥", r) || unicode.Is(unicode.So, r) && !strings.ContainsRune("®™°\ufffd", r))
 }
 
 const (

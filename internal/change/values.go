@@ -143,6 +143,13 @@ func amount(tokens []token) (means string, r role, n int) {
 	digits := strings.TrimRight(tokens[n].word, "abcdefghijklmnopqrstuvwxyz")
 	suffix := tokens[n].word[len(digits):]
 	n++
+	// Thousands may be parted by spaces.
+	for t := at(tokens, n); suffix == "" && len(t.word) == 3 && allDigits(t.word) && t.mark == 0 && allDigits(digits) && len(tokens[n-1].word) <= 3; t = at(tokens, n) {
+		digits, n = digits+t.word, n+1
+	}
+	if t := at(tokens, n); suffix == "" && (t.word == "a" || t.word == "p") && at(tokens, n+1).word == "m" {
+		suffix, n = t.word+"m", n+2
+	}
 	follows := func(r role) bool {
 		t := at(tokens, n)
 		return t.role&r != 0 && (t.mark == 0 || t.mark == '-' && tokens[n-1].touches(t))
@@ -164,6 +171,9 @@ func amount(tokens []token) (means string, r role, n int) {
 	}
 	if r = roles[suffix] & (unit | period); r == period && len(suffix) > 2 {
 		suffix = strings.TrimSuffix(suffix, "s")
+	}
+	if suffix == "am" || suffix == "pm" {
+		digits = strings.TrimSuffix(digits, ":00")
 	}
 	if symbol := symbols[money]; symbol != "" {
 		money = symbol

@@ -80,12 +80,13 @@ func TestFeeds(t *testing.T) {
 func TestWholeKeepsAllButFurniture(t *testing.T) {
 	page := `<meta property="article:published_time" content="2025-01-01"><nav>Menu</nav><div class="cookie-banner">Cookies</div><main><article>` +
 		strings.Repeat("<p>This is a long paragraph of the article, which goes on for a good while.", 9) +
-		`</article></main><section><h2>Stock</h2><button>Sold out</button></section><aside>Pro <b>$20</b></aside><ul><li><a href=/a>Job A</a><li><a href=/b>Job B</a><li><a href=/c>Job C</a></ul><p hidden>Unseen<footer>Legal</footer>`
+		`</article></main><section><h2>Stock</h2><button>Sold out</button></section><aside>Pro <b>$20</b></aside><ul><li><a href=/a>Job A</a><li><a href=/b>Job B</a><li><a href=/c>Job C</a></ul><div class="mobile-menu-box">Drawer</div><div class="fixed top-0">Webinar</div><div class="promo-bar">Now $9</div><p hidden>Unseen<footer>Legal</footer>`
 	doc, err := document.Read([]byte(page), document.Hint{Name: "a.html", Whole: true})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for text, want := range map[string]bool{"long paragraph": true, "Sold out": true, "Job C": true, "Pro $20": true, "Menu": false, "Cookies": false, "Unseen": false, "Legal": false} {
+	for text, want := range map[string]bool{"long paragraph": true, "Sold out": true, "Job C": true, "Pro $20": true, "Now $9": true,
+		"Drawer": false, "Webinar": false, "Menu": false, "Cookies": false, "Unseen": false, "Legal": false} {
 		if strings.Contains(doc.Text, text) != want {
 			t.Errorf("%q kept: %v", text, !want)
 		}

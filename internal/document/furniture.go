@@ -79,10 +79,6 @@ func isPriceBox(n *html.Node, w weight) bool {
 	if tag := n.DataAtom; tag != atom.Header && tag != atom.Footer && tag != atom.Aside && !strings.Contains(attr(n, "class"), "sidebar") || w.linked*2 > w.text {
 		return false
 	}
-	return holdsPrice(n)
-}
-
-func holdsPrice(n *html.Node) bool {
 	for d := range n.Descendants() {
 		if d.Type == html.TextNode && priceTag.MatchString(d.Data) {
 			return true
@@ -110,7 +106,7 @@ func isTrim(n *html.Node, inContent bool) bool {
 		trim = trim || !inContent && strings.Contains(name, "menu") && hasNameIn(name, menuKinds) ||
 			(strings.Contains(name, "banner") || strings.HasSuffix(name, "bar")) && hasNameIn(name, pitches)
 	}
-	return trim && !holdsPrice(n)
+	return trim && !strings.ContainsFunc(textOf(n), func(r rune) bool { return unicode.Is(unicode.Sc, r) })
 }
 
 func isMarkedFurniture(n *html.Node, w weight, inContent bool) bool {

@@ -1,0 +1,40 @@
+package change
+
+import "slices"
+
+// isCount matches "1,204 views", "Views: 1,204" and "12 people are viewing", but not an allowance such as "1,000 views a month".
+func isCount(tokens []token, i int) bool {
+	if slices.ContainsFunc(tokens, func(t token) bool { return t.role&currency != 0 || allowances[t.word] }) {
+		return false
+	}
+	before := at(tokens, i-1)
+	if (before.word == "number" || before.word == "today") && at(tokens, i-2).role&counter != 0 {
+		return true
+	}
+	if at(tokens, i+1).word == "points" {
+		return slices.ContainsFunc(tokens, func(t token) bool { return t.role&counter != 0 })
+	}
+	if before.role&counter != 0 && (tokens[i].mark == ':' || tokens[i].mark == '(' || before.word == "viewed" || len(tokens) == 2) {
+		return true
+	}
+	for j := i + 1; j < min(len(tokens), i+5) && tokens[j].mark == 0; j++ {
+		if tokens[j].role&counter != 0 {
+			return true
+		}
+		if !countFrames[tokens[j].word] {
+			break
+		}
+	}
+	return false
+}
+
+// onlyCounts tells "This page has 88 views." from "The museum had 40,000 visitors in 2025."
+func onlyCounts(tokens []token) bool {
+	return slices.ContainsFunc(tokens, func(t token) bool { return t.word == "viewing" || t.word == "viewed" }) ||
+		!slices.ContainsFunc(tokens, func(t token) bool { return t.class != value && !framesNoise(t) && !countFrames[t.word] })
+}
+
+var (
+	allowances  = set(`per month monthly up limit limited includes included include maximum plan year`)
+	countFrames = set(`people person users others members guests are is currently page total`)
+)
