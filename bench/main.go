@@ -24,7 +24,7 @@ type measure struct {
 
 var measures = []measure{
 	{"idle", idle}, {"events", events}, {"latency", latency}, {"hung", hung}, {"tasks", tasks}, {"resume", resume}, {"lookouts", lookouts},
-	{"corpus", corpus}, {"pages", pages},
+	{"keys", keys}, {"corpus", corpus}, {"pages", pages},
 }
 
 // bench is what the measures share.

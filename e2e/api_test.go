@@ -160,6 +160,7 @@ func (a api) do(route, body string, headers ...string) reply {
 	a.t.Helper()
 	r, err := a.try(route, body, headers...)
 	must(a.t, err)
+	describe(a.t, "").checkAnswer(route, r)
 	return r
 }
 
@@ -226,6 +227,7 @@ func (a api) awaitReady() {
 		r, err := a.try("GET /ready", "")
 		return err == nil && r.status == http.StatusOK
 	})
+	describe(a.t, a.url)
 }
 
 // submit starts a task with these fields.

@@ -97,6 +97,7 @@ func newReceiver(t testing.TB) *receiver {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.arrivals = append(r.arrivals, arrival{decode[webhook.Event](t, body), request.RequestURI, request.Header, body})
+		describe(t, "").checkEvent(t, r.arrivals[len(r.arrivals)-1])
 	})
 	return r
 }

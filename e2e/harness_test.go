@@ -196,7 +196,7 @@ func (s *server) world() cli.World {
 }
 
 func (s *server) serve(more ...string) *command {
-	return launch(s.t, s.world(), slices.Concat([]string{"serve", "--addr", "127.0.0.1:0", "--db", s.db, "--docs", s.docs}, s.flags, more)...)
+	return launch(s.t, s.world(), slices.Concat([]string{"serve", "--addr", "127.0.0.1:0", "--db", s.db, "--docs", s.docs, "--rate-limit", "0"}, s.flags, more)...)
 }
 
 // boot starts the server, after stopping it if it runs. more holds for this start only.

@@ -38,5 +38,6 @@ func spawn(t testing.TB, db, docs string, flags ...string) *process {
 	}
 	t.Cleanup(p.Kill)
 	p.api = api{t: t, url: p.URL}
+	describe(t, p.URL)
 	return p
 }

@@ -33,6 +33,7 @@ type Event struct {
 	EventID   string    `json:"event_id"`
 
 	TaskID     string `json:"task_id,omitempty"`
+	BatchID    string `json:"batch_id,omitempty"`
 	LookoutID  string `json:"lookout_id,omitempty"`
 	RunID      string `json:"run_id,omitempty"`
 	RunNumber  int    `json:"run_number,omitempty"`

@@ -21,7 +21,7 @@ import (
 
 // Services are what the routes call.
 type Services struct {
-	Keys       *account.Keys
+	Accounts   *account.Service
 	Tasks      *task.Service
 	Lookouts   *lookout.Service
 	Deliveries *delivery.Service
@@ -39,10 +39,16 @@ type server struct {
 
 // New returns the handler of every route.
 func New(services Services) http.Handler {
+	mux := http.NewServeMux()
+	s := newServer(services, mux)
+	openAPIRoute(mux)
+	return s.observe(s.admit(readBody(knownRoutes(mux))))
+}
+
+func newServer(services Services, mux *http.ServeMux) *server {
 	config := huma.DefaultConfig("Krawl", version.Number)
 	config.CreateHooks, config.OpenAPIPath, config.DocsPath, config.SchemasPath = nil, "", "", ""
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[chrono.Time](), reflect.TypeFor[timestamp]())
-	mux := http.NewServeMux()
 	s := &server{Services: services, huma: humago.New(mux, config)}
 	s.healthRoutes()
 	s.taskRoutes()
@@ -51,7 +57,8 @@ func New(services Services) http.Handler {
 	s.lookoutRoutes()
 	s.endpointRoutes()
 	s.deliveryRoutes()
-	return s.observe(s.admit(readBody(knownRoutes(mux))))
+	s.accountRoutes()
+	return s
 }
 
 // untilStop returns a context for an answer that is held, which must not hold up a stop.

@@ -18,11 +18,6 @@ type secret struct {
 	Secret string `json:"secret"`
 }
 
-type ping struct {
-	EventID string `json:"event_id"`
-	Warning string `json:"webhook_warning,omitempty" doc:"Given when the endpoint is disabled."`
-}
-
 func (s *server) endpointRoutes() {
 	const all, one = "/webhooks/endpoints", "/webhooks/endpoints/{id}"
 	route(s, operation{"create-endpoint", http.MethodPost, all, "Register an endpoint", http.StatusCreated},
@@ -73,9 +68,8 @@ func (s *server) endpointRoutes() {
 		})
 
 	route(s, operation{"test-endpoint", http.MethodPost, one + "/test", "Send a ping", http.StatusAccepted},
-		func(ctx context.Context, account string, in *byID) (ping, error) {
-			id, warning, err := s.Deliveries.Test(ctx, account, in.ID)
-			return ping{id, warning}, err
+		func(ctx context.Context, account string, in *byID) (delivery.Ping, error) {
+			return s.Deliveries.Test(ctx, account, in.ID)
 		})
 }
 

@@ -7,11 +7,15 @@ import (
 	"net/http"
 	"runtime/debug"
 	"time"
+
+	"krawl/internal/store"
 )
 
 // call is what the server has learned about a request.
 type call struct {
 	id, account string
+	body        []byte
+	ticket      *store.Ticket // nil without an Idempotency-Key
 }
 
 type callKey struct{}
@@ -22,10 +26,13 @@ func callOf(ctx context.Context) *call { return ctx.Value(callKey{}).(*call) }
 type statusWriter struct {
 	http.ResponseWriter
 	status int
+	call   *call
 }
 
 func (w *statusWriter) WriteHeader(status int) {
-	w.status = status
+	if w.status = status; w.call.ticket != nil && w.call.ticket.Replayed {
+		w.Header().Set("Idempotent-Replayed", "true")
+	}
 	w.ResponseWriter.WriteHeader(status)
 }
 
@@ -38,14 +45,14 @@ func (s *server) observe(next http.Handler) http.Handler {
 		began, c := time.Now(), &call{id: rand.Text()}
 		w.Header().Set("X-Request-Id", c.id)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		recorder := &statusWriter{ResponseWriter: w, status: http.StatusOK}
+		recorder := &statusWriter{ResponseWriter: w, status: http.StatusOK, call: c}
 		defer func() {
 			if p := recover(); p != nil {
 				s.Log.Error("a request panicked", "request_id", c.id, "panic", p, "stack", string(debug.Stack()))
 				internal().write(recorder)
 			}
 			level := slog.LevelInfo
-			if isProbe(r) {
+			if isProbe(r.URL.Path) {
 				level = slog.LevelDebug
 			}
 			s.Log.LogAttrs(r.Context(), level, "request", slog.String("request_id", c.id), slog.String("method", r.Method),

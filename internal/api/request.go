@@ -28,23 +28,38 @@ var errTooLarge = &problem{status: http.StatusRequestEntityTooLarge, Code: "too_
 // whatever it was labelled, because curl -d labels it as a form.
 func readBody(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.ContentLength != 0 {
-			data, refusal := readLimited(w, r)
-			if refusal != nil {
-				refusal.write(w)
-				return
-			}
-			// Windows tools save JSON with a byte-order mark, often as UTF-16.
-			data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-			if err != nil || !utf8.Valid(data) {
-				unreadable("The body is not UTF-8 text; encode the JSON as UTF-8.").write(w)
-				return
-			}
+		data, refusal := readText(w, r)
+		ctx := r.Context()
+		callOf(ctx).body = data
+		if refusal == nil {
+			ctx, refusal = withTicket(r, data)
+		}
+		if refusal != nil {
+			refusal.write(w)
+			return
+		}
+		if len(data) > 0 {
 			r.Body = io.NopCloser(bytes.NewReader(data))
 		}
 		r.Header.Set("Content-Type", "application/json")
-		next.ServeHTTP(w, r)
+		next.ServeHTTP(w, r.WithContext(ctx))
 	})
+}
+
+func readText(w http.ResponseWriter, r *http.Request) ([]byte, *problem) {
+	if r.ContentLength == 0 {
+		return nil, nil
+	}
+	data, refusal := readLimited(w, r)
+	if refusal != nil || r.URL.Path == billingPath { // Stripe signs the very bytes
+		return data, refusal
+	}
+	// Windows tools save JSON with a byte-order mark, often as UTF-16.
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(data) {
+		return nil, unreadable("The body is not UTF-8 text; encode the JSON as UTF-8.")
+	}
+	return data, nil
 }
 
 func readLimited(w http.ResponseWriter, r *http.Request) ([]byte, *problem) {

@@ -9,6 +9,8 @@ import (
 	"net/http"
 
 	"github.com/yuin/goldmark"
+
+	"krawl/internal/task"
 )
 
 // file is an answer of any type. It may hold a page's words, so a browser is
@@ -33,7 +35,16 @@ type getSource struct {
 	N  int    `path:"n"`
 }
 
+type compared struct {
+	ResultIDs []string `json:"result_ids" doc:"2 to 10 results."`
+}
+
 func (s *server) resultRoutes() {
+	route(s, operation{"compare-results", http.MethodPost, "/results/compare", "Compare results", http.StatusOK},
+		func(_ context.Context, account string, in *body[compared]) (task.Comparison, error) {
+			return s.Tasks.Compare(account, in.Body.ResultIDs)
+		})
+
 	handle(s, operation{"get-result", http.MethodGet, "/results/{id}", "Get a result", http.StatusOK},
 		func(_ context.Context, account string, in *getResult) (*file, error) {
 			result, err := s.Tasks.Result(account, in.ID)

@@ -15,6 +15,11 @@ type acceptedTask struct {
 	Body       task.Accepted
 }
 
+type acceptedBatch struct {
+	RetryAfter string `header:"Retry-After" doc:"Seconds to wait, when its tasks failed with server_busy."`
+	Body       task.AcceptedBatch
+}
+
 type listTasks struct {
 	store.Paging
 	Status string `query:"status" enum:"queued,running,completed,failed,cancelled"`
@@ -34,6 +39,21 @@ func (s *server) taskRoutes() {
 				out.RetryAfter = retrySoon
 			}
 			return out, err
+		})
+
+	handle(s, operation{"start-batch", http.MethodPost, "/research/batch", "Start several tasks, all or none", http.StatusAccepted},
+		func(ctx context.Context, account string, in *body[task.BatchRequest]) (*acceptedBatch, error) {
+			batch, err := s.Tasks.SubmitBatch(ctx, account, in.Body)
+			out := &acceptedBatch{Body: batch}
+			if batch.Busy() {
+				out.RetryAfter = retrySoon
+			}
+			return out, err
+		})
+
+	route(s, operation{"get-batch", http.MethodGet, "/research/batch/{id}", "Get a batch, with its counts by status", http.StatusOK},
+		func(_ context.Context, account string, in *byID) (task.Batch, error) {
+			return s.Tasks.Batch(account, in.ID)
 		})
 
 	route(s, operation{"list-tasks", http.MethodGet, "/tasks", "List tasks", http.StatusOK},

@@ -6,7 +6,6 @@ import (
 	"net"
 	"strings"
 
-	"krawl/internal/account"
 	"krawl/internal/version"
 )
 
@@ -20,7 +19,7 @@ func localURL(addr net.Addr) string {
 }
 
 // greet tells the operator where the server is, what it can search, and what to try.
-func greet(w io.Writer, addr net.Addr, settings serveSettings, sources []string, keys *account.Keys) {
+func greet(w io.Writer, addr net.Addr, settings serveSettings, sources []string, open bool) {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Krawl %s is listening on http://%s\n", version.Number, addr)
 	for i, name := range sources {
@@ -33,10 +32,10 @@ func greet(w io.Writer, addr net.Addr, settings serveSettings, sources []string,
 		fmt.Fprintf(&text, "Model: %s\n", model.Model)
 	}
 	key := ""
-	if !keys.Open() {
+	if !open {
 		key = ` -H "X-API-Key: $KRAWL_API_KEY"`
-		if settings.apiKey == "" {
-			text.WriteString("This database has had an API key, so requests still need one: set it with --api-key.\n")
+		if settings.accounts.APIKey == "" {
+			text.WriteString("Requests need an API key; krawl keys create makes one.\n")
 		}
 	}
 	fmt.Fprintf(&text, "Try it:\n  curl %s/research/async%s -d '{\"query\": \"How is a webhook signed?\"}'\n", localURL(addr), key)

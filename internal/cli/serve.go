@@ -41,10 +41,8 @@ func serveCommand(world World) *cobra.Command {
 }
 
 func serve(ctx context.Context, world World, settings serveSettings) error {
-	if secret := settings.deliveries.Secret; secret != "" {
-		if err := delivery.CheckSecret(secret); err != nil {
-			return fmt.Errorf("--webhook-secret: %w", err)
-		}
+	if err := settings.check(); err != nil {
+		return err
 	}
 	log := settings.logger(world.Stderr)
 	engine, err := settings.research.engine(world, log)
@@ -57,11 +55,18 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 		return err
 	}
 	defer db.Close()
-	keys, err := account.OpenKeys(ctx, db, settings.apiKey)
+	if err := db.Unlock(ctx, settings.encryptionKey); err != nil {
+		return err
+	}
+	accounts, err := account.New(ctx, db, settings.accounts)
 	if err != nil {
 		return err
 	}
-	listener, err := listenOn(settings.addr, keys.Open())
+	open, err := accounts.Open()
+	if err != nil {
+		return err
+	}
+	listener, err := listenOn(settings.addr, open)
 	if err != nil {
 		return err
 	}
@@ -69,13 +74,10 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 
 	settings.deliveries.SecretAccount = account.Default
 	settings.deliveries.Guard = &netguard.Guard{Allow: settings.webhookAllow, Flag: "--webhook-allow", RequireTLS: true, Network: world.Network}
-	deliveries, err := delivery.New(ctx, db, settings.deliveries, log)
-	if err != nil {
-		return err
-	}
+	deliveries := delivery.New(db, settings.deliveries, log)
 	defer deliveries.Close()
-	tasks := task.New(db, engine, deliveries, settings.tasks, log)
-	lookouts := lookout.New(db, engine, tasks, deliveries, settings.minInterval, log)
+	tasks := task.New(db, engine, accounts, deliveries, settings.tasks, log)
+	lookouts := lookout.New(db, engine, accounts, tasks, deliveries, settings.minInterval, log)
 	if err := db.StartJobs(ctx); err != nil {
 		return fmt.Errorf("starting work on the database %s: %w", settings.db, err)
 	}
@@ -87,6 +89,7 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 	background.Go(func() { deliveries.Sweep(ctx) })
 	background.Go(func() { lookouts.Schedule(ctx) })
 	background.Go(func() { db.Every(ctx, time.Minute, "repairing lanes", deliveries.Repair) })
+	background.Go(func() { db.Every(ctx, 10*time.Minute, "pruning idempotency keys", db.PruneTickets) })
 	background.Go(func() { retain(ctx, db, settings.retention, deliveries.Prune, tasks.Prune) })
 	if engine.Docs != nil {
 		background.Go(func() {
@@ -96,10 +99,10 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 		})
 	}
 	handler := api.New(api.Services{
-		Keys: keys, Tasks: tasks, Lookouts: lookouts, Deliveries: deliveries, Stopping: ctx, Log: log,
+		Accounts: accounts, Tasks: tasks, Lookouts: lookouts, Deliveries: deliveries, Stopping: ctx, Log: log,
 		Ready: func() error { return ready(db, engine) },
 	})
-	greet(world.Stdout, listener.Addr(), settings, engine.DefaultSources(), keys)
+	greet(world.Stdout, listener.Addr(), settings, engine.DefaultSources(), open)
 	return serveHTTP(ctx, listener, handler, log, db.StopJobs)
 }
 
@@ -121,7 +124,7 @@ func listenOn(addr string, open bool) (net.Listener, error) {
 	}
 	if open && !resolved.IP.IsLoopback() {
 		return nil, fmt.Errorf("with no API key anyone who reaches %s could use this server, so it listens on loopback only; "+
-			"set a key with --api-key or KRAWL_API_KEY", addr)
+			"set a key with --api-key or KRAWL_API_KEY, or make one with krawl keys create", addr)
 	}
 	listener, err := net.ListenTCP("tcp", resolved)
 	if errors.Is(err, syscall.EADDRINUSE) {

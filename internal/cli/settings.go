@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"math"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"krawl/internal/account"
 	"krawl/internal/chrono"
 	"krawl/internal/delivery"
 	"krawl/internal/task"
@@ -17,21 +20,22 @@ import (
 // serveSettings are the settings of krawl serve. Each is declared once, here,
 // for its flag, its variable and its help.
 type serveSettings struct {
-	addr, db, apiKey    string
-	logLevel, logFormat string
-	minInterval         time.Duration
-	retention           time.Duration
-	webhookAllow        []netip.Prefix
-	research            researchSettings
-	tasks               task.Config
-	deliveries          delivery.Config
+	addr, db, plans, encryptionKey string
+	accounts                       account.Config
+	logLevel, logFormat            string
+	minInterval                    time.Duration
+	retention                      time.Duration
+	webhookAllow                   []netip.Prefix
+	research                       researchSettings
+	tasks                          task.Config
+	deliveries                     delivery.Config
 }
 
 func (s *serveSettings) declare(f *pflag.FlagSet) {
 	f.SortFlags = false
 	f.StringVar(&s.addr, "addr", "127.0.0.1:8080", "where to listen; beyond loopback it needs an API key")
 	f.StringVar(&s.db, "db", "krawl.db", "the SQLite file, made if it is new")
-	f.StringVar(&s.apiKey, "api-key", "", "the key that clients must send")
+	f.StringVar(&s.accounts.APIKey, "api-key", "", "the default account's key; krawl keys create makes others")
 	s.research.declare(f)
 
 	defineList(f, &s.webhookAllow, "webhook-allow", "ranges", addressRange, "private CIDR ranges that webhooks may reach, over plain HTTP too")
@@ -39,7 +43,7 @@ func (s *serveSettings) declare(f *pflag.FlagSet) {
 	define(f, &s.deliveries.Timeout, "webhook-timeout", "duration", "10s", positiveDuration, "how long a receiver has to answer")
 	define(f, &s.deliveries.Retries, "webhook-retries", "durations", "5s,30s,2m,10m,30m,2h,5h,10h,24h,36h", retrySchedule,
 		"waits between attempts; none sends once")
-	f.StringVar(&s.deliveries.EncryptionKey, "encryption-key", "", "encrypts endpoint secrets and headers in the database")
+	f.StringVar(&s.encryptionKey, "encryption-key", "", "encrypts endpoint secrets and headers in the database")
 
 	define(f, &s.tasks.Workers, "workers", "number", "16", between(0, 10_000), "runs at once; with 0, tasks are accepted and left waiting")
 	define(f, &s.tasks.QueueLimit, "queue-limit", "number", "10000", between(0, math.MaxInt32), "tasks that an account may have waiting")
@@ -47,8 +51,29 @@ func (s *serveSettings) declare(f *pflag.FlagSet) {
 	define(f, &s.minInterval, "lookout-min-interval", "duration", "1m", chrono.ParseDuration, "the shortest schedule, and the wait between runs asked for by hand")
 	define(f, &s.retention, "retention", "duration", "90d", chrono.ParseDuration, "how long finished work is kept; 0 is for ever")
 
+	define(f, &s.accounts.RateLimit, "rate-limit", "number", "600", between(0, math.MaxInt32), "API requests a minute for an account with no plan; 0 is no limit")
+	f.StringVar(&s.plans, "plans", "", "a JSON file of plans and their limits")
+	f.StringVar(&s.accounts.StripeSecret, "stripe-webhook-secret", "", "the signing secret of Stripe's endpoint; turns billing on")
+
 	define(f, &s.logLevel, "log-level", "level", "info", oneOf("debug", "info", "warn", "error"), "debug, info, warn or error")
 	define(f, &s.logFormat, "log-format", "format", "text", oneOf("text", "json"), "text or json")
+}
+
+// check refuses settings that do not go together, and reads the plans file.
+func (s *serveSettings) check() (err error) {
+	if secret := s.deliveries.Secret; secret != "" {
+		if err := delivery.CheckSecret(secret); err != nil {
+			return fmt.Errorf("--webhook-secret: %w", err)
+		}
+	}
+	if s.plans != "" {
+		if s.accounts.Plans, err = account.ReadPlans(s.plans); err != nil {
+			return fmt.Errorf("the plans file %s: %w", s.plans, err)
+		}
+	} else if s.accounts.StripeSecret != "" {
+		return errors.New("--stripe-webhook-secret needs --plans, which says what each price buys")
+	}
+	return nil
 }
 
 func (s *serveSettings) logger(w io.Writer) *slog.Logger {

@@ -7,7 +7,6 @@
 package delivery
 
 import (
-	"context"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -24,8 +23,6 @@ type Config struct {
 	Retries []time.Duration
 	// Secret, if set, is the secret of SecretAccount's endpoints that are made on first use.
 	Secret, SecretAccount string
-	// EncryptionKey, if set, encrypts secrets and headers in the database.
-	EncryptionKey string
 }
 
 // Service keeps the endpoints and the outbox, and runs the lanes.
@@ -33,20 +30,15 @@ type Service struct {
 	db        *store.DB
 	config    Config
 	log       *slog.Logger
-	vault     vault
 	transport *netguard.Transport
 	lanes     atomic.Int64 // running on this node
 }
 
 // New returns the service, and registers its lanes with db's job client.
-func New(ctx context.Context, db *store.DB, config Config, log *slog.Logger) (*Service, error) {
-	vault, err := openVault(ctx, db, config.EncryptionKey)
-	if err != nil {
-		return nil, err
-	}
-	s := &Service{db: db, config: config, log: log, vault: vault, transport: config.Guard.Transport(maxWindow)}
+func New(db *store.DB, config Config, log *slog.Logger) *Service {
+	s := &Service{db: db, config: config, log: log, transport: config.Guard.Transport(maxWindow)}
 	store.Work(db, maxLanes, s.runLane)
-	return s, nil
+	return s
 }
 
 // Close drops the connections that are kept for reuse.

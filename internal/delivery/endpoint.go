@@ -2,6 +2,7 @@ package delivery
 
 import (
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -67,12 +68,20 @@ func endpointByPattern(q store.Querier, account, pattern string) (endpoint, erro
 }
 
 // credentials returns e's, with the old secret only while its grace lasts.
-func (s *Service) credentials(e endpoint) (credentials, error) {
-	c, err := s.vault.open(e.ID, e.sealed)
+func (s *Service) credentials(e endpoint) (c credentials, err error) {
+	plain, err := s.db.Unseal(e.ID, e.sealed)
+	if err == nil {
+		err = json.Unmarshal(plain, &c)
+	}
 	if e.RotatingUntil <= s.db.Now() {
 		c.OldSecret = ""
 	}
 	return c, err
+}
+
+func (s *Service) seal(endpointID string, c credentials) ([]byte, error) {
+	plain, err := json.Marshal(c)
+	return s.db.Seal(endpointID, plain), err
 }
 
 // describe returns e as a client sees it.
@@ -91,7 +100,7 @@ func (s *Service) describe(q store.Querier, e endpoint) (Endpoint, error) {
 
 func (s *Service) insertEndpoint(tx *store.Tx, account string, a address, c credentials, rateLimit *float64) (endpoint, error) {
 	id := store.NewID()
-	sealed, err := s.vault.seal(id, c)
+	sealed, err := s.seal(id, c)
 	if err != nil {
 		return endpoint{}, err
 	}
@@ -110,8 +119,11 @@ type Binding struct {
 	Warning    string `json:"webhook_warning,omitempty" doc:"Given when the endpoint is disabled."`
 }
 
-// Bind finds the endpoint for a URL that CheckURL passed, or makes it.
+// Bind finds the endpoint for a URL that CheckURL passed, or makes it. No URL has no binding.
 func (s *Service) Bind(tx *store.Tx, account, url string) (Binding, error) {
+	if url == "" {
+		return Binding{}, nil
+	}
 	e, _, secret, err := s.resolve(tx, account, url)
 	return Binding{EndpointID: e.ID, Secret: secret, Warning: e.warning()}, err
 }

@@ -50,20 +50,18 @@ func (s *Service) Register(ctx context.Context, account string, r Registration) 
 		return made, err
 	}
 	made.Secret = c.Secret
-	err = s.db.Write(ctx, func(tx *store.Tx) error {
+	return store.Once(ctx, s.db, func(tx *store.Tx) (Registered, error) {
 		e, err := endpointByPattern(tx, account, a.pattern)
 		if err == nil {
-			return fault.Conflict("This URL is endpoint %s already; read its secret at /webhooks/endpoints/%[1]s/secret, or delete it first.", e.ID)
+			return made, fault.Conflict("This URL is endpoint %s already; read its secret at /webhooks/endpoints/%[1]s/secret, or delete it first.", e.ID)
 		} else if !errors.Is(err, sql.ErrNoRows) {
-			return err
+			return made, err
 		}
-		if e, err = s.insertEndpoint(tx, account, a, c, store.Nullable(r.RateLimit)); err != nil {
-			return err
+		if e, err = s.insertEndpoint(tx, account, a, c, store.Nullable(r.RateLimit)); err == nil {
+			made.Endpoint, err = s.describe(tx, e)
 		}
-		made.Endpoint, err = s.describe(tx, e)
-		return err
+		return made, err
 	})
-	return made, err
 }
 
 func chooseSecret(given *string) (string, error) {
@@ -137,36 +135,41 @@ func (s *Service) Update(ctx context.Context, account, id string, edit Edit) (En
 	})
 }
 
-// modify lets change alter an endpoint's credentials, grace and rate limit, and stores them.
-func (s *Service) modify(ctx context.Context, account, id string, change func(*store.Tx, *endpoint, *credentials) error) (after Endpoint, err error) {
+// alteration changes an endpoint's credentials, grace and rate limit.
+type alteration func(*store.Tx, *endpoint, *credentials) error
+
+// modify applies an alteration in a transaction of its own.
+func (s *Service) modify(ctx context.Context, account, id string, change alteration) (after Endpoint, err error) {
 	err = s.db.Write(ctx, func(tx *store.Tx) error {
-		e, err := ownEndpoint(tx, account, id)
-		if err != nil {
+		if err := s.alter(tx, account, id, change); err != nil {
 			return err
 		}
-		c, err := s.credentials(e)
-		if err != nil {
-			return err
+		e, err := endpointByID(tx, id)
+		if err == nil {
+			after, err = s.describe(tx, e)
 		}
-		if err := change(tx, &e, &c); err != nil {
-			return err
-		}
-		sealed, err := s.vault.seal(id, c)
-		if err != nil {
-			return err
-		}
-		err = tx.Exec(`UPDATE endpoints SET credentials = $2, rotating_until = $3, rate_limit = $4 WHERE id = $1`,
-			id, sealed, e.RotatingUntil, e.RateLimit)
-		if err != nil {
-			return err
-		}
-		if e, err = endpointByID(tx, id); err != nil {
-			return err
-		}
-		after, err = s.describe(tx, e)
 		return err
 	})
 	return after, err
+}
+
+func (s *Service) alter(tx *store.Tx, account, id string, change alteration) error {
+	e, err := ownEndpoint(tx, account, id)
+	if err != nil {
+		return err
+	}
+	c, err := s.credentials(e)
+	if err != nil {
+		return err
+	}
+	if err := change(tx, &e, &c); err != nil {
+		return err
+	}
+	sealed, err := s.seal(id, c)
+	if err != nil {
+		return err
+	}
+	return tx.Exec(`UPDATE endpoints SET credentials = $2, rotating_until = $3, rate_limit = $4 WHERE id = $1`, id, sealed, e.RotatingUntil, e.RateLimit)
 }
 
 // disable stops all sending, and keeps what was waiting as failed, for replay.
@@ -201,16 +204,20 @@ func (s *Service) Delete(ctx context.Context, account, id string) error {
 	})
 }
 
-// Test sends a ping by the ordinary path. warning is set if it cannot go out.
-func (s *Service) Test(ctx context.Context, account, id string) (eventID, warning string, err error) {
-	err = s.db.Write(ctx, func(tx *store.Tx) error {
+// Ping is a test event.
+type Ping struct {
+	EventID string `json:"event_id"`
+	Warning string `json:"webhook_warning,omitempty" doc:"Given when the endpoint is disabled."`
+}
+
+// Test sends a ping by the ordinary path.
+func (s *Service) Test(ctx context.Context, account, id string) (Ping, error) {
+	return store.Once(ctx, s.db, func(tx *store.Tx) (Ping, error) {
 		e, err := ownEndpoint(tx, account, id)
 		if err != nil {
-			return err
+			return Ping{}, err
 		}
-		warning = e.warning()
-		eventID, err = enqueue(tx, account, e, pingURL(e.URL), webhook.Event{Type: webhook.Ping, EndpointID: id})
-		return err
+		eventID, err := enqueue(tx, account, e, pingURL(e.URL), webhook.Event{Type: webhook.Ping, EndpointID: id})
+		return Ping{eventID, e.warning()}, err
 	})
-	return eventID, warning, err
 }

@@ -38,14 +38,14 @@ func (s *Service) Rotate(ctx context.Context, account, id string, r Rotation) (s
 	if secret, err = chooseSecret(r.Secret); err != nil {
 		return "", err
 	}
-	_, err = s.modify(ctx, account, id, func(tx *store.Tx, e *endpoint, c *credentials) error {
+	rotate := func(tx *store.Tx, e *endpoint, c *credentials) error {
 		if c.OldSecret != "" {
 			return fault.Conflict("A rotation is under way until %s; finish it with POST /webhooks/endpoints/%s/rotate/finish first.", e.RotatingUntil, id)
 		}
 		c.Secret, c.OldSecret, e.RotatingUntil = secret, c.Secret, tx.Now.Add(grace)
 		return nil
-	})
-	return secret, err
+	}
+	return store.Once(ctx, s.db, func(tx *store.Tx) (string, error) { return secret, s.alter(tx, account, id, rotate) })
 }
 
 // FinishRotation drops the old secret, if there still is one.

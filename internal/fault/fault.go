@@ -12,10 +12,13 @@ type Kind string
 
 // The reasons for a refusal.
 const (
-	KindInvalid  Kind = "invalid_request"
-	KindNotFound Kind = "not_found"
-	KindConflict Kind = "conflict"
-	KindTooSoon  Kind = "too_soon"
+	KindInvalid      Kind = "invalid_request"
+	KindNotFound     Kind = "not_found"
+	KindConflict     Kind = "conflict"
+	KindRateLimited  Kind = "rate_limited"
+	KindQuota        Kind = "quota_exceeded"
+	KindLookoutLimit Kind = "lookout_limit"
+	KindTooSoon      Kind = "too_soon"
 )
 
 // Error is a refusal. Message names the cause and the remedy.

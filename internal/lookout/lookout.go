@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"time"
 
+	"krawl/internal/account"
 	"krawl/internal/chrono"
 	"krawl/internal/delivery"
 	"krawl/internal/research"
@@ -19,6 +20,7 @@ import (
 type Service struct {
 	db          *store.DB
 	engine      *research.Engine
+	accounts    *account.Service
 	tasks       *task.Service
 	deliveries  *delivery.Service
 	minInterval time.Duration
@@ -26,8 +28,8 @@ type Service struct {
 }
 
 // New returns the service, and makes tasks able to run its lookouts.
-func New(db *store.DB, engine *research.Engine, tasks *task.Service, deliveries *delivery.Service, minInterval time.Duration, log *slog.Logger) *Service {
-	s := &Service{db: db, engine: engine, tasks: tasks, deliveries: deliveries, minInterval: minInterval, log: log}
+func New(db *store.DB, engine *research.Engine, accounts *account.Service, tasks *task.Service, deliveries *delivery.Service, minInterval time.Duration, log *slog.Logger) *Service {
+	s := &Service{db: db, engine: engine, accounts: accounts, tasks: tasks, deliveries: deliveries, minInterval: minInterval, log: log}
 	tasks.Serve(s)
 	return s
 }

@@ -11,7 +11,6 @@ import (
 	"krawl/internal/delivery"
 	"krawl/internal/fault"
 	"krawl/internal/store"
-	"krawl/internal/task"
 )
 
 // Saved is a lookout that was just made or edited, and where its events go.
@@ -25,31 +24,30 @@ func (s *Service) Create(ctx context.Context, account string, spec Spec) (saved 
 	if err := s.check(ctx, &spec, nil); err != nil {
 		return saved, err
 	}
-	err = s.db.Write(ctx, func(tx *store.Tx) error {
+	return store.Once(ctx, s.db, func(tx *store.Tx) (Saved, error) {
+		if err := s.accounts.CheckLookouts(tx, account); err != nil {
+			return saved, err
+		}
 		l := lookout{Lookout: Lookout{ID: store.NewID(), CreatedAt: tx.Now}, account: account}
 		err := tx.Exec(`INSERT INTO lookouts (id, account, spec, created_at) VALUES ($1, $2, $3, $4)`, l.ID, account, []byte("{}"), tx.Now)
-		if err != nil {
-			return err
+		if err == nil {
+			saved.Binding, err = s.apply(tx, &l, spec)
 		}
-		if saved.Binding, err = s.apply(tx, &l, spec); err != nil {
-			return err
+		if err == nil {
+			err = s.startUnasked(tx, l)
 		}
-		if _, err := s.start(tx, l); err != nil {
-			return err
+		if err == nil {
+			l, err = load(tx, account, l.ID)
 		}
-		l, err = load(tx, account, l.ID)
 		saved.Lookout = l.describe()
-		return err
+		return saved, err
 	})
-	return saved, err
 }
 
 // apply gives a lookout a spec that was checked.
 func (s *Service) apply(tx *store.Tx, l *lookout, spec Spec) (binding delivery.Binding, err error) {
-	if spec.WebhookURL != "" {
-		if binding, err = s.deliveries.Bind(tx, l.account, spec.WebhookURL); err != nil {
-			return binding, err
-		}
+	if binding, err = s.deliveries.Bind(tx, l.account, spec.WebhookURL); err != nil {
+		return binding, err
 	}
 	rescheduled := l.NextRun == 0 || spec.Schedule != l.spec.Schedule || spec.Timezone != l.spec.Timezone
 	if l.spec = spec; !spec.active() {
@@ -144,51 +142,4 @@ func (s *Service) Delete(ctx context.Context, account, id string) error {
 		}
 		return tx.Exec(`DELETE FROM lookouts WHERE id = $1`, id)
 	})
-}
-
-// RunNow starts a run outside the schedule, of a paused lookout too.
-func (s *Service) RunNow(ctx context.Context, account, id string) (runID string, err error) {
-	err = s.db.Write(ctx, func(tx *store.Tx) error {
-		l, err := load(tx, account, id)
-		if err != nil {
-			return err
-		}
-		if l.RunningID != nil {
-			return fault.Conflict("Run %s of this lookout is still going; wait for its end.", *l.RunningID)
-		}
-		if wait := l.LastRun.Add(s.minInterval).Sub(tx.Now); wait > 0 {
-			return fault.Limited(fault.KindTooSoon, wait, "This lookout ran less than %s ago, the server's --lookout-min-interval; try again after retry_after seconds.",
-				chrono.FormatDuration(s.minInterval))
-		}
-		runID, err = s.start(tx, l)
-		return err
-	})
-	return runID, err
-}
-
-// start begins a run of a lookout that has none under way.
-func (s *Service) start(tx *store.Tx, l lookout) (runID string, err error) {
-	order := task.Order{RunID: store.NewID(), LookoutID: l.ID, Number: l.runs + 1, Request: l.spec.Request, Look: l.raw,
-		OnlyChanges: l.spec.notify() == notifyChanges}
-	err = tx.Exec(`UPDATE lookouts SET runs = $2, running = $3, last_run = $4 WHERE id = $1`, l.ID, order.Number, order.RunID, tx.Now)
-	if err != nil {
-		return "", err
-	}
-	return order.RunID, s.tasks.Start(tx, l.account, order)
-}
-
-// Ended implements task.Lookouts. An error is notable unless the run before had it too.
-func (s *Service) Ended(tx *store.Tx, id string, resultID *string, end task.Ending) (notable bool, err error) {
-	lastError, err := store.Value[*string](tx, `SELECT last_error FROM lookouts WHERE id = $1`, id)
-	if err == nil && end.Baseline != nil {
-		err = end.Baseline(tx)
-	}
-	if err != nil {
-		return false, err
-	}
-	if notable = lastError == nil || *lastError != end.Code; end.Report != nil {
-		notable = end.Notable || end.Diff.HasChanges
-	}
-	return notable, tx.Exec(`UPDATE lookouts SET running = NULL, last_result_id = coalesce($2, last_result_id), last_error = $3 WHERE id = $1`,
-		id, resultID, store.Nullable(end.Code))
 }

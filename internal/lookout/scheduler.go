@@ -50,6 +50,5 @@ func (s *Service) fire(tx *store.Tx, l lookout, catchUp *chrono.Time) error {
 	if err := tx.Exec(`UPDATE lookouts SET next_run = $2 WHERE id = $1`, l.ID, next); err != nil || late || l.RunningID != nil {
 		return err
 	}
-	_, err = s.start(tx, l)
-	return err
+	return s.startUnasked(tx, l)
 }

@@ -25,6 +25,9 @@ func (s *Server) Call(route string, body, out any) (err error) {
 	if err != nil {
 		return err
 	}
+	if s.Key != "" {
+		request.Header.Set("X-API-Key", s.Key)
+	}
 	response, err := Client.Do(request)
 	if err != nil {
 		return err

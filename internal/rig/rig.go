@@ -31,6 +31,7 @@ func Build(dir string) (binary string, err error) {
 // Server is a running krawl serve.
 type Server struct {
 	URL     string
+	Key     string // sent with each Call, if set
 	Process *os.Process
 	cmd     *exec.Cmd
 }
@@ -39,7 +40,7 @@ type Server struct {
 // port unless flags name one. It returns once the server listens.
 func Serve(binary, db, docs string, log io.Writer, flags ...string) (*Server, error) {
 	cmd := exec.Command(binary, append([]string{"serve", "--addr", "127.0.0.1:0", "--db", db, "--docs", docs,
-		"--webhook-allow", "127.0.0.0/8", "--fetch-allow", "127.0.0.0/8"}, flags...)...)
+		"--webhook-allow", "127.0.0.0/8", "--fetch-allow", "127.0.0.0/8", "--rate-limit", "0"}, flags...)...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "KRAWL_") })
 	cmd.Stderr = log
 	stdout, err := cmd.StdoutPipe()

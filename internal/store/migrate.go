@@ -43,6 +43,12 @@ func (db *DB) migrate(ctx context.Context) error {
 	if stored > known {
 		return fmt.Errorf("a newer release of Krawl wrote it, in format %d, and this one reads up to format %d; upgrade Krawl", stored, known)
 	}
+	if !db.lock.Locked() {
+		if stored < known {
+			return errors.New("a server of an older release is using it, or one is just starting; restart that server first")
+		}
+		return nil
+	}
 	if _, err := ours.Up(ctx); err != nil {
 		return explainOpen(err)
 	}

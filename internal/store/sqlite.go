@@ -32,14 +32,14 @@ const (
 var errReadOnly = errors.New("it is read-only, or its folder is; let this user write to both, or name another file with --db")
 
 // openSQLite gives db one writing connection and a pool of readers.
-func (db *DB) openSQLite(ctx context.Context, path string) (err error) {
+func (db *DB) openSQLite(ctx context.Context, path string, as role) (err error) {
 	if strings.Contains(path, "://") || path == "" || path == ":memory:" {
 		return errors.New("--db must be the path of a SQLite file")
 	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
-	if db.lock, err = claimFile(ctx, path); err != nil {
+	if db.lock, err = claimFile(ctx, path, as); err != nil {
 		return err
 	}
 	// Where it exists, fdatasync is as durable as fsync and spares the timestamps.
@@ -54,15 +54,22 @@ func (db *DB) openSQLite(ctx context.Context, path string) (err error) {
 }
 
 // claimFile keeps a second server out, and makes the file if it is new, for its
-// owner's eyes only: it holds webhook secrets.
-func claimFile(ctx context.Context, path string) (*flock.Flock, error) {
+// owner's eyes only: it holds webhook secrets. Only an owner must get the lock.
+func claimFile(ctx context.Context, path string, as role) (*flock.Flock, error) {
 	switch info, err := os.Stat(path); {
+	case err != nil && as == visitor:
+		return nil, errors.New("it does not exist; name the server's file with --db")
 	case err == nil && info.IsDir():
 		return nil, errors.New("it is a folder; give --db the path of a file")
 	case err == nil && info.Mode().Perm()&0o222 == 0:
 		return nil, errReadOnly
 	}
 	lock := flock.New(path + ".lock")
+	if as != owner {
+		if locked, err := lock.TryLock(); !locked {
+			return lock, explainOpen(err)
+		}
+	}
 	ctx, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
@@ -119,9 +126,9 @@ func Unavailable(err error) bool {
 	return errors.Is(err, errClosed)
 }
 
-// Scrub rewrites the file and empties its log, so that nothing deleted or
+// scrub rewrites the file and empties its log, so that nothing deleted or
 // overwritten can be read from either.
-func (db *DB) Scrub(ctx context.Context) error {
+func (db *DB) scrub(ctx context.Context) error {
 	_, err := db.writer.ExecContext(ctx, `PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY; PRAGMA wal_checkpoint(TRUNCATE)`)
 	return err
 }

@@ -4,6 +4,7 @@ package store
 
 import (
 	"context"
+	"crypto/cipher"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ import (
 type DB struct {
 	writer, readers *sql.DB
 	lock            *flock.Flock
+	aead            cipher.AEAD // nil without an encryption key
 	clock           func() time.Time
 	log             *slog.Logger
 
@@ -40,18 +42,44 @@ type DB struct {
 // Open opens the database at path for one server, making and migrating it as
 // needed. Every time that Krawl stores or compares comes from clock.
 func Open(ctx context.Context, path string, clock func() time.Time, log *slog.Logger) (*DB, error) {
+	return open(ctx, path, owner, clock, log)
+}
+
+// Share is Open for a command that works beside a server, if one is running.
+func Share(ctx context.Context, path string, clock func() time.Time, log *slog.Logger) (*DB, error) {
+	return open(ctx, path, sharer, clock, log)
+}
+
+// Visit is Share for a command that has no use for a new database.
+func Visit(ctx context.Context, path string, clock func() time.Time, log *slog.Logger) (*DB, error) {
+	return open(ctx, path, visitor, clock, log)
+}
+
+// role is what a process wants of a database.
+type role int
+
+const (
+	owner role = iota
+	sharer
+	visitor
+)
+
+func open(ctx context.Context, path string, as role, clock func() time.Time, log *slog.Logger) (*DB, error) {
 	db := &DB{
 		clock: clock, log: log,
 		writes: make(chan *write), closing: make(chan struct{}), closed: make(chan struct{}),
 		workers: river.NewWorkers(), queues: map[string]river.QueueConfig{}, stopping: make(chan struct{}),
 	}
-	if err := db.openSQLite(ctx, path); err != nil {
+	if err := db.openSQLite(ctx, path, as); err != nil {
 		return nil, fmt.Errorf("the database %s: %w", path, err)
 	}
 	db.driver = newJobDriver(db.writer)
 	go db.commitLoop()
 	if err := db.migrate(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("the database %s: %w", path, err), db.Close())
+	}
+	if as != owner {
+		return db, db.lock.Unlock()
 	}
 	return db, nil
 }

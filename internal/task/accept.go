@@ -35,11 +35,13 @@ func (s *Service) Submit(ctx context.Context, account string, req Request) (acce
 	if err := s.Check(ctx, &req); err != nil {
 		return accepted, err
 	}
-	err = s.db.Write(ctx, func(tx *store.Tx) error {
-		accepted, err = s.accept(tx, account, req)
-		return err
+	return store.Once(ctx, s.db, func(tx *store.Tx) (Accepted, error) {
+		tasks, err := s.accept(tx, account, nil, req)
+		if err != nil {
+			return accepted, err
+		}
+		return tasks[0], nil
 	})
-	return accepted, err
 }
 
 // Check refuses a bad request, and puts a good one in its stored form.
@@ -69,16 +71,28 @@ func checkMetadata(raw json.RawMessage) (json.RawMessage, error) {
 	return compact.Bytes(), nil
 }
 
-func (s *Service) accept(tx *store.Tx, account string, req Request) (accepted Accepted, err error) {
-	if req.WebhookURL != "" {
-		if accepted.Binding, err = s.deliveries.Bind(tx, account, req.WebhookURL); err != nil {
-			return accepted, err
+// accept stores tasks that were checked. Either all are queued, or all end as
+// server_busy, or the plan refuses them and none is stored.
+func (s *Service) accept(tx *store.Tx, account string, batchID *string, requests ...Request) ([]Accepted, error) {
+	if err := s.accounts.CheckRuns(tx, account, len(requests)); err != nil {
+		return nil, err
+	}
+	accepted := make([]Accepted, len(requests))
+	runs := make([]*run, len(requests))
+	for i, req := range requests {
+		var err error
+		if accepted[i].Binding, err = s.deliveries.Bind(tx, account, req.WebhookURL); err != nil {
+			return nil, err
+		}
+		runs[i] = newRun(tx, store.NewID(), account, req)
+		runs[i].BatchID = batchID
+		if runs[i].request, err = json.Marshal(req.Request); err != nil {
+			return nil, err
 		}
 	}
-	r := newRun(tx, store.NewID(), account, req)
-	if r.request, err = json.Marshal(req.Request); err == nil {
-		err = s.enqueue(tx, &r)
+	err := s.enqueue(tx, nil, runs...)
+	for i, r := range runs {
+		accepted[i].Task = r.Task
 	}
-	accepted.Task = r.Task
 	return accepted, err
 }

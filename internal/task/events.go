@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"krawl/internal/store"
@@ -26,7 +27,7 @@ func (s *Service) emit(tx *store.Tx, r *run, event webhook.Event) error {
 		event.Metadata = r.Metadata
 	}
 	if r.lookoutID == nil {
-		event.TaskID = r.ID
+		event.TaskID, event.BatchID = r.ID, *cmp.Or(r.BatchID, new(""))
 	} else {
 		event.LookoutID, event.RunID, event.RunNumber, event.Query = *r.lookoutID, r.ID, r.number, r.Query
 	}

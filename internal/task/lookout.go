@@ -29,13 +29,15 @@ type Order struct {
 	Look []byte
 	// OnlyChanges leaves out all events but the notable final ones.
 	OnlyChanges bool
+	// Refusal, if set, ends the run before it begins.
+	Refusal *Ending
 }
 
 // Start queues a lookout's run. One that is refused has ended when it returns.
 func (s *Service) Start(tx *store.Tx, account string, order Order) error {
 	r := newRun(tx, order.RunID, account, order.Request)
 	r.request, r.lookoutID, r.number, r.onlyChanges = order.Look, &order.LookoutID, order.Number, order.OnlyChanges
-	return s.enqueue(tx, &r)
+	return s.enqueue(tx, order.Refusal, r)
 }
 
 // Abandon ends the run of a lookout that is being deleted.

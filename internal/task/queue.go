@@ -3,34 +3,41 @@ package task
 import (
 	"fmt"
 
+	"krawl/internal/account"
 	"krawl/internal/store"
 )
 
-func newRun(tx *store.Tx, id, account string, req Request) run {
-	return run{
+func newRun(tx *store.Tx, id, account string, req Request) *run {
+	return &run{
 		Task:    Task{ID: id, TaskID: id, Status: Queued, Query: req.Query, Mode: req.Mode, Metadata: req.Metadata, CreatedAt: tx.Now},
 		account: account, webhookURL: req.WebhookURL,
 	}
 }
 
-// enqueue stores a run, and ends it at once if its account has too many waiting.
-func (s *Service) enqueue(tx *store.Tx, r *run) error {
-	err := tx.Exec(`INSERT INTO runs (id, account, request, query, mode, metadata, webhook_url, status, created_at,
-		lookout_id, number, only_changes) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
-		r.ID, r.account, r.request, r.Query, r.Mode, []byte(r.Metadata), r.webhookURL, r.Status, r.CreatedAt,
-		r.lookoutID, r.number, r.onlyChanges)
-	if err != nil {
-		return err
+// enqueue stores runs of one account and one kind. They end at once if there is a
+// refusal, or if they do not all fit the queue, and then use no quota.
+func (s *Service) enqueue(tx *store.Tx, refusal *Ending, runs ...*run) error {
+	w, err := countWaiting(tx, runs[0], len(runs))
+	if waiting := w.tasks + w.lookouts; refusal == nil && waiting > s.config.QueueLimit {
+		refusal = &Ending{Code: serverBusy, Detail: fmt.Sprintf(
+			"This account has %d runs waiting, and the server's --queue-limit is %d; send this again later.", waiting-len(runs), s.config.QueueLimit)}
 	}
-	w, err := countWaiting(tx, r, +1)
-	if err != nil {
-		return err
+	for _, r := range runs {
+		if err != nil {
+			return err
+		}
+		err = tx.Exec(`INSERT INTO runs (id, account, request, query, mode, metadata, webhook_url, status, created_at,
+			batch_id, lookout_id, number, only_changes) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)`,
+			r.ID, r.account, r.request, r.Query, r.Mode, []byte(r.Metadata), r.webhookURL, r.Status, r.CreatedAt,
+			r.BatchID, r.lookoutID, r.number, r.onlyChanges)
+		if err == nil && refusal != nil {
+			err = s.finish(tx, r, *refusal)
+		} else if err == nil {
+			if _, err = tx.Enqueue(runJob{r.ID}, w.priority(r)); err == nil {
+				err = account.CountRun(tx, r.account)
+			}
+		}
 	}
-	if waiting := w.tasks + w.lookouts; waiting > s.config.QueueLimit {
-		detail := fmt.Sprintf("This account has %d runs waiting, which is the server's --queue-limit; send it again later.", waiting-1)
-		return s.finish(tx, r, Ending{Code: serverBusy, Detail: detail})
-	}
-	_, err = tx.Enqueue(runJob{r.ID}, w.priority(r))
 	return err
 }
 

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"time"
 
+	"krawl/internal/account"
 	"krawl/internal/chrono"
 	"krawl/internal/delivery"
 	"krawl/internal/research"
@@ -41,17 +42,18 @@ type Task struct {
 	Detail         *string         `json:"detail" doc:"The error as a sentence."`
 	StepsCompleted int             `json:"steps_completed"`
 	Metadata       json.RawMessage `json:"metadata"`
+	BatchID        *string         `json:"batch_id,omitempty" doc:"Given for a task of a batch."`
 	CreatedAt      chrono.Time     `json:"created_at"`
 	StartedAt      chrono.Time     `json:"started_at"`
 	FinishedAt     chrono.Time     `json:"finished_at"`
 }
 
-const taskColumns = `id, id, status, query, mode, result_id, error, detail, steps_completed, metadata,
+const taskColumns = `id, id, status, query, mode, result_id, error, detail, steps_completed, metadata, batch_id,
 	created_at, started_at, finished_at`
 
 func (t *Task) fields() []any {
 	return []any{&t.ID, &t.TaskID, &t.Status, &t.Query, &t.Mode, &t.ResultID, &t.Error, &t.Detail, &t.StepsCompleted,
-		(*[]byte)(&t.Metadata), &t.CreatedAt, &t.StartedAt, &t.FinishedAt}
+		(*[]byte)(&t.Metadata), &t.BatchID, &t.CreatedAt, &t.StartedAt, &t.FinishedAt}
 }
 
 // run is a Task as it is stored.
@@ -91,6 +93,7 @@ type Config struct {
 type Service struct {
 	db         *store.DB
 	engine     *research.Engine
+	accounts   *account.Service
 	deliveries *delivery.Service
 	lookouts   Lookouts
 	config     Config
@@ -98,8 +101,8 @@ type Service struct {
 }
 
 // New returns the service, and registers its workers with db's job client.
-func New(db *store.DB, engine *research.Engine, deliveries *delivery.Service, config Config, log *slog.Logger) *Service {
-	s := &Service{db: db, engine: engine, deliveries: deliveries, config: config, log: log}
+func New(db *store.DB, engine *research.Engine, accounts *account.Service, deliveries *delivery.Service, config Config, log *slog.Logger) *Service {
+	s := &Service{db: db, engine: engine, accounts: accounts, deliveries: deliveries, config: config, log: log}
 	store.Work(db, config.Workers, s.work)
 	return s
 }

@@ -10,9 +10,47 @@ CREATE TABLE settings (
 CREATE TABLE accounts (
     name             TEXT PRIMARY KEY,
     waiting_tasks    BIGINT NOT NULL DEFAULT 0, -- how many of its runs are queued
-    waiting_lookouts BIGINT NOT NULL DEFAULT 0
+    waiting_lookouts BIGINT NOT NULL DEFAULT 0,
+    month            BIGINT NOT NULL DEFAULT 0, -- the start of the month that runs counts
+    runs             BIGINT NOT NULL DEFAULT 0
 );
 INSERT INTO accounts (name) VALUES ('default');
+
+CREATE TABLE api_keys (
+    id         TEXT PRIMARY KEY,
+    account    TEXT NOT NULL,
+    sha256     TEXT NOT NULL UNIQUE,
+    start      TEXT NOT NULL, -- its first characters, to know it by
+    created_at BIGINT NOT NULL,
+    revoked_at BIGINT
+);
+
+-- What Stripe has said of a subscription. Its times are Stripe's, in seconds.
+CREATE TABLE subscriptions (
+    id             TEXT PRIMARY KEY,
+    account        TEXT NOT NULL, -- empty until an event names it
+    status         TEXT NOT NULL,
+    prices         TEXT NOT NULL,
+    payment_failed BOOLEAN NOT NULL,
+    began          BIGINT NOT NULL,
+    status_at      BIGINT NOT NULL,
+    paid_at        BIGINT NOT NULL
+);
+CREATE INDEX subscriptions_by_account ON subscriptions (account);
+
+CREATE TABLE stripe_events (
+    id         TEXT PRIMARY KEY,
+    created_at BIGINT NOT NULL
+);
+
+-- The answers to requests that had an Idempotency-Key.
+CREATE TABLE tickets (
+    id          TEXT PRIMARY KEY, -- a hash of the account, the route and the key
+    body_sha256 BYTEA NOT NULL,
+    answer      BYTEA NOT NULL,   -- JSON, encrypted if there is a key
+    created_at  BIGINT NOT NULL
+);
+CREATE INDEX tickets_by_age ON tickets (created_at);
 
 CREATE TABLE lookouts (
     id             TEXT PRIMARY KEY,
@@ -57,6 +95,7 @@ CREATE TABLE runs (
     created_at      BIGINT NOT NULL,
     started_at      BIGINT,
     finished_at     BIGINT,
+    batch_id        TEXT,
     lookout_id      TEXT,
     number          INTEGER NOT NULL,
     only_changes    BOOLEAN NOT NULL,
@@ -64,6 +103,7 @@ CREATE TABLE runs (
     summary         TEXT
 );
 CREATE INDEX tasks_by_account ON runs (account, id) WHERE lookout_id IS NULL;
+CREATE INDEX runs_by_batch ON runs (batch_id) WHERE batch_id IS NOT NULL;
 CREATE INDEX runs_by_lookout ON runs (lookout_id, id) WHERE lookout_id IS NOT NULL;
 CREATE INDEX runs_with_changes ON runs (lookout_id, id) WHERE has_changes;
 

@@ -1,0 +1,112 @@
+// Package account says who is calling, and what they may use: keys, rate limits,
+// plans, and the subscriptions that choose among the plans.
+package account
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"regexp"
+	"time"
+
+	"krawl/internal/chrono"
+	"krawl/internal/store"
+)
+
+// Default is the account of an open server, and of the key in --api-key.
+const Default = "default"
+
+var goodName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._@+-]{0,99}$`)
+
+// CheckName refuses what cannot be an account's name.
+func CheckName(name string) error {
+	if !goodName.MatchString(name) {
+		return errors.New("an account's name has up to 100 letters, digits and . _ @ + -, and starts with a letter or a digit")
+	}
+	return nil
+}
+
+// Config is what the operator decides about accounts.
+type Config struct {
+	APIKey string
+	// RateLimit is for an account whose plan sets none, in requests a minute. 0 is no limit.
+	RateLimit    int
+	Plans        *Plans // nil if there are none
+	StripeSecret string
+}
+
+// Service admits callers, and holds them to their limits.
+type Service struct {
+	db       *store.DB
+	config   Config
+	flagHash [sha256.Size]byte
+	callers  callers
+	requests buckets // by account
+	guesses  buckets // by client address
+	slowed   buckets // the same
+}
+
+// New returns the service. A database that has had a key never becomes open
+// again, so a start that forgets the key exposes nothing.
+func New(ctx context.Context, db *store.DB, config Config) (*Service, error) {
+	s := &Service{db: db, config: config, flagHash: sha256.Sum256([]byte(config.APIKey))}
+	if config.APIKey == "" {
+		return s, nil
+	}
+	return s, db.Write(ctx, markKeyed)
+}
+
+// Account is an account as its client sees it.
+type Account struct {
+	Name   string      `json:"name" example:"acme"`
+	Plan   *string     `json:"plan" doc:"Null on a server without plans." example:"pro"`
+	Limits Limits      `json:"limits"`
+	Usage  Consumption `json:"usage"`
+	// Subscription is the one that gives the plan.
+	Subscription *Subscription `json:"subscription"`
+}
+
+// Consumption is what an account has used of its limits.
+type Consumption struct {
+	Runs     int         `json:"runs" doc:"Tasks and lookout runs in this calendar month, in UTC."`
+	Lookouts int         `json:"lookouts"`
+	ResetsAt chrono.Time `json:"resets_at" doc:"When runs goes back to 0."`
+}
+
+// Get returns an account.
+func (s *Service) Get(name string) (a Account, err error) {
+	if a, err = s.standing(s.db, name); err != nil {
+		return a, err
+	}
+	month := monthOf(s.db.Now())
+	a.Usage.ResetsAt = month.end
+	if a.Usage.Runs, err = runsUsed(s.db, name, month); err == nil {
+		a.Usage.Lookouts, err = countLookouts(s.db, name)
+	}
+	return a, err
+}
+
+// standing returns an account without its usage.
+func (s *Service) standing(q store.Querier, name string) (a Account, err error) {
+	a.Name = name
+	if plans := s.config.Plans; plans != nil {
+		var plan string
+		if plan, a.Subscription, err = s.planOf(q, name); err != nil {
+			return a, err
+		}
+		a.Plan, a.Limits = &plan, plans.byName[plan].Limits
+	}
+	if a.Limits.RateLimit == nil {
+		a.Limits.RateLimit = &s.config.RateLimit
+	}
+	a.Limits.RateLimit = store.Nullable(*a.Limits.RateLimit)
+	return a, nil
+}
+
+type month struct{ start, end chrono.Time }
+
+func monthOf(at chrono.Time) month {
+	year, number, _ := at.Std().Date()
+	start := time.Date(year, number, 1, 0, 0, 0, 0, time.UTC)
+	return month{chrono.At(start), chrono.At(start.AddDate(0, 1, 0))}
+}

@@ -1,0 +1,139 @@
+package account
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"database/sql"
+	"errors"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"krawl/internal/fault"
+	"krawl/internal/store"
+)
+
+const (
+	// callerLife is how long a node trusts what it read of a key. The commands that
+	// change keys wait this long, so they take effect before they return.
+	callerLife = 250 * time.Millisecond
+	// guessesAllowed is how many wrong keys an address may send in a minute.
+	guessesAllowed = 20
+	// A key shorter than guessableBelow could be found by trying, so an address that
+	// has used up its guesses has even a right one checked only slowChecks times a minute.
+	guessableBelow = 24
+	slowChecks     = 600
+)
+
+// ErrBadKey is the answer to a key that is wrong, revoked or missing.
+var ErrBadKey = errors.New("invalid or missing API key")
+
+// Caller is who sent a request.
+type Caller struct {
+	Account   string
+	rateLimit int
+	read      time.Time
+}
+
+// callers is what the node knows of who may call.
+type callers struct {
+	byHash    sync.Map // of Caller; good keys only
+	keyed     atomic.Bool
+	openUntil atomic.Pointer[time.Time]
+}
+
+// Open reports whether the server takes requests with no key.
+func (s *Service) Open() (bool, error) {
+	c, now := &s.callers, time.Now()
+	if until := c.openUntil.Load(); c.keyed.Load() || until != nil && now.Before(*until) {
+		return !c.keyed.Load(), nil
+	}
+	keyed, err := store.Setting(s.db, keyedSetting)
+	if keyed != nil {
+		c.keyed.Store(true)
+	} else if err == nil {
+		c.openUntil.Store(new(now.Add(callerLife)))
+	}
+	return err == nil && keyed == nil, err
+}
+
+// Admit returns whose key this is. On an open server every caller is the default
+// account. from is the client's address, by which wrong keys are limited.
+func (s *Service) Admit(ctx context.Context, key string, from netip.Addr) (Caller, error) {
+	open, err := s.Open()
+	switch {
+	case err != nil:
+		return Caller{}, err
+	case open:
+		return s.identify(Default, func() (string, error) { return Default, nil })
+	case key == "":
+		return Caller{}, ErrBadKey
+	}
+	if weak := s.config.APIKey != "" && len(s.config.APIKey) < guessableBelow; weak && len(key) < guessableBelow {
+		if err := s.slowGuessing(ctx, from); err != nil {
+			return Caller{}, err
+		}
+	}
+	hash := sha256.Sum256([]byte(key))
+	caller, err := s.identify(hash, func() (string, error) {
+		if subtle.ConstantTimeCompare(hash[:], s.flagHash[:]) == 1 {
+			return Default, nil
+		}
+		return store.Value[string](s.db, `SELECT account FROM api_keys WHERE sha256 = $1 AND revoked_at IS NULL`, hashKey(key))
+	})
+	if !errors.Is(err, sql.ErrNoRows) {
+		return caller, err
+	}
+	if a := s.guesses.take(network(from), guessesAllowed, s.db.Clock()); a.Wait > 0 {
+		return Caller{}, tooManyGuesses(a.Wait)
+	}
+	return Caller{}, ErrBadKey
+}
+
+func tooManyGuesses(wait time.Duration) error {
+	return fault.Limited(fault.KindRateLimited, wait, "Too many wrong API keys came from this address; check the key, and wait retry_after seconds.")
+}
+
+// network names a client. One IPv6 host has a whole /64 to send from.
+func network(addr netip.Addr) string {
+	if addr = addr.Unmap(); addr.Is6() {
+		return netip.PrefixFrom(addr, 64).Masked().String()
+	}
+	return addr.String()
+}
+
+func (s *Service) slowGuessing(ctx context.Context, from netip.Addr) error {
+	if !s.guesses.spent(network(from), s.db.Clock()) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if s.slowed.get(network(from), slowChecks, 1, time.Now()).Wait(ctx) != nil {
+		return tooManyGuesses(time.Minute)
+	}
+	return nil
+}
+
+// identify returns the caller that is known under name, unless it is time to look again.
+func (s *Service) identify(name any, lookUp func() (account string, err error)) (Caller, error) {
+	caller := Caller{read: time.Now()}
+	if known, ok := s.callers.byHash.Load(name); ok && caller.read.Sub(known.(Caller).read) < callerLife {
+		return known.(Caller), nil
+	}
+	account, err := lookUp()
+	if err != nil {
+		s.callers.byHash.Delete(name)
+		return caller, err
+	}
+	a, err := s.standing(s.db, account)
+	if err != nil {
+		return caller, err
+	}
+	if caller.Account = account; a.Limits.RateLimit != nil {
+		caller.rateLimit = *a.Limits.RateLimit
+	}
+	s.callers.byHash.Store(name, caller)
+	return caller, nil
+}

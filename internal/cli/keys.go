@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"krawl/internal/account"
+	"krawl/internal/store"
+)
+
+func keysCommand(world World) *cobra.Command {
+	var path, name, only string
+	var asJSON bool
+	withDB := func(run func(context.Context, *store.DB, []string) error) func(*cobra.Command, []string) error {
+		return func(cmd *cobra.Command, args []string) error {
+			open := store.Visit
+			if cmd.Name() == "create" {
+				open = store.Share
+			}
+			db, err := open(cmd.Context(), path, world.Clock, slog.New(slog.DiscardHandler))
+			if err != nil {
+				return err
+			}
+			defer db.Close()
+			return run(cmd.Context(), db, args)
+		}
+	}
+	create := &cobra.Command{
+		Use: "create", Short: "Make a key, and print it this once", Args: cobra.NoArgs,
+		Example: "  krawl keys create --account acme",
+		RunE: withDB(func(ctx context.Context, db *store.DB, _ []string) error {
+			key, err := account.CreateKey(ctx, db, name)
+			if err == nil {
+				fmt.Fprintf(world.Stderr, "This key is for the account %s. Keep it now: only its hash is stored.\n", name)
+				_, err = fmt.Fprintln(world.Stdout, key)
+			}
+			return err
+		}),
+	}
+	create.Flags().StringVar(&name, "account", account.Default, "whose key it is; a new name makes an account")
+	list := &cobra.Command{
+		Use: "list", Short: "List the keys, without their secret part", Args: cobra.NoArgs,
+		Example: "  krawl keys list --account acme",
+		RunE: withDB(func(_ context.Context, db *store.DB, _ []string) error {
+			keys, err := account.ListKeys(db, only)
+			if err != nil {
+				return err
+			}
+			return show(world.Stdout, asJSON, keys, "ID\tACCOUNT\tKEY\tCREATED\tREVOKED", func(k account.Key) []any {
+				return []any{k.ID, k.Account, k.Start + "…", k.CreatedAt.Std(), k.RevokedAt.Std()}
+			})
+		}),
+	}
+	list.Flags().StringVar(&only, "account", "", "only this account's")
+	list.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	ignoreEnvironment(list.Flags(), "account", "json")
+	revoke := &cobra.Command{
+		Use: "revoke ID", Short: "Revoke a key, by its id or by the key itself", Args: cobra.ExactArgs(1),
+		Example: "  krawl keys revoke 0194696e-3c40-7a51-9f0e-5d1c2b7a8e01",
+		RunE: withDB(func(ctx context.Context, db *store.DB, args []string) error {
+			key, err := account.RevokeKey(ctx, db, args[0])
+			if err == nil {
+				fmt.Fprintf(world.Stdout, "Revoked %s… of the account %s.\n", key.Start, key.Account)
+			}
+			return err
+		}),
+	}
+	cmd := group("keys", "Make, list and revoke API keys, also while the server runs", create, list, revoke)
+	cmd.PersistentFlags().StringVar(&path, "db", "krawl.db", "the server's database")
+	return cmd
+}

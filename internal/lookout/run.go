@@ -1,0 +1,76 @@
+package lookout
+
+import (
+	"context"
+	"errors"
+
+	"krawl/internal/chrono"
+	"krawl/internal/fault"
+	"krawl/internal/store"
+	"krawl/internal/task"
+)
+
+// RunNow starts a run outside the schedule, of a paused lookout too.
+func (s *Service) RunNow(ctx context.Context, account, id string) (runID string, err error) {
+	return store.Once(ctx, s.db, func(tx *store.Tx) (string, error) {
+		l, err := load(tx, account, id)
+		if err != nil {
+			return "", err
+		}
+		if l.RunningID != nil {
+			return "", fault.Conflict("Run %s of this lookout is still going; wait for its end.", *l.RunningID)
+		}
+		if wait := l.LastRun.Add(s.minInterval).Sub(tx.Now); wait > 0 {
+			return "", fault.Limited(fault.KindTooSoon, wait,
+				"This lookout ran less than %s ago, the server's --lookout-min-interval; try again after retry_after seconds.", chrono.FormatDuration(s.minInterval))
+		}
+		if err := s.accounts.CheckRuns(tx, account, 1); err != nil {
+			return "", err
+		}
+		return s.start(tx, l, nil)
+	})
+}
+
+// startUnasked starts a run that has no client to refuse. If the plan has no room,
+// one run says so, and no more are made until there is.
+func (s *Service) startUnasked(tx *store.Tx, l lookout) error {
+	var refusal *task.Ending
+	err := s.accounts.CheckRuns(tx, l.account, 1)
+	if spent, ok := errors.AsType[*fault.Error](err); ok {
+		if l.LastError != nil && *l.LastError == string(spent.Kind) {
+			return nil
+		}
+		refusal = &task.Ending{Code: string(spent.Kind), Detail: spent.Message + " The lookout resumes by itself."}
+	} else if err != nil {
+		return err
+	}
+	_, err = s.start(tx, l, refusal)
+	return err
+}
+
+// start begins a run of a lookout that has none under way.
+func (s *Service) start(tx *store.Tx, l lookout, refusal *task.Ending) (runID string, err error) {
+	order := task.Order{RunID: store.NewID(), LookoutID: l.ID, Number: l.runs + 1, Request: l.spec.Request, Look: l.raw,
+		OnlyChanges: l.spec.notify() == notifyChanges, Refusal: refusal}
+	err = tx.Exec(`UPDATE lookouts SET runs = $2, running = $3, last_run = $4 WHERE id = $1`, l.ID, order.Number, order.RunID, tx.Now)
+	if err != nil {
+		return "", err
+	}
+	return order.RunID, s.tasks.Start(tx, l.account, order)
+}
+
+// Ended implements task.Lookouts. An error is notable unless the run before had it too.
+func (s *Service) Ended(tx *store.Tx, id string, resultID *string, end task.Ending) (notable bool, err error) {
+	lastError, err := store.Value[*string](tx, `SELECT last_error FROM lookouts WHERE id = $1`, id)
+	if err == nil && end.Baseline != nil {
+		err = end.Baseline(tx)
+	}
+	if err != nil {
+		return false, err
+	}
+	if notable = lastError == nil || *lastError != end.Code; end.Report != nil {
+		notable = end.Notable || end.Diff.HasChanges
+	}
+	return notable, tx.Exec(`UPDATE lookouts SET running = NULL, last_result_id = coalesce($2, last_result_id), last_error = $3 WHERE id = $1`,
+		id, resultID, store.Nullable(end.Code))
+}
