@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"net/http"
-	"path/filepath"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -12,7 +11,7 @@ import (
 func TestFullDisk(t *testing.T) {
 	t.Parallel()
 	hook := newFlakyReceiver(t)
-	p := spawn(t, filepath.Join(t.TempDir(), "krawl.db"), newDocs(t), "--webhook-retries", quickRetries)
+	p := spawn(t, newSQLite(t), newDocs(t), "--webhook-retries", quickRetries)
 	room := func(bytes uint64) {
 		must(t, unix.Prlimit(p.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: bytes, Max: unix.RLIM_INFINITY}, nil))
 	}

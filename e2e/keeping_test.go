@@ -2,8 +2,6 @@ package e2e
 
 import (
 	"net/http"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -17,12 +15,7 @@ func TestEncryptionAtRest(t *testing.T) {
 	before := s.register("url", hook.URL+"/before", "headers", map[string]string{"X-Token": token})
 	s.boot("--encryption-key", "correct horse")
 	after := s.register("url", hook.URL+"/after")
-	files, _ := filepath.Glob(s.db + "*")
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		must(t, err)
-		lacks(t, string(data), before.Secret, after.Secret, token)
-	}
+	lacks(t, storedBytes(t, s.db), before.Secret, after.Secret, token)
 	s.stop()
 	s.refuses("--encryption-key")
 	s.refuses("is not the key", "--encryption-key", "wrong horse")

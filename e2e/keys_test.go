@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -33,12 +32,7 @@ func TestKeysWhileTheServerRuns(t *testing.T) {
 
 	listed := s.krawl("keys", "list", "--db", s.db).stdout.String()
 	contains(t, listed, "acme", "default")
-	files, _ := filepath.Glob(s.db + "*")
-	for _, file := range files {
-		data, _ := os.ReadFile(file)
-		lacks(t, string(data), acme.key)
-	}
-	lacks(t, listed+s.stderr.String(), acme.key)
+	lacks(t, listed+s.stderr.String()+storedBytes(t, s.db), acme.key)
 
 	id := decode[[]task](t, []byte(s.krawl("keys", "list", "--db", s.db, "--account", "acme", "--json").stdout.String()))[0].ID
 	for which, revoked := range map[string]*api{id: acme, first.key: first} {

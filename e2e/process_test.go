@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"sync"
 	"testing"
@@ -16,6 +17,9 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(binaryDir)
+	if os.Getenv(postgresVariable) == "" {
+		fmt.Printf("Testing on SQLite. For PostgreSQL, set %s=postgres://user:password@localhost/postgres\n", postgresVariable)
+	}
 	m.Run()
 }
 

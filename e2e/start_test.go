@@ -48,7 +48,7 @@ func TestUnfitDatabaseFilesStopTheStart(t *testing.T) {
 	s.refuses("read-only")
 	must(t, os.Chmod(s.db, 0o600))
 
-	execSQL(t, s.db, `INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, 1)`)
+	execSQL(t, s.db, `INSERT INTO krawl_formats (version_id, is_applied) VALUES (9999, 1)`)
 	s.refuses("newer release")
 
 	other := filepath.Join(t.TempDir(), "other.db")

@@ -133,7 +133,7 @@ func (s *server) explain(ctx context.Context, err error) *problem {
 		s.Log.Error("a request failed", "request_id", callOf(ctx).id, "error", err)
 	}
 	if store.Unavailable(err) {
-		return unavailable("database_unavailable", "The database cannot be used right now, as when its disk is full, so nothing was accepted; try again shortly.")
+		return unavailable("database_unavailable", "The database cannot be used right now, as when it is restarting or its disk is full; try again shortly.")
 	}
 	return internal()
 }

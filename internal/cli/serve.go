@@ -79,7 +79,7 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 	tasks := task.New(db, engine, accounts, deliveries, settings.tasks, log)
 	lookouts := lookout.New(db, engine, accounts, tasks, deliveries, settings.minInterval, log)
 	if err := db.StartJobs(ctx); err != nil {
-		return fmt.Errorf("starting work on the database %s: %w", settings.db, err)
+		return fmt.Errorf("starting work on the database %s: %w", store.Shown(settings.db), err)
 	}
 
 	ctx, stop := context.WithCancel(ctx)
@@ -110,7 +110,9 @@ func ready(db *store.DB, engine *research.Engine) error {
 	if engine.Docs != nil && !engine.Docs.Ready() {
 		return errors.New("it is still indexing the --docs folders")
 	}
-	if _, err := store.Value[int](db, `SELECT count(*) FROM settings`); err != nil {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	if db.Ping(ctx) != nil {
 		return errors.New("the database does not answer")
 	}
 	return nil

@@ -37,7 +37,7 @@ type Service struct {
 // New returns the service, and registers its lanes with db's job client.
 func New(db *store.DB, config Config, log *slog.Logger) *Service {
 	s := &Service{db: db, config: config, log: log, transport: config.Guard.Transport(maxWindow)}
-	store.Work(db, maxLanes, s.runLane)
+	store.Work(db, store.Worker[laneJob]{Slots: maxLanes, Do: s.runLane, Replace: replaceLane})
 	return s
 }
 

@@ -1,6 +1,7 @@
 package delivery
 
 import (
+	"crypto/sha256"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -64,7 +65,12 @@ func ownEndpoint(q store.Querier, account, id string) (endpoint, error) {
 }
 
 func endpointByPattern(q store.Querier, account, pattern string) (endpoint, error) {
-	return store.One(q, (*endpoint).fields, selectEndpoint+` WHERE account = $1 AND pattern = $2`, account, pattern)
+	return store.One(q, (*endpoint).fields, selectEndpoint+` WHERE account = $1 AND pattern_sha256 = $2`, account, digest(pattern))
+}
+
+func digest(pattern string) []byte {
+	sum := sha256.Sum256([]byte(pattern))
+	return sum[:]
 }
 
 // credentials returns e's, with the old secret only while its grace lasts.
@@ -104,8 +110,8 @@ func (s *Service) insertEndpoint(tx *store.Tx, account string, a address, c cred
 	if err != nil {
 		return endpoint{}, err
 	}
-	err = tx.Exec(`INSERT INTO endpoints (id, account, url, pattern, credentials, rate_limit, created_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7)`, id, account, a.base, a.pattern, sealed, rateLimit, tx.Now)
+	err = tx.Exec(`INSERT INTO endpoints (id, account, url, pattern, pattern_sha256, credentials, rate_limit, created_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`, id, account, a.base, a.pattern, digest(a.pattern), sealed, rateLimit, tx.Now)
 	if err != nil {
 		return endpoint{}, err
 	}

@@ -82,8 +82,12 @@ func (l *lane) run(ctx context.Context) error {
 		// A failure is recorded before more is sent, since it may pause or disable the endpoint.
 		wait := linger
 		if !leaving && allSucceeded(l.finished) {
-			var err error
-			if wait, err = l.launch(ctx); err != nil {
+			// The lane waits out an outage, so that what it has sent is not sent again.
+			err := l.db.Outlast(ctx, func() (err error) {
+				wait, err = l.launch(ctx)
+				return err
+			})
+			if err != nil {
 				return err
 			}
 		}

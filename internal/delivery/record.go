@@ -62,19 +62,20 @@ func (l *lane) record(ctx context.Context) error {
 }
 
 func (l *lane) recordAttempt(tx *store.Tx, o outcome) error {
-	// A delivery that was failed or skipped while under way stays so, unless it arrived.
+	// A delivery that was failed, skipped or tried by another node meanwhile stays so, unless it arrived.
 	const settle = `UPDATE deliveries SET status = $2, tries = tries + $3, next_attempt_at = $4, finished_at = $5 WHERE id = $1`
+	const unchanged = ` AND status = 'pending' AND tries = $6`
 	var err error
 	switch {
 	case o.succeeded():
 		err = tx.Exec(settle, o.id, Delivered, 0, nil, tx.Now)
 	case o.status == http.StatusGone || o.tries >= len(l.config.Retries):
-		err = tx.Exec(settle+` AND status = 'pending'`, o.id, Failed, 1, nil, tx.Now)
+		err = tx.Exec(settle+unchanged, o.id, Failed, 1, nil, tx.Now, o.tries)
 	default:
 		// Jitter only lengthens a wait, so that attempts never come faster than the schedule.
 		wait := max(l.config.Retries[o.tries], o.retryAfter)
 		wait += rand.N(l.config.Retries[o.tries]/10+1) + time.Millisecond
-		err = tx.Exec(settle+` AND status = 'pending'`, o.id, Pending, 1, tx.Now.Add(wait), nil)
+		err = tx.Exec(settle+unchanged, o.id, Pending, 1, tx.Now.Add(wait), nil, o.tries)
 	}
 	if err != nil {
 		return err

@@ -42,6 +42,15 @@ func wakeByID(tx *store.Tx, endpointID string) error {
 	return wake(tx, endpointID, jobs[0])
 }
 
+// replaceLane starts a lane afresh, unless it had gone to sleep or has another job.
+func replaceLane(tx *store.Tx, job int64, lane laneJob) error {
+	n, err := tx.Count(`UPDATE endpoints SET lane_job = NULL WHERE id = $1 AND lane_job = $2`, lane.EndpointID, job)
+	if err != nil || n == 0 {
+		return err
+	}
+	return wake(tx, lane.EndpointID, nil)
+}
+
 // resume ends an endpoint's pause, when a person says that it is worth trying.
 func resume(tx *store.Tx, endpointID string) error {
 	if err := tx.Exec(`UPDATE endpoints SET paused_until = NULL WHERE id = $1`, endpointID); err != nil {

@@ -6,34 +6,47 @@ import (
 	"fmt"
 
 	"github.com/riverqueue/river/riverdriver"
-	"github.com/riverqueue/river/riverdriver/riversqlite"
 )
 
-// jobDriver is River's SQLite driver, except that new jobs are announced in
-// memory. River's own way is a table that it polls every 50 ms, which delays
-// each job and keeps an idle server busy. One process owns the file, so no other
-// needs to hear.
+func queueTopic(queue string) string { return "queue:" + queue }
+
+// jobDriver is River's driver, except that new jobs are announced by Krawl's own
+// signals. On SQLite River would poll a table every 50 ms, which delays each job
+// and keeps an idle server busy; on PostgreSQL it would hold back announcements
+// that follow each other closely, and need a connection of its own.
 type jobDriver struct {
-	*riversqlite.Driver
+	riverdriver.Driver[*sql.Tx]
 	queues chan string
 }
 
-func newJobDriver(writer *sql.DB) *jobDriver {
-	return &jobDriver{riversqlite.New(writer), make(chan string, 4*maxGroup)}
+// announcingDriver returns a driver that hears of new jobs until ctx ends.
+func (db *DB) announcingDriver(ctx context.Context) jobDriver {
+	d := jobDriver{db.engine.jobDriver(), make(chan string)}
+	for queue := range db.jobs.queues {
+		added, stop := db.Watch(queueTopic(queue))
+		go func() {
+			defer stop()
+			for ctx.Err() == nil {
+				select {
+				case <-added:
+				case <-ctx.Done():
+				}
+				select {
+				case d.queues <- queue:
+				case <-ctx.Done():
+				}
+			}
+		}()
+	}
+	return d
 }
 
-// announce says that a queue has a new job. One that is dropped is found by the next poll.
-func (d *jobDriver) announce(queue string) {
-	select {
-	case d.queues <- queue:
-	default:
-	}
-}
+func (jobDriver) SupportsListener() bool { return true }
 
 // SupportsListenNotify is false so that River writes no notifications of its own.
-func (d *jobDriver) SupportsListenNotify() bool { return false }
+func (jobDriver) SupportsListenNotify() bool { return false }
 
-func (d *jobDriver) GetListener(*riverdriver.GetListenenerParams) riverdriver.Listener {
+func (d jobDriver) GetListener(*riverdriver.GetListenenerParams) riverdriver.Listener {
 	return jobListener(d.queues)
 }
 

@@ -2,24 +2,65 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
+	"encoding/json"
 	"log/slog"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
+
+	"krawl/internal/chrono"
 )
 
-// stopGrace is how long jobs may go on after a stop was asked for. Then their
-// contexts end, and they are resumed at the next start.
-const stopGrace = 5 * time.Second
+const (
+	// stopGrace is how long jobs may go on after a stop was asked for. Then their
+	// contexts end, and they are left to another node or the next start.
+	stopGrace = 5 * time.Second
+	// maxJobAttempts is as good as no limit: jobs decide for themselves when to give up.
+	maxJobAttempts = 30_000
+)
 
-// Work registers fn for the jobs of one kind, which has a queue of its own where
-// up to slots run at once. A job can run more than once, so fn must fence its
-// writes. Call it before StartJobs.
-func Work[T river.JobArgs](db *DB, slots int, fn func(ctx context.Context, jobID int64, args T) error) {
-	river.AddWorker(db.workers, river.WorkFunc(func(ctx context.Context, job *river.Job[T]) error {
-		err := fn(ctx, job.ID, job.Args)
+// jobs is this node's part in the job queue.
+type jobs struct {
+	node      string
+	workers   *river.Workers
+	queues    map[string]river.QueueConfig
+	replacers map[string]func(*Tx, *rivertype.JobRow) error
+	client    *river.Client[*sql.Tx]
+	running   sync.Map // by id
+	stopping  chan struct{}
+
+	stopWatching context.CancelFunc
+	watching     sync.WaitGroup
+}
+
+func newJobs() jobs {
+	return jobs{
+		node: strings.ToLower(rand.Text()[:12]), workers: river.NewWorkers(), queues: map[string]river.QueueConfig{},
+		replacers: map[string]func(*Tx, *rivertype.JobRow) error{}, stopping: make(chan struct{}),
+	}
+}
+
+// Worker does the jobs of one kind, which has a queue of its own.
+type Worker[T river.JobArgs] struct {
+	// Slots is how many run at once on this node.
+	Slots int
+	// Do may run more than once for a job, and beside its replacement, so it must fence its writes.
+	Do func(ctx context.Context, jobID int64, args T) error
+	// Replace enqueues a job in place of one that was lost with its node.
+	Replace func(tx *Tx, jobID int64, args T) error
+}
+
+// Work registers a worker. Call it before StartJobs.
+func Work[T river.JobArgs](db *DB, w Worker[T]) {
+	river.AddWorker(db.jobs.workers, river.WorkFunc(func(ctx context.Context, job *river.Job[T]) error {
+		db.jobs.running.Store(job.ID, true)
+		defer db.jobs.running.Delete(job.ID)
+		err := db.Outlast(ctx, func() error { return w.Do(ctx, job.ID, job.Args) })
 		if err != nil && db.IsStopping() {
 			return river.JobSnooze(0)
 		}
@@ -28,9 +69,16 @@ func Work[T river.JobArgs](db *DB, slots int, fn func(ctx context.Context, jobID
 		}
 		return err
 	}))
-	if slots > 0 {
+	var kind T
+	db.jobs.replacers[kind.Kind()] = func(tx *Tx, job *rivertype.JobRow) error {
 		var args T
-		db.queues[args.Kind()] = river.QueueConfig{MaxWorkers: slots}
+		if err := json.Unmarshal(job.EncodedArgs, &args); err != nil {
+			return err
+		}
+		return w.Replace(tx, job.ID, args)
+	}
+	if w.Slots > 0 {
+		db.jobs.queues[kind.Kind()] = river.QueueConfig{MaxWorkers: w.Slots}
 	}
 }
 
@@ -42,58 +90,79 @@ const First Priority = 1
 
 // Enqueue adds a job, and returns its id.
 func (tx *Tx) Enqueue(args river.JobArgs, priority Priority) (int64, error) {
-	inserted, err := tx.db.jobs.InsertTx(context.Background(), tx.sql, args, &river.InsertOpts{Queue: args.Kind(), Priority: int(priority)})
+	tx.dirty = true
+	inserted, err := tx.db.jobs.client.InsertTx(tx.session.ctx, tx.session.Tx, args, &river.InsertOpts{Queue: args.Kind(), Priority: int(priority)})
 	if err != nil {
-		return 0, err
+		return 0, classify(err)
 	}
-	tx.AfterCommit(func() { tx.db.driver.announce(args.Kind()) })
+	tx.Signal(queueTopic(args.Kind()))
 	return inserted.Job.ID, nil
 }
 
-// StartJobs starts the workers, first of all on what the last server left
-// unfinished. The file lock proves that server dead, so there is no need to
-// wait for River's rescuer.
-func (db *DB) StartJobs(ctx context.Context) error {
-	err := db.Write(ctx, func(tx *Tx) error {
-		return tx.Exec(`UPDATE river_job SET state = 'available' WHERE state IN ('running', 'retryable')`)
-	})
-	if err != nil {
-		return err
-	}
-	db.jobs, err = river.NewClient[*sql.Tx](db.driver, &river.Config{
-		Workers: db.workers,
-		Queues:  db.queues,
+// StartJobs starts the workers, first of all on what dead nodes left unfinished.
+func (db *DB) StartJobs(ctx context.Context) (err error) {
+	j := &db.jobs
+	ctx, j.stopWatching = context.WithCancel(context.WithoutCancel(ctx))
+	j.client, err = river.NewClient[*sql.Tx](db.announcingDriver(ctx), &river.Config{
+		ID:      j.node,
+		Workers: j.workers,
+		Queues:  j.queues,
 		Logger:  slog.New(warningsOnly{db.log.Handler()}),
 		// A commit announces its jobs, so polling is only for retries.
 		FetchCooldown:     time.Millisecond,
 		FetchPollInterval: 5 * time.Second,
-		// Jobs keep their own deadlines, and decide for themselves when to give up.
+		// Jobs keep their own deadlines, and the roll call finds those that are lost.
 		JobTimeout:                  -1,
-		MaxAttempts:                 30_000,
+		RescueStuckJobsAfter:        3650 * chrono.Day,
+		MaxAttempts:                 maxJobAttempts,
 		RetryPolicy:                 steadyRetries{},
 		CompletedJobRetentionPeriod: time.Minute,
 		SoftStopTimeout:             stopGrace,
 	})
+	var orphans []int64
+	if err == nil {
+		_, orphans, err = db.engine.rollCall(ctx)
+	}
+	if err == nil {
+		err = db.rescue(ctx, orphans)
+	}
+	if err == nil {
+		err = j.client.Start(context.WithoutCancel(ctx))
+	}
 	if err != nil {
+		j.stopWatching()
 		return err
 	}
-	return db.jobs.Start(context.WithoutCancel(ctx))
+	j.watching.Go(func() { db.watchJobs(ctx) })
+	return nil
 }
 
 // StopJobs takes no more jobs, and returns when the running ones have ended or
 // been handed back.
 func (db *DB) StopJobs(ctx context.Context) error {
-	close(db.stopping)
-	return db.jobs.Stop(ctx)
+	close(db.jobs.stopping)
+	err := db.jobs.client.Stop(ctx)
+	db.jobs.stopWatching()
+	db.jobs.watching.Wait()
+	if err == nil {
+		// Without this word, the other nodes find what was handed back at their next poll.
+		_ = db.Write(ctx, func(tx *Tx) error {
+			for queue := range db.jobs.queues {
+				tx.Signal(queueTopic(queue))
+			}
+			return tx.Exec(`DELETE FROM nodes WHERE id = $1`, db.Node())
+		})
+	}
+	return err
 }
 
 // Stopping is closed once StopJobs has been called.
-func (db *DB) Stopping() <-chan struct{} { return db.stopping }
+func (db *DB) Stopping() <-chan struct{} { return db.jobs.stopping }
 
 // IsStopping reports whether StopJobs has been called.
 func (db *DB) IsStopping() bool {
 	select {
-	case <-db.stopping:
+	case <-db.jobs.stopping:
 		return true
 	default:
 		return false

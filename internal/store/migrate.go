@@ -2,12 +2,12 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"slices"
 
 	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/rivermigrate"
@@ -18,44 +18,52 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+const versionTable = "krawl_formats"
+
+// The reasons why a command other than the server cannot use a database.
+var (
+	ErrNoDatabase  = errors.New("it does not exist, or is empty; name the server's database with --db")
+	ErrOlderFormat = errors.New("it is in the format of an older release, or a server is just starting on it; start this release's server on it first")
+)
+
+// schema is a database that is about to be migrated.
+type schema struct {
+	pool    *sql.DB
+	dialect goose.Dialect
+	// shared says that another process may be changing it.
+	shared bool
+}
+
 // migrate brings Krawl's tables and River's up to date. Each step is a
 // transaction, so a crash in between leaves a database that opens.
-func (db *DB) migrate(ctx context.Context) error {
-	tables, err := Values[string](db, `SELECT name FROM sqlite_master WHERE type = 'table'`)
-	if err != nil {
-		return explainOpen(err)
-	}
-	if len(tables) > 0 && !slices.Contains(tables, goose.DefaultTablename) {
-		return errors.New("it holds another program's tables; name another file with --db")
-	}
+func (db *DB) migrate(ctx context.Context, s schema, as role) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
 	}
-	ours, err := goose.NewProvider(goose.DialectSQLite3, db.writer, files)
+	ours, err := goose.NewProvider(s.dialect, s.pool, files, goose.WithTableName(versionTable))
 	if err != nil {
 		return err
 	}
 	stored, known, err := ours.GetVersions(ctx)
-	if err != nil {
-		return explainOpen(err)
-	}
-	if stored > known {
+	switch {
+	case err != nil:
+		return err
+	case stored > known:
 		return fmt.Errorf("a newer release of Krawl wrote it, in format %d, and this one reads up to format %d; upgrade Krawl", stored, known)
-	}
-	if !db.lock.Locked() {
-		if stored < known {
-			return errors.New("a server of an older release is using it, or one is just starting; restart that server first")
-		}
+	case as != owner && stored == known:
 		return nil
+	case as == visitor && stored == 0:
+		return ErrNoDatabase
+	case as != owner && (stored > 0 || s.shared):
+		return ErrOlderFormat
 	}
 	if _, err := ours.Up(ctx); err != nil {
-		return explainOpen(err)
-	}
-	rivers, err := rivermigrate.New(db.driver.Driver, &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
-	if err != nil {
 		return err
 	}
-	_, err = rivers.Migrate(ctx, rivermigrate.DirectionUp, nil)
-	return explainOpen(err)
+	rivers, err := rivermigrate.New(db.engine.jobDriver(), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	if err == nil {
+		_, err = rivers.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	}
+	return err
 }

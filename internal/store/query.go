@@ -2,42 +2,81 @@ package store
 
 import (
 	"bytes"
+	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"strings"
+	"unicode/utf8"
 
 	"krawl/internal/fault"
 )
 
 // Querier is where a query runs: a *Tx, or a *DB to read what is committed.
 type Querier interface {
-	query(query string, args []any) (*sql.Rows, error)
+	each(query string, args []any, scan func(*sql.Rows) error) error
 }
 
-func (db *DB) query(query string, args []any) (*sql.Rows, error) {
-	return db.readers.Query(query, args...)
+func (db *DB) each(query string, args []any, scan func(*sql.Rows) error) error {
+	return db.engine.read(db.life, func(ctx context.Context, pool *sql.DB) error {
+		return eachRow(ctx, pool, query, args, scan)
+	})
 }
 
-func (tx *Tx) query(query string, args []any) (*sql.Rows, error) {
-	return tx.sql.Query(query, args...)
+// within is a Querier for the store's own use of a pool.
+type within struct {
+	ctx  context.Context
+	pool *sql.DB
+}
+
+func (w within) each(query string, args []any, scan func(*sql.Rows) error) error {
+	return eachRow(w.ctx, w.pool, query, args, scan)
+}
+
+type rowSource interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+func eachRow(ctx context.Context, from rowSource, query string, args []any, scan func(*sql.Rows) error) error {
+	rows, err := from.QueryContext(ctx, query, storable(args)...)
+	if err != nil {
+		return classify(err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := scan(rows); err != nil {
+			return classify(err)
+		}
+	}
+	return classify(rows.Err())
+}
+
+// storable replaces in text what PostgreSQL refuses, NUL and broken UTF-8, so
+// that both databases take the same values and hold the same.
+func storable(args []any) []any {
+	for i, arg := range args {
+		text, _ := arg.(string)
+		if pointer, _ := arg.(*string); pointer != nil {
+			text = *pointer
+		}
+		if !utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0 {
+			args[i] = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+		}
+	}
+	return args
 }
 
 // All returns a T for each row. fields says where in a T each column goes.
 func All[T any](q Querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	rows, err := q.query(query, args)
+	items := []T{}
+	err := q.each(query, args, func(rows *sql.Rows) error {
+		items = append(items, *new(T))
+		return rows.Scan(fields(&items[len(items)-1])...)
+	})
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Close()
-	items := []T{}
-	for rows.Next() {
-		var item T
-		if err := rows.Scan(fields(&item)...); err != nil {
-			return nil, err
-		}
-		items = append(items, item)
-	}
-	return items, rows.Err()
+	return items, nil
 }
 
 // One is All for a single row. With none it returns sql.ErrNoRows.

@@ -12,8 +12,8 @@ type signals struct {
 }
 
 // Watch returns a channel that receives after a transaction that signalled topic
-// has committed. Signals that come together merge into one. Watch first and
-// read afterwards, so that no change falls in between.
+// has committed, and now and then for no reason. Signals that come together merge
+// into one. Watch first and read afterwards, so that no change falls in between.
 func (db *DB) Watch(topic string) (changed <-chan struct{}, stop func()) {
 	s := &db.signals
 	ch := make(chan struct{}, 1)
@@ -33,17 +33,27 @@ func (db *DB) Watch(topic string) (changed <-chan struct{}, stop func()) {
 	}
 }
 
-// Signal wakes those who watch topic, once the transaction has committed.
-func (tx *Tx) Signal(topic string) {
-	s := &tx.db.signals
-	tx.AfterCommit(func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		for _, ch := range s.watchers[topic] {
-			select {
-			case ch <- struct{}{}:
-			default:
-			}
+func (s *signals) wake(topics []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, topic := range topics {
+		nudge(s.watchers[topic])
+	}
+}
+
+func (s *signals) wakeAll() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, watchers := range s.watchers {
+		nudge(watchers)
+	}
+}
+
+func nudge(watchers []chan struct{}) {
+	for _, ch := range watchers {
+		select {
+		case ch <- struct{}{}:
+		default:
 		}
-	})
+	}
 }

@@ -15,6 +15,9 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver"
+	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
@@ -31,26 +34,92 @@ const (
 
 var errReadOnly = errors.New("it is read-only, or its folder is; let this user write to both, or name another file with --db")
 
-// openSQLite gives db one writing connection and a pool of readers.
-func (db *DB) openSQLite(ctx context.Context, path string, as role) (err error) {
-	if strings.Contains(path, "://") || path == "" || path == ":memory:" {
-		return errors.New("--db must be the path of a SQLite file")
+// sqliteFile is a database of one node, with one writing connection and a pool of readers.
+type sqliteFile struct {
+	writer, readers *sql.DB
+	lock            *flock.Flock
+	as              role
+	signals         *signals
+	// called says that the jobs of the last server have been called in.
+	called bool
+}
+
+func openSQLite(ctx context.Context, path string, as role, db *DB) (f *sqliteFile, err error) {
+	if strings.Contains(path, "://") || strings.Contains(path, "password=") || path == "" || path == ":memory:" {
+		return nil, errors.New("--db must be the path of a SQLite file, or a postgres:// URL")
 	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
-	if db.lock, err = claimFile(ctx, path, as); err != nil {
-		return err
+	f = &sqliteFile{as: as, signals: &db.signals}
+	if f.lock, err = claimFile(ctx, path, as); err != nil {
+		return nil, err
 	}
 	// Where it exists, fdatasync is as durable as fsync and spares the timestamps.
 	_, _ = sqlite.Fdatasync(true)
-	if db.writer, err = openPool(path, writerOptions, 1); err == nil {
-		db.readers, err = openPool(path, readerOptions, min(max(2, runtime.GOMAXPROCS(0)), 8))
+	if f.writer, err = openPool(path, writerOptions, 1); err == nil {
+		f.readers, err = openPool(path, readerOptions, readerCount())
 	}
 	if err != nil {
-		return errors.Join(err, db.lock.Unlock())
+		return nil, errors.Join(err, f.lock.Unlock())
 	}
-	return nil
+	return f, nil
+}
+
+func readerCount() int { return min(max(2, runtime.GOMAXPROCS(0)), 8) }
+
+func (f *sqliteFile) read(ctx context.Context, fn func(context.Context, *sql.DB) error) error {
+	return fn(context.WithoutCancel(ctx), f.readers)
+}
+
+func (f *sqliteFile) begin(context.Context) (*session, error) {
+	tx, err := f.writer.Begin()
+	return &session{Tx: tx, ctx: context.Background(), release: func() {}}, err
+}
+
+func (f *sqliteFile) commit(s *session, topics []string) error {
+	err := s.Commit()
+	if err == nil {
+		f.signals.wake(topics)
+	}
+	return err
+}
+
+func (f *sqliteFile) schema(ctx context.Context, fn func(schema) error) error {
+	if f.as != owner {
+		defer f.lock.Unlock() //nolint:errcheck // close tries again
+	}
+	var foreign bool
+	err := f.readers.QueryRowContext(ctx, `SELECT count(*) > 0 AND sum(name = $1) = 0 FROM sqlite_master WHERE type = 'table'`, versionTable).Scan(&foreign)
+	if err == nil && foreign {
+		return errors.New("it holds another program's tables; name another file with --db")
+	} else if err == nil {
+		err = fn(schema{pool: f.writer, dialect: goose.DialectSQLite3, shared: !f.lock.Locked()})
+	}
+	return explainOpen(err)
+}
+
+func (f *sqliteFile) jobDriver() riverdriver.Driver[*sql.Tx] { return riversqlite.New(f.writer) }
+
+// rollCall is first made before this server takes a job. The file lock then
+// proves that whoever was running one is dead.
+func (f *sqliteFile) rollCall(ctx context.Context) (own, orphans []int64, err error) {
+	running, err := Values[int64](within{context.WithoutCancel(ctx), f.readers}, `SELECT id FROM river_job WHERE state = 'running'`)
+	if f.called || err != nil {
+		return running, nil, err
+	}
+	f.called = true
+	return nil, running, nil
+}
+
+// scrub rewrites the whole file, and empties its log.
+func (f *sqliteFile) scrub(ctx context.Context, _ []string) error {
+	_, err := f.writer.ExecContext(ctx, `PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY; PRAGMA wal_checkpoint(TRUNCATE)`)
+	return err
+}
+
+func (f *sqliteFile) close() error {
+	return errors.Join(f.readers.Close(), f.writer.Close(), f.lock.Unlock())
 }
 
 // claimFile keeps a second server out, and makes the file if it is new, for its
@@ -58,7 +127,7 @@ func (db *DB) openSQLite(ctx context.Context, path string, as role) (err error) 
 func claimFile(ctx context.Context, path string, as role) (*flock.Flock, error) {
 	switch info, err := os.Stat(path); {
 	case err != nil && as == visitor:
-		return nil, errors.New("it does not exist; name the server's file with --db")
+		return nil, ErrNoDatabase
 	case err == nil && info.IsDir():
 		return nil, errors.New("it is a folder; give --db the path of a file")
 	case err == nil && info.Mode().Perm()&0o222 == 0:
@@ -113,22 +182,4 @@ func sqliteCode(err error) int {
 		return e.Code() & 0xff
 	}
 	return sqlite3.SQLITE_OK
-}
-
-// Unavailable reports whether err means that the database cannot serve for now,
-// as on a full disk, so that the same request may work later.
-func Unavailable(err error) bool {
-	switch sqliteCode(err) {
-	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN,
-		sqlite3.SQLITE_READONLY, sqlite3.SQLITE_NOMEM:
-		return true
-	}
-	return errors.Is(err, errClosed)
-}
-
-// scrub rewrites the file and empties its log, so that nothing deleted or
-// overwritten can be read from either.
-func (db *DB) scrub(ctx context.Context) error {
-	_, err := db.writer.ExecContext(ctx, `PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY; PRAGMA wal_checkpoint(TRUNCATE)`)
-	return err
 }

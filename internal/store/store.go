@@ -1,5 +1,6 @@
 // Package store opens and migrates the database, runs transactions on it, and
-// holds the job client. Each feature keeps its own SQL.
+// holds the job client. Each feature keeps its own SQL, written once for SQLite
+// and PostgreSQL.
 package store
 
 import (
@@ -11,9 +12,8 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/google/uuid"
-	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver"
 
 	"krawl/internal/chrono"
 )
@@ -21,38 +21,54 @@ import (
 // DB is an open database. Its tables are the truth; jobs and signals only say
 // when to look at them.
 type DB struct {
-	writer, readers *sql.DB
-	lock            *flock.Flock
-	aead            cipher.AEAD // nil without an encryption key
-	clock           func() time.Time
-	log             *slog.Logger
-
-	writes  chan *write
-	closing chan struct{}
-	closed  chan struct{}
+	engine  engine
+	aead    cipher.AEAD // nil without an encryption key
+	clock   func() time.Time
+	log     *slog.Logger
 	signals signals
+	jobs    jobs
 
-	driver   *jobDriver
-	workers  *river.Workers
-	queues   map[string]river.QueueConfig
-	jobs     *river.Client[*sql.Tx]
-	stopping chan struct{}
+	writes chan *write
+	// life ends at Close, and closed when the last transaction has.
+	life   context.Context
+	end    context.CancelFunc
+	closed chan struct{}
 }
 
-// Open opens the database at path for one server, making and migrating it as
-// needed. Every time that Krawl stores or compares comes from clock.
-func Open(ctx context.Context, path string, clock func() time.Time, log *slog.Logger) (*DB, error) {
-	return open(ctx, path, owner, clock, log)
+// engine is all that differs between SQLite and PostgreSQL.
+type engine interface {
+	// read calls fn with the pool to read from, and a context for one query.
+	read(ctx context.Context, fn func(context.Context, *sql.DB) error) error
+	// begin returns a transaction beside which no other writes, on any node.
+	begin(ctx context.Context) (*session, error)
+	// commit ends it, and signals topics to every node.
+	commit(s *session, topics []string) error
+	// schema gives fn the means to migrate, while no other process does.
+	schema(ctx context.Context, fn func(schema) error) error
+	jobDriver() riverdriver.Driver[*sql.Tx]
+	// rollCall says that this node is alive, and lists the jobs that are marked as
+	// running: by this node, and by nodes that are dead.
+	rollCall(ctx context.Context) (own, orphans []int64, err error)
+	// scrub makes what was overwritten in these tables unreadable in the files.
+	scrub(ctx context.Context, tables []string) error
+	close() error
 }
 
-// Share is Open for a command that works beside a server, if one is running.
-func Share(ctx context.Context, path string, clock func() time.Time, log *slog.Logger) (*DB, error) {
-	return open(ctx, path, sharer, clock, log)
+// Open opens the database at a path or a postgres:// URL for a server, making and
+// migrating it as needed. Every time that Krawl stores or compares comes from clock.
+func Open(ctx context.Context, address string, clock func() time.Time, log *slog.Logger) (*DB, error) {
+	return open(ctx, address, owner, clock, log)
+}
+
+// Share is Open for a command that works beside a server, if one is running. It
+// makes a new database, and upgrades none.
+func Share(ctx context.Context, address string, clock func() time.Time, log *slog.Logger) (*DB, error) {
+	return open(ctx, address, sharer, clock, log)
 }
 
 // Visit is Share for a command that has no use for a new database.
-func Visit(ctx context.Context, path string, clock func() time.Time, log *slog.Logger) (*DB, error) {
-	return open(ctx, path, visitor, clock, log)
+func Visit(ctx context.Context, address string, clock func() time.Time, log *slog.Logger) (*DB, error) {
+	return open(ctx, address, visitor, clock, log)
 }
 
 // role is what a process wants of a database.
@@ -64,32 +80,42 @@ const (
 	visitor
 )
 
-func open(ctx context.Context, path string, as role, clock func() time.Time, log *slog.Logger) (*DB, error) {
-	db := &DB{
-		clock: clock, log: log,
-		writes: make(chan *write), closing: make(chan struct{}), closed: make(chan struct{}),
-		workers: river.NewWorkers(), queues: map[string]river.QueueConfig{}, stopping: make(chan struct{}),
+func open(ctx context.Context, address string, as role, clock func() time.Time, log *slog.Logger) (db *DB, err error) {
+	db = &DB{clock: clock, log: log, jobs: newJobs(), writes: make(chan *write), closed: make(chan struct{})}
+	if IsPostgres(address) {
+		db.engine, err = openPostgres(ctx, address, as, db)
+	} else {
+		db.engine, err = openSQLite(ctx, address, as, db)
 	}
-	if err := db.openSQLite(ctx, path, as); err != nil {
-		return nil, fmt.Errorf("the database %s: %w", path, err)
+	if err == nil {
+		if err = db.engine.schema(ctx, func(s schema) error { return db.migrate(ctx, s, as) }); err != nil {
+			_ = db.engine.close()
+		}
 	}
-	db.driver = newJobDriver(db.writer)
+	if err != nil {
+		return nil, fmt.Errorf("the database %s: %w", Shown(address), err)
+	}
+	db.life, db.end = context.WithCancel(context.Background())
 	go db.commitLoop()
-	if err := db.migrate(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("the database %s: %w", path, err), db.Close())
-	}
-	if as != owner {
-		return db, db.lock.Unlock()
-	}
 	return db, nil
 }
 
-// Close waits for the transaction in hand, then releases the database.
+// Close releases the database.
 func (db *DB) Close() error {
-	close(db.closing)
+	db.end()
 	<-db.closed
-	return errors.Join(db.readers.Close(), db.writer.Close(), db.lock.Unlock())
+	return db.engine.close()
 }
+
+// Ping reports whether the database answers before ctx ends.
+func (db *DB) Ping(ctx context.Context) error {
+	return db.engine.read(ctx, func(ctx context.Context, pool *sql.DB) error {
+		return pool.QueryRowContext(ctx, `SELECT count(*) FROM settings`).Scan(new(int))
+	})
+}
+
+// Node names this process among those that use the database.
+func (db *DB) Node() string { return db.jobs.node }
 
 // Clock returns the present time.
 func (db *DB) Clock() time.Time { return db.clock() }

@@ -10,6 +10,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 )
 
 const (
@@ -58,7 +60,7 @@ func (db *DB) Unlock(ctx context.Context, key string) error {
 	if lock.Scrubbed {
 		return nil
 	}
-	if err := db.scrub(ctx); err != nil {
+	if err := db.engine.scrub(ctx, slices.Collect(maps.Keys(sealedColumns))); err != nil {
 		return fmt.Errorf("removing unencrypted secrets from the database's files: %w", err)
 	}
 	lock.Scrubbed = true

@@ -3,27 +3,20 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"runtime/debug"
-	"time"
-
-	"krawl/internal/chrono"
+	"slices"
 )
 
 // maxGroup bounds how many writes share one commit, and so how long each waits.
 const maxGroup = 256
 
-var errClosed = errors.New("the database is closed")
-
-// Tx is a transaction: all of its writes, jobs and signals happen, or none.
-type Tx struct {
-	// Now is the time of everything that the transaction stores.
-	Now chrono.Time
-
-	db        *DB
-	sql       *sql.Tx
-	committed []func()
+// session is a transaction of the database, which several writes share.
+type session struct {
+	*sql.Tx
+	ctx context.Context
+	// release is called when it has ended.
+	release func()
 }
 
 type write struct {
@@ -33,38 +26,21 @@ type write struct {
 	done chan struct{}
 }
 
-// Write runs fn in a transaction, and returns nil once that is on disk. Writes
-// that arrive together share one sync, each inside its own savepoint, so fn
-// must be quick and must not wait for anything but its Tx.
+// Write runs fn in a transaction, and returns nil once that is on disk. Writes run
+// one at a time, across all nodes, so what fn reads stays true until it commits.
+//
+// Writes that arrive together share one sync. So fn must be quick, must not wait
+// for anything but its Tx, and may be run again if a neighbour has to be undone.
 func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 	w := &write{fn: fn, done: make(chan struct{})}
 	select {
 	case db.writes <- w:
 		<-w.done
 		return w.err
-	case <-db.closing:
+	case <-db.life.Done():
 		return errClosed
 	case <-ctx.Done():
 		return ctx.Err()
-	}
-}
-
-// Persist is Write for work that has nobody to give an error to: while the
-// database is unavailable it tries again, until ctx ends.
-func (db *DB) Persist(ctx context.Context, fn func(*Tx) error) error {
-	for pause := 50 * time.Millisecond; ; pause = min(2*pause, time.Second) {
-		err := db.Write(ctx, fn)
-		if !Unavailable(err) || errors.Is(err, errClosed) {
-			return err
-		}
-		if pause == 50*time.Millisecond {
-			db.log.Error("the database is unavailable; work waits for it", "error", err)
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return err
-		}
 	}
 }
 
@@ -72,89 +48,98 @@ func (db *DB) commitLoop() {
 	defer close(db.closed)
 	for {
 		select {
-		case <-db.closing:
+		case <-db.life.Done():
 			return
 		case first := <-db.writes:
-			group, err := db.commit(first)
-			for _, w := range group {
-				// A refusal may rest on a neighbour's write, so it falls with the commit.
-				if err != nil {
-					w.err = err
-				}
-				if w.err == nil {
-					for _, fn := range w.tx.committed {
-						fn()
-					}
-				}
-				close(w.done)
-			}
+			g := group{db: db, writes: []*write{first}, open: true}
+			g.answer(g.commit())
 		}
 	}
 }
 
-// commit runs first, and the writes that come while it does, in one transaction.
-func (db *DB) commit(first *write) (group []*write, err error) {
-	group = []*write{first}
-	shared, err := db.writer.Begin()
-	if err != nil {
-		return group, err
-	}
-	for w := first; w != nil; {
-		w.tx = Tx{Now: db.Now(), db: db, sql: shared}
-		if err := w.run(); err != nil {
-			_ = shared.Rollback()
-			return group, err
-		}
-		if w = nil; len(group) < maxGroup {
-			select {
-			case w = <-db.writes:
-				group = append(group, w)
-			default:
-			}
-		}
-	}
-	return group, shared.Commit()
+// group is the writes that share a commit.
+type group struct {
+	db     *DB
+	writes []*write
+	// open says that it takes in the writes that come while it runs.
+	open bool
 }
 
-// run keeps the write's own error in w.err, and returns one that dooms the group.
-func (w *write) run() error {
-	if err := w.tx.Exec(`SAVEPOINT one_write`); err != nil {
-		return err
+// takeIn adds a waiting write, if there is one and there is room.
+func (g *group) takeIn() bool {
+	if !g.open || len(g.writes) == maxGroup {
+		return false
 	}
-	if w.err = w.call(); Unavailable(w.err) {
-		return w.err // SQLite may have rolled everything back
-	} else if w.err != nil {
-		if err := w.tx.Exec(`ROLLBACK TO one_write`); err != nil {
+	select {
+	case w := <-g.db.writes:
+		g.writes = append(g.writes, w)
+		return true
+	default:
+		return false
+	}
+}
+
+// commit keeps each write's own error in it, and returns one that dooms them all.
+func (g *group) commit() error {
+	for {
+		s, err := g.db.engine.begin(g.db.life)
+		if err != nil {
+			for g.takeIn() { //nolint:revive // those who waited meanwhile are not made to wait as long again
+			}
+			return classify(err)
+		}
+		again, err := g.run(s)
+		_ = s.Rollback() // unless it was committed
+		if s.release(); !again {
 			return err
 		}
+		g.open = false
 	}
-	return w.tx.Exec(`RELEASE one_write`)
+}
+
+// run stops at a write that fails after it has changed something, and asks to be
+// run again without it. That is rare, and a savepoint for each write is dear.
+func (g *group) run(s *session) (again bool, err error) {
+	var topics []string
+	for i := 0; i < len(g.writes) || g.takeIn(); i++ {
+		w := g.writes[i]
+		if w.err != nil {
+			continue
+		}
+		w.tx = Tx{Now: g.db.Now(), db: g.db, session: s}
+		switch w.err = w.call(); {
+		case w.err == nil:
+			topics = append(topics, w.tx.topics...)
+		case Unavailable(w.err):
+			return false, w.err
+		case w.tx.dirty:
+			return true, nil
+		}
+	}
+	slices.Sort(topics)
+	return false, classify(g.db.engine.commit(s, slices.Compact(topics)))
+}
+
+func (g *group) answer(err error) {
+	for _, w := range g.writes {
+		// A refusal may rest on a neighbour's write, so it falls with the commit.
+		if err != nil {
+			w.err = err
+		}
+		if w.err == nil {
+			for _, fn := range w.tx.committed {
+				fn()
+			}
+		}
+		close(w.done)
+	}
 }
 
 func (w *write) call() (err error) {
 	defer func() {
 		if p := recover(); p != nil {
-			err = fmt.Errorf("panic in a transaction: %v\n%s", p, debug.Stack())
+			w.tx.dirty, err = true, fmt.Errorf("panic in a transaction: %v\n%s", p, debug.Stack())
 		}
 	}()
 	return w.fn(&w.tx)
 }
-
-// Exec runs a statement.
-func (tx *Tx) Exec(query string, args ...any) error {
-	_, err := tx.sql.Exec(query, args...)
-	return err
-}
-
-// Count runs a statement, and returns how many rows it changed.
-func (tx *Tx) Count(query string, args ...any) (int, error) {
-	result, err := tx.sql.Exec(query, args...)
-	if err != nil {
-		return 0, err
-	}
-	n, err := result.RowsAffected()
-	return int(n), err
-}
-
-// AfterCommit calls fn, which must not block, if and when the transaction commits.
-func (tx *Tx) AfterCommit(fn func()) { tx.committed = append(tx.committed, fn) }

@@ -31,6 +31,9 @@ type Ending struct {
 	Notable bool
 	// Baseline, if set, stores what the lookout knows now.
 	Baseline func(*store.Tx) error
+
+	// outage is set if the database failed the attempt, which is then made again.
+	outage error
 }
 
 // finish is the only way that a run ends. The caller has read r in tx and found

@@ -100,10 +100,12 @@ func (j *journal) save(ctx context.Context, then func(tx *store.Tx, r *run) erro
 	}
 	err = j.service.db.Persist(ctx, func(tx *store.Tx) error {
 		r, err := stillOurs(tx, j.run)
+		inserted := 0
 		if err == nil && len(j.unsaved) > 0 {
-			err = tx.Exec(`INSERT INTO steps (run_id, first, body) VALUES ($1, $2, $3)`, r.ID, j.stored, body)
+			// They are there already if the news of an earlier commit was lost.
+			inserted, err = tx.Count(`INSERT INTO steps (run_id, first, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, r.ID, j.stored, body)
 		}
-		if err == nil {
+		if err == nil && inserted > 0 {
 			err = j.service.advance(tx, &r, counted)
 		}
 		if err != nil {

@@ -103,7 +103,7 @@ type Service struct {
 // New returns the service, and registers its workers with db's job client.
 func New(db *store.DB, engine *research.Engine, accounts *account.Service, deliveries *delivery.Service, config Config, log *slog.Logger) *Service {
 	s := &Service{db: db, engine: engine, accounts: accounts, deliveries: deliveries, config: config, log: log}
-	store.Work(db, config.Workers, s.work)
+	store.Work(db, store.Worker[runJob]{Slots: config.Workers, Do: s.work, Replace: replaceJob})
 	return s
 }
 

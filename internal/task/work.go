@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -30,10 +31,15 @@ type runJob struct {
 
 func (runJob) Kind() string { return "run" }
 
-func (s *Service) work(ctx context.Context, _ int64, job runJob) error {
+func replaceJob(tx *store.Tx, _ int64, job runJob) error {
+	_, err := tx.Enqueue(job, store.First)
+	return err
+}
+
+func (s *Service) work(ctx context.Context, jobID int64, job runJob) error {
 	changed, stop := s.db.Watch(runTopic(job.RunID))
 	defer stop()
-	r, err := s.claim(ctx, job.RunID)
+	r, err := s.claim(ctx, jobID, job.RunID)
 	if err == nil && !r.Status.Final() {
 		err = s.execute(ctx, r, changed)
 	}
@@ -44,10 +50,14 @@ func (s *Service) work(ctx context.Context, _ int64, job runJob) error {
 }
 
 // claim begins an attempt, which fences off every earlier one.
-func (s *Service) claim(ctx context.Context, id string) (r run, err error) {
+func (s *Service) claim(ctx context.Context, jobID int64, id string) (r run, err error) {
 	err = s.db.Persist(ctx, func(tx *store.Tx) error {
 		if r, err = loadRun(tx, id); err != nil || r.Status.Final() {
 			return err
+		}
+		// A node that was paused before it came here must not take the run from its heir.
+		if ours, err := tx.HasJob(jobID); err != nil || !ours {
+			return cmp.Or(err, errOver)
 		}
 		if r.attempt >= maxAttempts {
 			detail := fmt.Sprintf("The run was cut short %d times, so Krawl gave it up; the server's log has the cause.", maxAttempts)
@@ -105,7 +115,10 @@ func (s *Service) execute(ctx context.Context, r run, changed <-chan struct{}) e
 			continue
 		}
 		if end.Report == nil && ctx.Err() != nil {
-			return errors.Join(ctx.Err(), s.handBack(r))
+			return errors.Join(ctx.Err(), s.db.Write(context.WithoutCancel(ctx), r.handBack))
+		}
+		if end.outage != nil && limited.Err() == nil {
+			return errors.Join(end.outage, s.db.Persist(ctx, r.handBack))
 		}
 		if end.Report == nil && limited.Err() != nil {
 			end = Ending{Code: timedOut, Detail: fmt.Sprintf(
@@ -115,11 +128,9 @@ func (s *Service) execute(ctx context.Context, r run, changed <-chan struct{}) e
 	}
 }
 
-// handBack uncounts an attempt that an orderly stop cut short.
-func (s *Service) handBack(r run) error {
-	return s.db.Write(context.Background(), func(tx *store.Tx) error {
-		return tx.Exec(`UPDATE runs SET attempt = attempt - 1 WHERE id = $1 AND attempt = $2`, r.ID, r.attempt)
-	})
+// handBack uncounts an attempt that an orderly stop or an outage cut short.
+func (r run) handBack(tx *store.Tx) error {
+	return tx.Exec(`UPDATE runs SET attempt = attempt - 1 WHERE id = $1 AND attempt = $2`, r.ID, r.attempt)
 }
 
 // research turns whatever comes of a run, a panic too, into an ending.
@@ -144,7 +155,9 @@ func (s *Service) research(ctx context.Context, r run, journal research.Journal)
 	if err == nil {
 		return end
 	}
-	if ctx.Err() == nil && !errors.Is(err, errOver) {
+	if store.Unavailable(err) {
+		broken.outage = err
+	} else if ctx.Err() == nil && !errors.Is(err, errOver) {
 		s.log.Error("a run failed", "run_id", r.ID, "error", err)
 	}
 	return broken

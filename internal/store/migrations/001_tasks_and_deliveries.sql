@@ -7,6 +7,12 @@ CREATE TABLE settings (
     value BYTEA NOT NULL
 );
 
+-- The servers that share a PostgreSQL database.
+CREATE TABLE nodes (
+    id      TEXT PRIMARY KEY,
+    seen_at BIGINT NOT NULL
+);
+
 CREATE TABLE accounts (
     name             TEXT PRIMARY KEY,
     waiting_tasks    BIGINT NOT NULL DEFAULT 0, -- how many of its runs are queued
@@ -103,6 +109,7 @@ CREATE TABLE runs (
     summary         TEXT
 );
 CREATE INDEX tasks_by_account ON runs (account, id) WHERE lookout_id IS NULL;
+CREATE INDEX runs_queued ON runs (created_at) WHERE status = 'queued';
 CREATE INDEX runs_by_batch ON runs (batch_id) WHERE batch_id IS NOT NULL;
 CREATE INDEX runs_by_lookout ON runs (lookout_id, id) WHERE lookout_id IS NOT NULL;
 CREATE INDEX runs_with_changes ON runs (lookout_id, id) WHERE has_changes;
@@ -137,7 +144,7 @@ CREATE TABLE texts (
 
 CREATE TABLE result_sources (
     result_id TEXT NOT NULL REFERENCES results (id) ON DELETE CASCADE,
-    n         INTEGER NOT NULL,
+    n         BIGINT NOT NULL,
     sha256    TEXT NOT NULL REFERENCES texts (sha256),
     PRIMARY KEY (result_id, n)
 );
@@ -148,6 +155,7 @@ CREATE TABLE endpoints (
     account          TEXT NOT NULL,
     url              TEXT NOT NULL,
     pattern          TEXT NOT NULL,  -- the URL in the form that is matched
+    pattern_sha256   BYTEA NOT NULL, -- since a long one would not fit an index
     credentials      BYTEA NOT NULL, -- secrets and headers as JSON, encrypted if there is a key
     rotating_until   BIGINT,
     rate_limit       DOUBLE PRECISION,
@@ -161,7 +169,7 @@ CREATE TABLE endpoints (
     lane_job         BIGINT,         -- the job that sends for it; NULL while its lane sleeps
     due_at           BIGINT,         -- when a sleeping lane has work again
     created_at       BIGINT NOT NULL,
-    UNIQUE (account, pattern)
+    UNIQUE (account, pattern_sha256)
 );
 CREATE INDEX endpoints_by_account ON endpoints (account, id);
 CREATE INDEX endpoints_due ON endpoints (due_at) WHERE due_at IS NOT NULL;
