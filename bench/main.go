@@ -1,3 +1,5 @@
+//go:build unix
+
 // Command bench builds krawl, starts it, and measures it beside the floor: a bare
 // sign-and-POST to the same loopback receiver, in the same run.
 //
@@ -24,7 +26,7 @@ type measure struct {
 
 var measures = []measure{
 	{"idle", idle}, {"events", events}, {"latency", latency}, {"hung", hung}, {"tasks", tasks}, {"resume", resume}, {"lookouts", lookouts},
-	{"keys", keys}, {"corpus", corpus}, {"pages", pages},
+	{"keys", keys}, {"corpus", corpus}, {"pages", pages}, {"postgres", postgres}, {"nodes", nodes}, {"takeover", takeover},
 }
 
 // bench is what the measures share.
@@ -33,7 +35,8 @@ type bench struct {
 	log               *os.File
 	receiver          *receiver
 	databases         int
-	running           []*rig.Server
+	// cleanups are called when a measure ends, the last first.
+	cleanups []func()
 }
 
 func main() {
@@ -71,10 +74,10 @@ func run(names []string) (err error) {
 			continue
 		}
 		err := m.run(b)
-		for _, server := range b.running {
-			server.Kill()
+		for _, cleanup := range slices.Backward(b.cleanups) {
+			cleanup()
 		}
-		if b.running = nil; err != nil {
+		if b.cleanups = nil; err != nil {
 			return fmt.Errorf("%s: %w", m.name, err)
 		}
 	}
@@ -96,6 +99,6 @@ func (b *bench) serve(db string, flags ...string) (*rig.Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.running = append(b.running, server)
+	b.cleanups = append(b.cleanups, server.Kill)
 	return server, server.Ready(context.Background())
 }

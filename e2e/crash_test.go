@@ -79,6 +79,12 @@ type load struct {
 	done         sync.WaitGroup
 }
 
+func (l *load) count() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return len(l.acknowledged)
+}
+
 func startLoad(t testing.TB, n int, server func(i int) api, hookURL, siteURL string) *load {
 	l := &load{}
 	l.done.Go(func() {
@@ -116,11 +122,7 @@ func TestNothingIsLostThroughKills(t *testing.T) { // D13
 	random := rand.New(rand.NewPCG(1, 2))
 	for kill := range kills {
 		mark := (kill*2*tasks + random.IntN(2*tasks)) / (kills + 1)
-		eventually(t, "the work advances", func() bool {
-			l.mu.Lock()
-			defer l.mu.Unlock()
-			return len(l.acknowledged)+len(hook.received()) >= mark
-		})
+		eventually(t, "the work advances", func() bool { return l.count()+len(hook.received()) >= mark })
 		<-time.After(time.Duration(random.IntN(20_000)) * time.Microsecond)
 		server.Load().Kill()
 		restart()

@@ -133,3 +133,22 @@ func newSite(t testing.TB, page string) *site {
 func (s *site) show(page string) {
 	s.handle(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, page) })
 }
+
+// gate is a site that holds its answer, fact, until it is opened.
+type gate struct {
+	*site
+	open func()
+}
+
+func newGate(t testing.TB) gate {
+	opened := make(chan struct{})
+	g := gate{newSite(t, ""), func() { close(opened) }}
+	g.handle(func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case <-opened:
+			_, _ = io.WriteString(w, fact)
+		case <-r.Context().Done():
+		}
+	})
+	return g
+}

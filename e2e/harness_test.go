@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"net"
@@ -74,8 +75,9 @@ func await[T any](t testing.TB, what string, from <-chan T) (value T) {
 
 // network is all that a server under test can reach: loopback, and the names given to it.
 type network struct {
-	names   sync.Map // of []netip.Addr
-	proxied bool     // by the environment's settings
+	names   sync.Map          // of []netip.Addr
+	proxied bool              // by the environment's settings
+	forward map[string]string // from one address to another
 	mu      sync.Mutex
 	dialed  []string
 }
@@ -109,7 +111,7 @@ func (n *network) seam() netguard.Network {
 			if to, err := netip.ParseAddrPort(address); err != nil || !to.Addr().IsLoopback() {
 				return nil, fmt.Errorf("tests do not leave loopback for %s", address)
 			}
-			return new(net.Dialer).DialContext(ctx, kind, address)
+			return new(net.Dialer).DialContext(ctx, kind, cmp.Or(n.forward[address], address))
 		},
 	}
 	if !n.proxied {
@@ -247,6 +249,13 @@ func write(t testing.TB, path, text string) {
 	t.Helper()
 	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
 	must(t, os.WriteFile(path, []byte(text), 0o644))
+}
+
+func read(t testing.TB, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	must(t, err)
+	return data
 }
 
 func must(t testing.TB, err error) {

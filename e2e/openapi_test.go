@@ -174,7 +174,9 @@ func TestAccountsNeverCross(t *testing.T) {
 			if string(op.Security) != "[]" {
 				s.do(route, body).refused(http.StatusUnauthorized)
 			}
-			if method == "get" {
+			if path == "/metrics" {
+				owner.do(route, "").refused(http.StatusForbidden, "default account")
+			} else if method == "get" {
 				contains(t, "200 204", fmt.Sprint(owner.do(route, "").status))
 			}
 			if named {

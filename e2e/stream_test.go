@@ -80,18 +80,11 @@ func TestStream(t *testing.T) {
 
 func TestStreamIsLiveAndHangingUpStopsNothing(t *testing.T) {
 	t.Parallel()
-	s, quick, slow, release := start(t), newSite(t, fact), newSite(t, ""), make(chan struct{})
-	slow.handle(func(w http.ResponseWriter, r *http.Request) {
-		select {
-		case <-release:
-		case <-r.Context().Done():
-		}
-		_, _ = io.WriteString(w, fact)
-	})
+	s, quick, slow := start(t), newSite(t, fact), newGate(t)
 	live := s.stream("POST /research", object("query", question, "urls", []string{quick.URL, slow.URL}))
 	same(t, "while it runs", namesOf([]sent{live.next(), live.next(), live.next()}), "session", "plan", "source")
 	equal(t, "in silence, a comment", live.next(), sent{data: "still working"})
 	must(t, live.Close())
-	close(release)
+	slow.open()
 	equal(t, "status", s.ended(s.tasks()[0].ID).Status, "completed")
 }

@@ -58,7 +58,9 @@ func (s *server) identify(w http.ResponseWriter, r *http.Request) error {
 	} else if err != nil {
 		return err
 	}
-	callOf(r.Context()).account = caller.Account
+	if callOf(r.Context()).account = caller.Account; r.URL.Path == metricsPath {
+		return nil // a flood must not blind the operator
+	}
 	allowance, err := s.Accounts.Spend(caller)
 	if allowance.Limit > 0 {
 		h := w.Header()

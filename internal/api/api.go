@@ -25,6 +25,7 @@ type Services struct {
 	Tasks      *task.Service
 	Lookouts   *lookout.Service
 	Deliveries *delivery.Service
+	Metrics    http.Handler
 	// Ready says why the server cannot take work yet, or nil.
 	Ready func() error
 	// Stopping ends when the server begins to stop. Held answers are then given.

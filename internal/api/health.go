@@ -4,8 +4,14 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"krawl/internal/account"
 	"krawl/internal/version"
 )
+
+const metricsPath = "/metrics"
 
 type status struct {
 	Status  string `json:"status" example:"ok"`
@@ -23,5 +29,16 @@ func (s *server) healthRoutes() {
 				return status{}, unavailable("not_ready", "The server is not ready: "+err.Error()+".")
 			}
 			return ok, nil
+		})
+
+	handle(s, operation{"metrics", http.MethodGet, metricsPath, "Get this node's metrics, for Prometheus", http.StatusOK},
+		func(_ context.Context, name string, _ *struct{}) (*huma.StreamResponse, error) {
+			if name != account.Default {
+				return nil, &problem{status: http.StatusForbidden, Code: "forbidden", Detail: "Metrics cover every account; ask with a key of the default account."}
+			}
+			return &huma.StreamResponse{Body: func(h huma.Context) {
+				r, w := humago.Unwrap(h)
+				s.Metrics.ServeHTTP(w, r)
+			}}, nil
 		})
 }

@@ -64,6 +64,7 @@ func (s *server) lookoutRoutes() {
 	route(s, operation{"run-lookout", http.MethodPost, one + "/run", "Run a lookout now", http.StatusAccepted},
 		func(ctx context.Context, account string, in *byID) (startedRun, error) {
 			id, err := s.Lookouts.RunNow(ctx, account, in.ID)
+			noteMade(ctx, "run_id", id)
 			return startedRun{id}, err
 		})
 

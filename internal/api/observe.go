@@ -16,11 +16,19 @@ type call struct {
 	id, account string
 	body        []byte
 	ticket      *store.Ticket // nil without an Idempotency-Key
+	// made names what it started, which ties its line in the log to those of the work.
+	made slog.Attr
 }
 
 type callKey struct{}
 
 func callOf(ctx context.Context) *call { return ctx.Value(callKey{}).(*call) }
+
+func noteMade(ctx context.Context, key, id string) {
+	if id != "" {
+		callOf(ctx).made = slog.String(key, id)
+	}
+}
 
 // statusWriter remembers the status of an answer.
 type statusWriter struct {
@@ -52,11 +60,11 @@ func (s *server) observe(next http.Handler) http.Handler {
 				internal().write(recorder)
 			}
 			level := slog.LevelInfo
-			if isProbe(r.URL.Path) {
+			if isProbe(r.URL.Path) || r.URL.Path == metricsPath {
 				level = slog.LevelDebug
 			}
 			s.Log.LogAttrs(r.Context(), level, "request", slog.String("request_id", c.id), slog.String("method", r.Method),
-				slog.String("path", r.URL.Path), slog.Int("status", recorder.status), slog.Duration("took", time.Since(began)))
+				slog.String("path", r.URL.Path), slog.Int("status", recorder.status), slog.Duration("took", time.Since(began)), c.made)
 		}()
 		next.ServeHTTP(recorder, r.WithContext(context.WithValue(r.Context(), callKey{}, c)))
 	})

@@ -59,6 +59,7 @@ func finishDocument(doc *huma.OpenAPI) *huma.OpenAPI {
 	text := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString}}
 	bodies := map[string]map[string]*huma.MediaType{
 		"get-result":      {"application/json": {Schema: schemas.Schema(reflect.TypeFor[task.Result](), true, "")}, "text/markdown": text, "text/html": text},
+		"metrics":         {"text/plain": text},
 		"get-source":      {"text/plain": text},
 		"stream-research": {"text/event-stream": text},
 		"stream-task":     {"text/event-stream": text},

@@ -47,6 +47,7 @@ func (s *server) streamRoutes() {
 	handle(s, operation{"stream-research", http.MethodPost, "/research", "Start a task, and follow it as server-sent events", http.StatusOK},
 		func(ctx context.Context, account string, in *body[task.Request]) (*huma.StreamResponse, error) {
 			accepted, err := s.Tasks.Submit(ctx, account, in.Body)
+			noteMade(ctx, "run_id", accepted.ID)
 			return s.stream(account, accepted.Task, 0), err
 		})
 

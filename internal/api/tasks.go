@@ -34,6 +34,7 @@ func (s *server) taskRoutes() {
 	handle(s, operation{"start-research", http.MethodPost, "/research/async", "Start a task", http.StatusAccepted},
 		func(ctx context.Context, account string, in *body[task.Request]) (*acceptedTask, error) {
 			accepted, err := s.Tasks.Submit(ctx, account, in.Body)
+			noteMade(ctx, "run_id", accepted.ID)
 			out := &acceptedTask{Location: "/tasks/" + accepted.ID, Body: accepted}
 			if accepted.Busy() {
 				out.RetryAfter = retrySoon
@@ -44,6 +45,7 @@ func (s *server) taskRoutes() {
 	handle(s, operation{"start-batch", http.MethodPost, "/research/batch", "Start several tasks, all or none", http.StatusAccepted},
 		func(ctx context.Context, account string, in *body[task.BatchRequest]) (*acceptedBatch, error) {
 			batch, err := s.Tasks.SubmitBatch(ctx, account, in.Body)
+			noteMade(ctx, "batch_id", batch.ID)
 			out := &acceptedBatch{Body: batch}
 			if batch.Busy() {
 				out.RetryAfter = retrySoon

@@ -49,7 +49,8 @@ func Run(ctx context.Context, args []string, world World) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", withoutPrivateValue(err), cmd.CommandPath())
 	})
-	root.AddCommand(serveCommand(world), listenCommand(world), researchCommand(world), keysCommand(world), diffCommand(world))
+	root.AddCommand(serveCommand(world), listenCommand(world), researchCommand(world), keysCommand(world), diffCommand(world),
+		doctorCommand(world), backupCommand(world), migrateCommand(world))
 	root.SetArgs(args)
 	root.SetOut(world.Stdout)
 	root.SetErr(world.Stderr)

@@ -69,6 +69,6 @@ func keysCommand(world World) *cobra.Command {
 		}),
 	}
 	cmd := group("keys", "Make, list and revoke API keys, also while the server runs", create, list, revoke)
-	cmd.PersistentFlags().StringVar(&path, "db", "krawl.db", "the server's database")
+	declareDatabase(cmd.PersistentFlags(), &path)
 	return cmd
 }

@@ -17,10 +17,12 @@ import (
 	"krawl/internal/api"
 	"krawl/internal/delivery"
 	"krawl/internal/lookout"
+	"krawl/internal/metrics"
 	"krawl/internal/netguard"
 	"krawl/internal/research"
 	"krawl/internal/store"
 	"krawl/internal/task"
+	"krawl/internal/version"
 )
 
 // stopLimit bounds an orderly stop. What is unfinished by then is resumed at the next start.
@@ -44,7 +46,8 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 	if err := settings.check(); err != nil {
 		return err
 	}
-	log := settings.logger(world.Stderr)
+	log, counts := settings.logger(world.Stderr), metrics.New()
+	settings.tasks.Metrics, settings.deliveries.Metrics, settings.research.model.Spent = counts, counts, counts.TokensUsed
 	engine, err := settings.research.engine(world, log)
 	if err != nil {
 		return err
@@ -99,9 +102,10 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 		})
 	}
 	handler := api.New(api.Services{
-		Accounts: accounts, Tasks: tasks, Lookouts: lookouts, Deliveries: deliveries, Stopping: ctx, Log: log,
+		Accounts: accounts, Tasks: tasks, Lookouts: lookouts, Deliveries: deliveries, Metrics: counts, Stopping: ctx, Log: log,
 		Ready: func() error { return ready(db, engine) },
 	})
+	log.Info("serving", "node", db.Node(), "database", store.Shown(settings.db), "version", version.Number)
 	greet(world.Stdout, listener.Addr(), settings, engine.DefaultSources(), open)
 	return serveHTTP(ctx, listener, handler, log, db.StopJobs)
 }

@@ -34,7 +34,7 @@ type serveSettings struct {
 func (s *serveSettings) declare(f *pflag.FlagSet) {
 	f.SortFlags = false
 	f.StringVar(&s.addr, "addr", "127.0.0.1:8080", "where to listen; beyond loopback it needs an API key")
-	f.StringVar(&s.db, "db", "krawl.db", "a SQLite file, made if it is new, or a postgres:// URL")
+	declareDatabase(f, &s.db)
 	f.StringVar(&s.accounts.APIKey, "api-key", "", "the default account's key; krawl keys create makes others")
 	s.research.declare(f)
 

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"krawl/internal/metrics"
 	"krawl/internal/netguard"
 	"krawl/internal/store"
 )
@@ -23,6 +24,7 @@ type Config struct {
 	Retries []time.Duration
 	// Secret, if set, is the secret of SecretAccount's endpoints that are made on first use.
 	Secret, SecretAccount string
+	Metrics               *metrics.Set
 }
 
 // Service keeps the endpoints and the outbox, and runs the lanes.
@@ -38,6 +40,12 @@ type Service struct {
 func New(db *store.DB, config Config, log *slog.Logger) *Service {
 	s := &Service{db: db, config: config, log: log, transport: config.Guard.Transport(maxWindow)}
 	store.Work(db, store.Worker[laneJob]{Slots: maxLanes, Do: s.runLane, Replace: replaceLane})
+	config.Metrics.Gauge("deliveries_pending", "Events that have not been delivered yet.",
+		db.Measure(`SELECT count(*) FROM deliveries WHERE status = 'pending'`))
+	config.Metrics.Gauge("deliveries_oldest_pending_seconds", "The age of the oldest event that has not been delivered yet.",
+		db.MeasureAge(`SELECT min(created_at) FROM deliveries WHERE status = 'pending'`))
+	config.Metrics.Gauge("endpoints_disabled", "Endpoints whose events are kept as failed.",
+		db.Measure(`SELECT count(*) FROM endpoints WHERE disabled_reason IS NOT NULL`))
 	return s
 }
 

@@ -54,20 +54,22 @@ type Filter struct {
 
 // Deliveries lists an account's deliveries.
 func (s *Service) Deliveries(account string, f Filter, paging store.Paging) (store.Page[Delivery], error) {
-	page, err := store.List(s.db, (*Delivery).fields, selectDelivery+` WHERE account = $1`, account, paging,
-		store.Filter{Condition: "run_id =", Value: strings.ToLower(f.TaskID)},
-		store.Filter{Condition: "lookout_id =", Value: strings.ToLower(f.LookoutID)},
-		store.Filter{Condition: "endpoint_id =", Value: strings.ToLower(f.EndpointID)},
-		store.Filter{Condition: "status =", Value: f.Status})
-	for i := 0; err == nil && i < len(page.Items); i++ {
-		err = page.Items[i].complete(s.db)
-	}
-	return page, err
+	return store.Snapshot(s.db, func(q store.Querier) (store.Page[Delivery], error) {
+		page, err := store.List(q, (*Delivery).fields, selectDelivery+` WHERE account = $1`, account, paging,
+			store.Filter{Condition: "run_id =", Value: strings.ToLower(f.TaskID)},
+			store.Filter{Condition: "lookout_id =", Value: strings.ToLower(f.LookoutID)},
+			store.Filter{Condition: "endpoint_id =", Value: strings.ToLower(f.EndpointID)},
+			store.Filter{Condition: "status =", Value: f.Status})
+		for i := 0; err == nil && i < len(page.Items); i++ {
+			err = page.Items[i].complete(q)
+		}
+		return page, err
+	})
 }
 
 // Delivery returns one of an account's deliveries.
 func (s *Service) Delivery(account, id string) (Delivery, error) {
-	return ownDelivery(s.db, account, id)
+	return store.Snapshot(s.db, func(q store.Querier) (Delivery, error) { return ownDelivery(q, account, id) })
 }
 
 func ownDelivery(q store.Querier, account, id string) (Delivery, error) {

@@ -122,7 +122,7 @@ func (s *Service) Update(ctx context.Context, account, id string, edit Edit) (En
 			e.RateLimit = store.Nullable(*edit.RateLimit)
 		}
 		if edit.Enabled != nil && !*edit.Enabled && e.Enabled {
-			return disable(tx, id, "It was disabled by hand.")
+			return s.disable(tx, id, "It was disabled by hand.")
 		}
 		if edit.Enabled != nil && *edit.Enabled {
 			err := tx.Exec(`UPDATE endpoints SET disabled_reason = NULL, failures = 0, failing_since = NULL WHERE id = $1`, id)
@@ -173,7 +173,7 @@ func (s *Service) alter(tx *store.Tx, account, id string, change alteration) err
 }
 
 // disable stops all sending, and keeps what was waiting as failed, for replay.
-func disable(tx *store.Tx, endpointID, reason string) error {
+func (s *Service) disable(tx *store.Tx, endpointID, reason string) error {
 	if err := tx.Exec(`UPDATE endpoints SET disabled_reason = $2 WHERE id = $1`, endpointID, reason); err != nil {
 		return err
 	}
@@ -181,13 +181,11 @@ func disable(tx *store.Tx, endpointID, reason string) error {
 	if err != nil {
 		return err
 	}
-	err = tx.Exec(`UPDATE deliveries SET status = 'failed', next_attempt_at = NULL, finished_at = $2
-		WHERE endpoint_id = $1 AND status = 'pending'`, endpointID, tx.Now)
-	if err != nil {
+	if err := s.end(tx, Failed, `endpoint_id = $3 AND status = 'pending'`, endpointID); err != nil {
 		return err
 	}
 	// A run's later events may belong to an endpoint that was registered meanwhile.
-	return arrange(tx, runs...)
+	return s.arrange(tx, runs...)
 }
 
 // Delete forgets an endpoint and its secrets. Its deliveries stay in the log,
@@ -197,7 +195,7 @@ func (s *Service) Delete(ctx context.Context, account, id string) error {
 		if _, err := ownEndpoint(tx, account, id); err != nil {
 			return err
 		}
-		if err := disable(tx, id, ""); err != nil {
+		if err := s.disable(tx, id, ""); err != nil {
 			return err
 		}
 		return tx.Exec(`DELETE FROM endpoints WHERE id = $1`, id)
@@ -217,7 +215,7 @@ func (s *Service) Test(ctx context.Context, account, id string) (Ping, error) {
 		if err != nil {
 			return Ping{}, err
 		}
-		eventID, err := enqueue(tx, account, e, pingURL(e.URL), webhook.Event{Type: webhook.Ping, EndpointID: id})
+		eventID, err := s.enqueue(tx, account, e, pingURL(e.URL), webhook.Event{Type: webhook.Ping, EndpointID: id})
 		return Ping{eventID, e.warning()}, err
 	})
 }

@@ -33,12 +33,12 @@ const (
 func (s *Service) Emit(tx *store.Tx, account, url string, event webhook.Event) error {
 	e, a, _, err := s.resolve(tx, account, url)
 	if err == nil {
-		_, err = enqueue(tx, account, e, a.full, event)
+		_, err = s.enqueue(tx, account, e, a.full, event)
 	}
 	return err
 }
 
-func enqueue(tx *store.Tx, account string, e endpoint, url string, event webhook.Event) (id string, err error) {
+func (s *Service) enqueue(tx *store.Tx, account string, e endpoint, url string, event webhook.Event) (id string, err error) {
 	event.EventID, event.Timestamp = store.NewID(), tx.Now.Std()
 	payload, err := event.MarshalJSON()
 	if err != nil {
@@ -51,6 +51,7 @@ func enqueue(tx *store.Tx, account string, e endpoint, url string, event webhook
 	status, next, finished := Pending, tx.Now, chrono.Time(0)
 	if !e.Enabled {
 		status, next, finished = Failed, 0, tx.Now
+		tx.AfterCommit(func() { s.config.Metrics.DeliveriesEnded(string(Failed), 1) })
 	}
 	err = tx.Exec(`INSERT INTO deliveries (id, account, endpoint_id, url, event, run_id, lookout_id, place,
 		status, next_attempt_at, created_at, finished_at, payload) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)`,
@@ -60,9 +61,16 @@ func enqueue(tx *store.Tx, account string, e endpoint, url string, event webhook
 		err = wake(tx, e.ID, e.laneJob)
 	}
 	if err == nil && event.RunID != "" {
-		err = arrange(tx, event.RunID)
+		err = s.arrange(tx, event.RunID)
 	}
 	return event.EventID, err
+}
+
+// end gives a final status to the deliveries that match a condition, whose arguments start at $3.
+func (s *Service) end(tx *store.Tx, status Status, condition string, args ...any) error {
+	n, err := tx.Count(`UPDATE deliveries SET status = $1, next_attempt_at = NULL, finished_at = $2 WHERE `+condition, append([]any{status, tx.Now}, args...)...)
+	tx.AfterCommit(func() { s.config.Metrics.DeliveriesEnded(string(status), n) })
+	return err
 }
 
 // queued is a pending event of a lookout's run.
@@ -77,7 +85,7 @@ func (q *queued) fields() []any { return []any{&q.id, &q.endpointID, &q.place, &
 // arrange keeps each run's events in order: only the first that is pending has a
 // time for its next attempt. A final event passes those before it once one of
 // them has failed too often. Call it whenever one of a run's events changes.
-func arrange(tx *store.Tx, runIDs ...string) error {
+func (s *Service) arrange(tx *store.Tx, runIDs ...string) error {
 	for _, runID := range runIDs {
 		line, err := store.All(tx, (*queued).fields, `SELECT id, endpoint_id, place, tries, next_attempt_at
 			FROM deliveries WHERE run_id = $1 AND status = 'pending' ORDER BY place`, runID)
@@ -86,9 +94,7 @@ func arrange(tx *store.Tx, runIDs ...string) error {
 		}
 		if last := len(line) - 1; last > 0 && line[last].place == finalPlace &&
 			slices.ContainsFunc(line[:last], func(q queued) bool { return q.tries >= skipAfter }) {
-			err := tx.Exec(`UPDATE deliveries SET status = 'skipped', next_attempt_at = NULL, finished_at = $2
-				WHERE run_id = $1 AND status = 'pending' AND place < $3`, runID, tx.Now, finalPlace)
-			if err != nil {
+			if err := s.end(tx, Skipped, `run_id = $3 AND status = 'pending' AND place < $4`, runID, finalPlace); err != nil {
 				return err
 			}
 			line = line[last:]

@@ -52,7 +52,7 @@ func (l *lane) record(ctx context.Context) error {
 	})
 	for _, o := range l.finished {
 		delete(l.busy, o.key())
-		if !o.succeeded() {
+		if l.config.Metrics.Attempted(o.succeeded()); !o.succeeded() {
 			// The error may quote the receiver, so it stays in the delivery log.
 			l.log.Warn("a delivery attempt failed", "delivery_id", o.id, "endpoint_id", l.endpointID, "status_code", o.status)
 		}
@@ -63,19 +63,18 @@ func (l *lane) record(ctx context.Context) error {
 
 func (l *lane) recordAttempt(tx *store.Tx, o outcome) error {
 	// A delivery that was failed, skipped or tried by another node meanwhile stays so, unless it arrived.
-	const settle = `UPDATE deliveries SET status = $2, tries = tries + $3, next_attempt_at = $4, finished_at = $5 WHERE id = $1`
-	const unchanged = ` AND status = 'pending' AND tries = $6`
+	const unchanged = `id = $3 AND status = 'pending' AND tries = $4`
 	var err error
 	switch {
 	case o.succeeded():
-		err = tx.Exec(settle, o.id, Delivered, 0, nil, tx.Now)
+		err = l.end(tx, Delivered, `id = $3`, o.id)
 	case o.status == http.StatusGone || o.tries >= len(l.config.Retries):
-		err = tx.Exec(settle+unchanged, o.id, Failed, 1, nil, tx.Now, o.tries)
+		err = l.end(tx, Failed, unchanged, o.id, o.tries)
 	default:
 		// Jitter only lengthens a wait, so that attempts never come faster than the schedule.
 		wait := max(l.config.Retries[o.tries], o.retryAfter)
 		wait += rand.N(l.config.Retries[o.tries]/10+1) + time.Millisecond
-		err = tx.Exec(settle+unchanged, o.id, Pending, 1, tx.Now.Add(wait), nil, o.tries)
+		err = tx.Exec(`UPDATE deliveries SET tries = $1, next_attempt_at = $2 WHERE `+unchanged, o.tries+1, tx.Now.Add(wait), o.id, o.tries)
 	}
 	if err != nil {
 		return err
@@ -86,7 +85,7 @@ func (l *lane) recordAttempt(tx *store.Tx, o outcome) error {
 	if err != nil || o.run == nil {
 		return err
 	}
-	return arrange(tx, *o.run)
+	return l.arrange(tx, *o.run)
 }
 
 // recordHealth updates the endpoint, and pauses or disables it if its answers call for that.
@@ -126,5 +125,5 @@ func (l *lane) recordHealth(tx *store.Tx) error {
 		return nil
 	}
 	tx.AfterCommit(func() { l.log.Warn("an endpoint was disabled", "endpoint_id", e.ID, "reason", reason) })
-	return disable(tx, e.ID, reason)
+	return l.disable(tx, e.ID, reason)
 }

@@ -32,7 +32,7 @@ func (s *Service) Replay(ctx context.Context, account, id string) (d Delivery, e
 			return err
 		}
 		if d.run != nil {
-			if err := arrange(tx, *d.run); err != nil {
+			if err := s.arrange(tx, *d.run); err != nil {
 				return err
 			}
 		}
@@ -61,7 +61,7 @@ func (s *Service) ReplayFailed(ctx context.Context, account, endpointID string, 
 		if err != nil {
 			return err
 		}
-		return arrange(tx, runs...)
+		return s.arrange(tx, runs...)
 	})
 	return n, err
 }

@@ -31,6 +31,8 @@ type Config struct {
 	Model   string
 	Key     string
 	Context int // the model's window in tokens; 8192 if zero
+	// Spent, if set, hears of each call's tokens.
+	Spent func(input, output int)
 	// Dial, if set, makes every connection, and no proxy is used.
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 }
@@ -89,6 +91,9 @@ func (c *Client) Complete(ctx context.Context, prompt Prompt) (Reply, error) {
 	call, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	reply, err := c.complete(call, prompt)
+	if c.config.Spent != nil {
+		c.config.Spent(reply.InputTokens, reply.OutputTokens)
+	}
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return Reply{}, ctx.Err()

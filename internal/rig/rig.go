@@ -30,7 +30,7 @@ func Build(dir string) (binary string, err error) {
 
 // Server is a running krawl serve.
 type Server struct {
-	URL     string
+	URL, DB string
 	Key     string // sent with each Call, if set
 	Process *os.Process
 	cmd     *exec.Cmd
@@ -55,7 +55,7 @@ func Serve(binary, db, docs string, log io.Writer, flags ...string) (*Server, er
 	if !listening {
 		return nil, fmt.Errorf("krawl serve did not start: %w", cmd.Wait())
 	}
-	return &Server{URL: url, Process: cmd.Process, cmd: cmd}, nil
+	return &Server{URL: url, DB: db, Process: cmd.Process, cmd: cmd}, nil
 }
 
 // Ready returns once the server's /ready says so.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"krawl/internal/chrono"
 	"krawl/internal/fault"
 )
 
@@ -23,14 +25,29 @@ func (db *DB) each(query string, args []any, scan func(*sql.Rows) error) error {
 	})
 }
 
-// within is a Querier for the store's own use of a pool.
+// Snapshot calls read with a Querier that sees the database as it stood at one
+// moment, for an answer that takes several queries.
+func Snapshot[T any](db *DB, read func(Querier) (T, error)) (answer T, err error) {
+	err = db.engine.read(db.life, func(ctx context.Context, pool *sql.DB) error {
+		tx, err := pool.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+		if err != nil {
+			return classify(err)
+		}
+		defer tx.Rollback() //nolint:errcheck // it wrote nothing
+		answer, err = read(within{ctx, tx})
+		return err
+	})
+	return answer, err
+}
+
+// within is a Querier on a pool or a transaction.
 type within struct {
 	ctx  context.Context
-	pool *sql.DB
+	from rowSource
 }
 
 func (w within) each(query string, args []any, scan func(*sql.Rows) error) error {
-	return eachRow(w.ctx, w.pool, query, args, scan)
+	return eachRow(w.ctx, w.from, query, args, scan)
 }
 
 type rowSource interface {
@@ -128,4 +145,17 @@ func JSON(value any) ([]byte, error) {
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
+
+// Measure returns what reads a query's one number.
+func (db *DB) Measure(query string) func() (float64, error) {
+	return func() (float64, error) { return Value[float64](db, query) }
+}
+
+// MeasureAge returns what reads the seconds since the time that a query selects, or 0 for none.
+func (db *DB) MeasureAge(query string) func() (float64, error) {
+	return func() (float64, error) {
+		at, err := Value[chrono.Time](db, query)
+		return max(db.Now().Sub(cmp.Or(at, db.Now())), 0).Seconds(), err
+	}
 }

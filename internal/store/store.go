@@ -51,6 +51,8 @@ type engine interface {
 	rollCall(ctx context.Context) (own, orphans []int64, err error)
 	// scrub makes what was overwritten in these tables unreadable in the files.
 	scrub(ctx context.Context, tables []string) error
+	// examine looks for damage, and for settings that put data at risk.
+	examine(db *DB) error
 	close() error
 }
 

@@ -35,36 +35,41 @@ type vaultLock struct {
 // Unlock refuses a wrong or missing encryption key, and must be called before Seal
 // or Unseal. The first start with a key encrypts what is stored already.
 func (db *DB) Unlock(ctx context.Context, key string) error {
-	stored, err := Setting(db, vaultSetting)
+	lock, err := db.tryKey(key)
 	switch {
-	case err != nil, stored == nil && key == "":
+	case err != nil, key == "", lock != nil && lock.Scrubbed:
 		return err
-	case key == "":
-		return errors.New("this database's webhook secrets are encrypted; give its key with --encryption-key or KRAWL_ENCRYPTION_KEY")
-	case stored == nil:
+	case lock == nil:
 		if err := db.encrypt(ctx, key); err != nil {
 			return err
 		}
 		return db.Unlock(ctx, key)
-	}
-	var lock vaultLock
-	if err := json.Unmarshal(stored, &lock); err != nil {
-		return err
-	}
-	if db.aead, err = lock.cipher(key); err != nil {
-		return err
-	}
-	if _, err := db.Unseal(vaultSetting, lock.Proof); err != nil {
-		return errors.New("--encryption-key is not the key that this database's webhook secrets were encrypted with; give that one")
-	}
-	if lock.Scrubbed {
-		return nil
 	}
 	if err := db.engine.scrub(ctx, slices.Collect(maps.Keys(sealedColumns))); err != nil {
 		return fmt.Errorf("removing unencrypted secrets from the database's files: %w", err)
 	}
 	lock.Scrubbed = true
 	return db.Write(ctx, lock.save)
+}
+
+// tryKey makes key the one in use, if it fits the database's lock. That is nil if there is none.
+func (db *DB) tryKey(key string) (lock *vaultLock, err error) {
+	stored, err := Setting(db, vaultSetting)
+	if err != nil || stored == nil {
+		return nil, err
+	} else if key == "" {
+		return nil, errors.New("this database's webhook secrets are encrypted; give its key with --encryption-key or KRAWL_ENCRYPTION_KEY")
+	}
+	if err := json.Unmarshal(stored, &lock); err != nil {
+		return nil, err
+	}
+	if db.aead, err = lock.cipher(key); err != nil {
+		return nil, err
+	}
+	if _, err := db.Unseal(vaultSetting, lock.Proof); err != nil {
+		return nil, errors.New("--encryption-key is not the key that this database's webhook secrets were encrypted with; give that one")
+	}
+	return lock, nil
 }
 
 // encrypt gives the database a key, unless another node has just done so.

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 
@@ -52,7 +53,10 @@ func (s *Service) finish(tx *store.Tx, r *run, end Ending) error {
 		return err
 	}
 	tx.Signal(runTopic(r.ID))
-	tx.AfterCommit(func() { s.log.Info("a run ended", "run_id", r.ID, "status", r.Status, "error", end.Code) })
+	tx.AfterCommit(func() {
+		s.log.Info("a run ended", "run_id", r.ID, "status", r.Status, "error", end.Code)
+		s.config.Metrics.RunEnded(cmp.Or(end.Code, string(Completed)), r.FinishedAt.Sub(cmp.Or(r.StartedAt, r.FinishedAt)))
+	})
 	if r.lookoutID != nil {
 		notable, err := s.lookouts.Ended(tx, *r.lookoutID, r.ResultID, end)
 		if err != nil || r.onlyChanges && !notable {

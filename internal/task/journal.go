@@ -63,6 +63,9 @@ func (j *journal) note(ctx context.Context, step research.Step, outcome []byte) 
 		j.unsaved = append(j.unsaved, step)
 	}
 	j.mu.Unlock()
+	if isNew && step.Error != "" {
+		j.service.config.Metrics.SourceFailed(step.Tool)
+	}
 	if _, recalled := j.Outcomes[key]; recalled || outcome == nil {
 		return nil
 	}

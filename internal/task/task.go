@@ -11,6 +11,7 @@ import (
 	"krawl/internal/account"
 	"krawl/internal/chrono"
 	"krawl/internal/delivery"
+	"krawl/internal/metrics"
 	"krawl/internal/research"
 	"krawl/internal/store"
 )
@@ -87,6 +88,7 @@ type Config struct {
 	Workers    int
 	QueueLimit int
 	Timeout    time.Duration
+	Metrics    *metrics.Set
 }
 
 // Service accepts runs and executes them.
@@ -104,6 +106,8 @@ type Service struct {
 func New(db *store.DB, engine *research.Engine, accounts *account.Service, deliveries *delivery.Service, config Config, log *slog.Logger) *Service {
 	s := &Service{db: db, engine: engine, accounts: accounts, deliveries: deliveries, config: config, log: log}
 	store.Work(db, store.Worker[runJob]{Slots: config.Workers, Do: s.work, Replace: replaceJob})
+	config.Metrics.Gauge("queue_depth", "Runs that wait for a worker.", db.Measure(`SELECT count(*) FROM runs WHERE status = 'queued'`))
+	config.Metrics.Gauge("queue_oldest_seconds", "How long the oldest of them has waited.", db.MeasureAge(`SELECT min(created_at) FROM runs WHERE status = 'queued'`))
 	return s
 }
 

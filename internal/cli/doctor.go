@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"krawl/internal/llm"
+	"krawl/internal/research"
+	"krawl/internal/source"
+	"krawl/internal/store"
+	"krawl/internal/websearch"
+)
+
+// modelPatience lets a local server load its model.
+const modelPatience = 2 * time.Minute
+
+// checkup is one thing that krawl doctor looks at. Its error says what to fix.
+type checkup struct {
+	name string
+	run  func(context.Context) (finding string, err error)
+}
+
+func doctorCommand(world World) *cobra.Command {
+	var settings serveSettings
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the database, the sources and the model, and say what to fix",
+		Long: "Check the database, the sources and the model, and say what to fix. It takes the flags and variables of krawl serve,\n" +
+			"and makes one real search of each source and one short model call. It exits with 1 if anything needs fixing.",
+		Example: "  krawl doctor --docs docs --searxng-url http://127.0.0.1:8888",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			checkups := []checkup{{"database", func(ctx context.Context) (string, error) {
+				return store.Examine(ctx, settings.db, settings.encryptionKey, world.Clock)
+			}}}
+			engine, err := settings.research.engine(world, slog.New(slog.NewTextHandler(world.Stderr, nil)))
+			if err == nil {
+				defer engine.Close()
+				checkups = append(checkups, researchCheckups(engine, cmd.Flags())...)
+			}
+			for _, err := range []error{settings.check(), err} {
+				if err != nil {
+					checkups = append(checkups, failing("settings", err))
+				}
+			}
+			return examine(cmd.Context(), world, checkups)
+		},
+	}
+	settings.declare(cmd.Flags())
+	return cmd
+}
+
+func failing(name string, err error) checkup {
+	return checkup{name, func(context.Context) (string, error) { return "", err }}
+}
+
+// examine runs checkups side by side, and prints them in order.
+func examine(ctx context.Context, world World, checkups []checkup) error {
+	type verdict struct{ mark, text string }
+	verdicts := make([]chan verdict, len(checkups))
+	for i, c := range checkups {
+		verdicts[i] = make(chan verdict, 1)
+		go func() {
+			if finding, err := c.run(ctx); err != nil {
+				verdicts[i] <- verdict{"FIX", err.Error()}
+			} else {
+				verdicts[i] <- verdict{"ok", finding}
+			}
+		}()
+	}
+	failed := 0
+	for i, c := range checkups {
+		v := <-verdicts[i]
+		if fmt.Fprintf(world.Stdout, "%-3s  %-10s  %s\n", v.mark, c.name, forTerminal(v.text)); v.mark != "ok" {
+			failed++
+		}
+	}
+	if failed > 0 {
+		return fmt.Errorf("%d of %d checks found something to fix", failed, len(checkups))
+	}
+	return nil
+}
+
+// researchCheckups covers the sources that are searched by default or have a
+// setting, so a server that is kept to its docs asks no public service here either.
+func researchCheckups(engine *research.Engine, flags *pflag.FlagSet) (checkups []checkup) {
+	used, off := engine.DefaultSources(), engine.Services.Off()
+	if off["docs"] = "--docs"; engine.Docs != nil {
+		delete(off, "docs")
+		checkups = append(checkups, checkup{"docs", func(ctx context.Context) (string, error) { return checkDocs(ctx, engine.Docs) }})
+	}
+	for _, name := range slices.Sorted(maps.Keys(off)) {
+		if slices.Contains(used, name) {
+			checkups = append(checkups, failing(name, fmt.Errorf("--sources names it, and it is off; set %s", off[name])))
+		}
+	}
+	for _, service := range slices.Concat(engine.Services.Configured, engine.Services.Keyless) {
+		name := service.Name()
+		if slices.Contains(used, name) || slices.Contains(engine.Services.Configured, service) || flags.Lookup(name+"-url").Value.String() != "" {
+			checkups = append(checkups, checkup{name, func(ctx context.Context) (string, error) {
+				hits, err := service.Search(ctx, websearch.Query{Text: "database", Limit: 3})
+				return fmt.Sprintf("it answers; hits for a trial search: %d", len(hits)), err
+			}})
+		}
+	}
+	return append(checkups, checkup{"model", func(ctx context.Context) (string, error) { return checkModel(ctx, engine.Model) }})
+}
+
+func checkDocs(ctx context.Context, docs *source.Docs) (string, error) {
+	err := docs.Refresh(ctx)
+	if err == nil && docs.Len() == 0 {
+		err = errors.New("the folders hold no readable document; check --docs")
+	}
+	return fmt.Sprintf("readable documents: %d", docs.Len()), err
+}
+
+func checkModel(ctx context.Context, model *llm.Client) (string, error) {
+	if model == nil {
+		return "none is set, so reports are made of quotes alone", nil
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, modelPatience, errors.New("it did not answer within two minutes; check --llm-url, and the load on its server"))
+	defer cancel()
+	_, err := model.Complete(ctx, llm.Prompt{User: "Reply with the word: ready", MaxTokens: 16})
+	return "it answers", cmp.Or(context.Cause(ctx), err)
+}

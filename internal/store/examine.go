@@ -1,0 +1,71 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"time"
+
+	"krawl/internal/chrono"
+)
+
+// maxSkew is how far a node's clock may be from the database's before Examine objects.
+const maxSkew = 5 * time.Second
+
+// Examine says how a server would find a database with this encryption key, or
+// why it could not trust it. It changes no data.
+func Examine(ctx context.Context, address, key string, clock func() time.Time) (finding string, err error) {
+	db, err := Visit(ctx, address, clock, slog.New(slog.DiscardHandler))
+	switch {
+	case errors.Is(err, ErrOlderFormat):
+		return Shown(address) + " is in an older format, which the server will upgrade; back it up first", nil
+	case errors.Is(err, ErrNoDatabase):
+		if !IsPostgres(address) {
+			probe, err := os.CreateTemp(filepath.Dir(address), ".krawl-probe-*")
+			if err != nil {
+				return "", fmt.Errorf("the database %s: %w", address, explainOpen(err))
+			}
+			_, _ = probe.Close(), os.Remove(probe.Name())
+		}
+		return Shown(address) + " is new, and the server will make its tables", nil
+	case err != nil:
+		return "", err
+	}
+	defer db.Close()
+	if _, err := db.tryKey(key); err != nil {
+		return "", err
+	}
+	if err := db.engine.examine(db); err != nil {
+		return "", fmt.Errorf("the database %s: %w", Shown(address), err)
+	}
+	return Shown(address) + " is sound", nil
+}
+
+func (f *sqliteFile) examine(db *DB) error {
+	verdict, err := Value[string](db, `PRAGMA quick_check(1)`)
+	if err == nil && verdict != "ok" {
+		return errors.New("it is damaged; restore a backup")
+	}
+	return explainOpen(err)
+}
+
+func (p *postgres) examine(db *DB) error {
+	var now chrono.Time
+	var fsync, standby bool
+	_, err := One(db, func(*struct{}) []any { return []any{&now, &fsync, &standby} },
+		`SELECT `+databaseNow+`, current_setting('fsync')::bool, current_setting('transaction_read_only')::bool`)
+	switch skew := db.Now().Sub(now).Abs(); {
+	case err != nil:
+		return explainPostgres(err)
+	case standby:
+		return errors.New("it is read-only; name the primary server")
+	case skew > maxSkew:
+		return fmt.Errorf("its clock is %s from this machine's; run NTP on both", skew.Round(time.Second))
+	case !fsync:
+		return errors.New("its fsync is off, so a power cut can lose accepted tasks; turn it on in postgresql.conf")
+	}
+	return nil
+}
