@@ -60,12 +60,12 @@ func endpointByID(q store.Querier, id string) (endpoint, error) {
 }
 
 func ownEndpoint(q store.Querier, account, id string) (endpoint, error) {
-	e, err := store.One(q, (*endpoint).fields, selectEndpoint+` WHERE id = $1 AND account = $2`, id, account)
+	e, err := store.Remembered(q, "endpoints", (*endpoint).fields, selectEndpoint+` WHERE id = $1 AND account = $2`, id, account)
 	return e, store.OrNotFound(err, "endpoint")
 }
 
 func endpointByPattern(q store.Querier, account, pattern string) (endpoint, error) {
-	return store.One(q, (*endpoint).fields, selectEndpoint+` WHERE account = $1 AND pattern_sha256 = $2`, account, digest(pattern))
+	return store.Remembered(q, "endpoints", (*endpoint).fields, selectEndpoint+` WHERE account = $1 AND pattern_sha256 = $2`, account, digest(pattern))
 }
 
 func digest(pattern string) []byte {

@@ -193,20 +193,21 @@ func (l *lane) launch(ctx context.Context) (time.Duration, error) {
 
 // start sends up to room of the deliveries with these ids, and says how many.
 func (l *lane) start(ctx context.Context, e endpoint, ids []string, room int) (started int, err error) {
+	var free []any
+	for _, id := range ids {
+		if !l.busy[id] && len(free) < maxWindow {
+			free = append(free, id)
+		}
+	}
 	c, err := l.credentials(e)
-	if err != nil {
+	if err != nil || len(free) == 0 {
 		return 0, err
 	}
-	for _, id := range ids {
-		if started == room || l.busy[id] {
+	ready, err := store.All(l.db, (*due).fields, `SELECT id, url, CASE WHEN lookout_id IS NOT NULL THEN run_id END, tries, payload
+		FROM deliveries WHERE id IN `+store.Tuples(1, 1, len(free))+` AND next_attempt_at IS NOT NULL ORDER BY next_attempt_at, id`, free...)
+	for _, d := range ready {
+		if started == room || l.busy[d.key()] {
 			continue
-		}
-		d, err := store.One(l.db, (*due).fields, `SELECT id, url, CASE WHEN lookout_id IS NOT NULL THEN run_id END, tries, payload
-			FROM deliveries WHERE id = $1 AND next_attempt_at IS NOT NULL`, id)
-		if errors.Is(err, sql.ErrNoRows) || err == nil && l.busy[d.key()] {
-			continue
-		} else if err != nil {
-			return started, err
 		}
 		l.busy[d.key()] = true
 		l.sending++
@@ -214,7 +215,7 @@ func (l *lane) start(ctx context.Context, e endpoint, ids []string, room int) (s
 		l.pace(e)
 		go func() { l.outcomes <- l.send(ctx, d, c) }()
 	}
-	return started, nil
+	return started, err
 }
 
 func (l *lane) pace(e endpoint) {

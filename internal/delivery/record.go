@@ -43,8 +43,11 @@ func (s *Service) pause(failures int) time.Duration {
 // not make a flood.
 func (l *lane) record(ctx context.Context) error {
 	err := l.db.Persist(ctx, func(tx *store.Tx) error {
-		for _, o := range l.finished {
-			if err := l.recordAttempt(tx, o); err != nil {
+		for some := range slices.Chunk(l.finished, maxWindow) {
+			if err := l.settle(tx, some); err != nil {
+				return err
+			}
+			if err := logAttempts(tx, some); err != nil {
 				return err
 			}
 		}
@@ -61,31 +64,56 @@ func (l *lane) record(ctx context.Context) error {
 	return err
 }
 
-func (l *lane) recordAttempt(tx *store.Tx, o outcome) error {
-	// A delivery that was failed, skipped or tried by another node meanwhile stays so, unless it arrived.
+// settle gives deliveries what follows from their attempts. One that was failed,
+// skipped or tried by another node meanwhile stays so, unless it arrived.
+func (l *lane) settle(tx *store.Tx, outcomes []outcome) (err error) {
 	const unchanged = `id = $3 AND status = 'pending' AND tries = $4`
-	var err error
-	switch {
-	case o.succeeded():
-		err = l.end(tx, Delivered, `id = $3`, o.id)
-	case o.status == http.StatusGone || o.tries >= len(l.config.Retries):
-		err = l.end(tx, Failed, unchanged, o.id, o.tries)
-	default:
-		// Jitter only lengthens a wait, so that attempts never come faster than the schedule.
-		wait := max(l.config.Retries[o.tries], o.retryAfter)
-		wait += rand.N(l.config.Retries[o.tries]/10+1) + time.Millisecond
-		err = tx.Exec(`UPDATE deliveries SET tries = $1, next_attempt_at = $2 WHERE `+unchanged, o.tries+1, tx.Now.Add(wait), o.id, o.tries)
+	var arrived []any
+	var runs []string
+	for _, o := range outcomes {
+		switch {
+		case o.succeeded():
+			arrived = append(arrived, o.id)
+		case o.status == http.StatusGone || o.tries >= len(l.config.Retries):
+			err = l.end(tx, Failed, unchanged, o.id, o.tries)
+		default:
+			// Jitter only lengthens a wait, so that attempts never come faster than the schedule.
+			wait := max(l.config.Retries[o.tries], o.retryAfter)
+			wait += rand.N(l.config.Retries[o.tries]/10+1) + time.Millisecond
+			err = tx.Exec(`UPDATE deliveries SET tries = $1, next_attempt_at = $2 WHERE `+unchanged, o.tries+1, tx.Now.Add(wait), o.id, o.tries)
+		}
+		if err != nil {
+			return err
+		}
+		if o.run != nil {
+			runs = append(runs, *o.run)
+		}
 	}
-	if err != nil {
+	if len(arrived) > 0 {
+		if err := l.end(tx, Delivered, `id IN `+store.Tuples(3, 1, len(arrived)), arrived...); err != nil {
+			return err
+		}
+	}
+	return l.arrange(tx, runs...)
+}
+
+// logAttempts leaves out those whose delivery was pruned while they were under way.
+func logAttempts(tx *store.Tx, outcomes []outcome) error {
+	const columns = 6
+	var ids, values []any
+	for _, o := range outcomes {
+		ids = append(ids, o.id)
+	}
+	kept, err := store.Values[string](tx, `SELECT id FROM deliveries WHERE id IN `+store.Tuples(1, 1, len(ids)), ids...)
+	for _, o := range outcomes {
+		if slices.Contains(kept, o.id) {
+			values = append(values, o.id, o.at, o.duration.Milliseconds(), store.Nullable(o.status), store.Nullable(o.err), store.Nullable(o.response))
+		}
+	}
+	if len(values) == 0 {
 		return err
 	}
-	err = tx.Exec(`INSERT INTO attempts (delivery_id, at, duration_ms, status_code, error, response)
-		SELECT id, $2, $3, $4, $5, $6 FROM deliveries WHERE id = $1`,
-		o.id, o.at, o.duration.Milliseconds(), store.Nullable(o.status), store.Nullable(o.err), store.Nullable(o.response))
-	if err != nil || o.run == nil {
-		return err
-	}
-	return l.arrange(tx, *o.run)
+	return tx.Exec(`INSERT INTO attempts (delivery_id, at, duration_ms, status_code, error, response) VALUES `+store.Tuples(1, len(values)/columns, columns), values...)
 }
 
 // recordHealth updates the endpoint, and pauses or disables it if its answers call for that.

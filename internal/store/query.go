@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -158,4 +159,17 @@ func (db *DB) MeasureAge(query string) func() (float64, error) {
 		at, err := Value[chrono.Time](db, query)
 		return max(db.Now().Sub(cmp.Or(at, db.Now())), 0).Seconds(), err
 	}
+}
+
+// Tuples writes rows lists of columns placeholders each, counting from first: ($1, $2), ($3, $4).
+// One statement for many rows spares PostgreSQL a round trip for each.
+func Tuples(first, rows, columns int) string {
+	lists, marks := make([]string, rows), make([]string, columns)
+	for row := range lists {
+		for column := range marks {
+			marks[column] = "$" + strconv.Itoa(first+row*columns+column)
+		}
+		lists[row] = "(" + strings.Join(marks, ", ") + ")"
+	}
+	return strings.Join(lists, ", ")
 }

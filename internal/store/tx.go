@@ -2,6 +2,8 @@ package store
 
 import (
 	"database/sql"
+	"fmt"
+	"maps"
 	"strings"
 
 	"krawl/internal/chrono"
@@ -28,7 +30,7 @@ func (tx *Tx) Exec(query string, args ...any) error {
 
 // Count runs a statement, and returns how many rows it changed.
 func (tx *Tx) Count(query string, args ...any) (int, error) {
-	tx.dirty = true
+	tx.changes(query)
 	result, err := tx.session.ExecContext(tx.session.ctx, query, storable(args)...)
 	if err != nil {
 		return 0, classify(err)
@@ -39,8 +41,38 @@ func (tx *Tx) Count(query string, args ...any) (int, error) {
 
 func (tx *Tx) each(query string, args []any, scan func(*sql.Rows) error) error {
 	err := eachRow(tx.session.ctx, tx.session.Tx, query, args, scan)
-	tx.dirty = tx.dirty || err != nil || !strings.HasPrefix(query, "SELECT")
+	if err != nil || !strings.HasPrefix(query, "SELECT") {
+		tx.changes(query)
+	}
 	return err
+}
+
+// changes notes that a statement may have changed any table that it names.
+func (tx *Tx) changes(statement string) {
+	tx.dirty = true
+	maps.DeleteFunc(tx.session.remembered, func(table string, _ map[string]any) bool { return strings.Contains(statement, table) })
+}
+
+// Remembered is One for a row that many writes in a row need. The writes that share
+// a commit read it once, and again after any statement that changes its table.
+// They share what it points to, and no cascade may reach that table.
+func Remembered[T any](q Querier, table string, fields func(*T) []any, query string, args ...any) (T, error) {
+	tx, ok := q.(*Tx)
+	if !ok {
+		return One(q, fields, query, args...)
+	}
+	s, key := tx.session, fmt.Sprintf("%s%q", query, args)
+	if row, ok := s.remembered[table][key]; ok {
+		return row.(T), nil
+	}
+	row, err := One(q, fields, query, args...)
+	if err == nil {
+		if s.remembered[table] == nil {
+			s.remembered[table] = map[string]any{}
+		}
+		s.remembered[table][key] = row
+	}
+	return row, err
 }
 
 // AfterCommit calls fn, which must not block, if and when the transaction commits.

@@ -17,6 +17,8 @@ type session struct {
 	ctx context.Context
 	// release is called when it has ended.
 	release func()
+	// remembered holds rows that were read, by table, then by query and arguments.
+	remembered map[string]map[string]any
 }
 
 type write struct {
@@ -101,6 +103,7 @@ func (g *group) commit() error {
 // run again without it. That is rare, and a savepoint for each write is dear.
 func (g *group) run(s *session) (again bool, err error) {
 	var topics []string
+	s.remembered = map[string]map[string]any{}
 	for i := 0; i < len(g.writes) || g.takeIn(); i++ {
 		w := g.writes[i]
 		if w.err != nil {
