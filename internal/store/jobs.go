@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -57,9 +58,20 @@ type Worker[T river.JobArgs] struct {
 
 // Work registers a worker. Call it before StartJobs.
 func Work[T river.JobArgs](db *DB, w Worker[T]) {
+	var busy, timesFull atomic.Int64
 	river.AddWorker(db.jobs.workers, river.WorkFunc(func(ctx context.Context, job *river.Job[T]) error {
 		db.jobs.running.Store(job.ID, true)
-		defer db.jobs.running.Delete(job.ID)
+		before := timesFull.Load()
+		if busy.Add(1) == int64(w.Slots) {
+			timesFull.Add(1)
+		}
+		defer func() {
+			db.jobs.running.Delete(job.ID)
+			// River overlooks a slot that comes free while it fetches for another.
+			if busy.Add(-1); timesFull.Load() != before {
+				db.signals.wake([]string{queueTopic(job.Kind)})
+			}
+		}()
 		err := db.Outlast(ctx, func() error { return w.Do(ctx, job.ID, job.Args) })
 		if err != nil && db.IsStopping() {
 			return river.JobSnooze(0)
