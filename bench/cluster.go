@@ -64,18 +64,18 @@ func (b *bench) askAbout(server *rig.Server, url string) error {
 }
 
 func nodes(b *bench) error {
-	site := b.slowPages(func(*http.Request) { time.Sleep(500 * time.Millisecond) })
+	site := b.slowPages(func(*http.Request) { time.Sleep(time.Second) })
 	rates := map[int]float64{}
 	for _, n := range []int{1, 3} {
 		nodes, err := b.cluster(n, "--fetch-rate", "0")
 		if err != nil {
 			return err
 		}
-		if rates[n], err = b.receiver.rate(960, func(i int) error { return b.askAbout(nodes[i%n], fmt.Sprint(site, "/", i)) }); err != nil {
+		if rates[n], err = b.receiver.rate(720, func(i int) error { return b.askAbout(nodes[i%n], fmt.Sprint(site, "/", i)) }); err != nil {
 			return err
 		}
 	}
-	row("960 runs that each wait 500 ms for a page", "%.1f a second on one node, %.1f on three: %.2f times", rates[1], rates[3], rates[3]/rates[1])
+	row("720 runs that each wait a second for a page", "%.1f a second on one node, %.1f on three: %.2f times", rates[1], rates[3], rates[3]/rates[1])
 	return nil
 }
 

@@ -120,7 +120,7 @@ func postgresCode(err error) string {
 
 func explainPostgres(err error) error {
 	_, unreached := errors.AsType[*pgconn.ConnectError](err)
-	remedy := ""
+	var remedy string
 	switch code := postgresCode(err); {
 	case code == "3D000":
 		remedy = "it does not exist; make it with createdb"

@@ -86,7 +86,8 @@ func (g *group) commit() error {
 	for {
 		s, err := g.db.engine.begin(g.db.life)
 		if err != nil {
-			for g.takeIn() { //nolint:revive // those who waited meanwhile are not made to wait as long again
+			for g.takeIn() {
+				continue // those who waited meanwhile are not made to wait as long again
 			}
 			return classify(err)
 		}

@@ -1,0 +1,22 @@
+# From the repository's root: docker build -f deploy/Dockerfile -t krawl .
+FROM golang:1.26 AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY cmd cmd
+COPY internal internal
+COPY webhook webhook
+RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w" -o /krawl ./cmd/krawl
+
+FROM alpine:3.22
+RUN adduser -D -u 10001 -h /data krawl
+COPY --from=build /krawl /usr/local/bin/krawl
+USER 10001
+WORKDIR /data
+VOLUME /data
+# Beyond loopback the server needs a key: set KRAWL_API_KEY.
+ENV KRAWL_ADDR=0.0.0.0:8080
+EXPOSE 8080
+HEALTHCHECK CMD ["wget", "-q", "-O", "/dev/null", "http://127.0.0.1:8080/ready"]
+ENTRYPOINT ["krawl"]
+CMD ["serve"]
