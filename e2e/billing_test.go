@@ -120,9 +120,10 @@ func TestStripeEventsInAnyOrderAndTwice(t *testing.T) {
 		id, want := fmt.Sprint("sub_", i), "max"
 		events := []string{checkoutEvent(id, "completed", id, "paid"), subscriptionEvent(id, "created", 10, "incomplete", "price_pro"),
 			subscriptionEvent(id, "updated", 10, "active", "price_pro"), subscriptionEvent(id, "updated", 20, "active", "price_max")}
-		if i%3 == 1 {
+		switch i % 3 {
+		case 1:
 			events, want = events[:3], "pro"
-		} else if i%3 == 2 {
+		case 2:
 			events, want = append(events, subscriptionEvent(id, "deleted", 20, "canceled", "price_max")), "free"
 		}
 		events = append(events, events...)
