@@ -3,6 +3,7 @@ FROM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
+COPY client client
 COPY cmd cmd
 COPY internal internal
 COPY webhook webhook

@@ -53,8 +53,8 @@ func TestEventsFlowWhilePruning(t *testing.T) { // D12
 	e := s.register("url", hook.URL)
 	s.stop()
 	execSQL(t, s.db, `WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 10000)
-		INSERT INTO deliveries (id, account, endpoint_id, url, event, place, status, created_at, finished_at, next_attempt_at, payload)
-		SELECT '00000000-0000-7000-8000-' || (100000000000 + i), 'default', '`+e.ID+`', '', 'ping', 0,
+		INSERT INTO deliveries (id, account, endpoint_id, url, format, event, place, status, created_at, finished_at, next_attempt_at, payload)
+		SELECT '00000000-0000-7000-8000-' || (100000000000 + i), 'default', '`+e.ID+`', '', '', 'ping', 0,
 			CASE WHEN i = 0 THEN 'pending' ELSE 'failed' END, 1, CASE WHEN i > 0 THEN 2 END, CASE WHEN i = 0 THEN 9000000000000 END, '{}' FROM n`)
 	execSQL(t, s.db, `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10)
 		INSERT INTO attempts (delivery_id, at, duration_ms, status_code) SELECT id, i, 1, 500 FROM deliveries, n WHERE status = 'failed'`)

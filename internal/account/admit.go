@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -81,7 +82,7 @@ func (s *Service) Admit(ctx context.Context, key string, from netip.Addr) (Calle
 		if subtle.ConstantTimeCompare(hash[:], s.flagHash[:]) == 1 {
 			return Default, nil
 		}
-		return store.Value[string](s.db, `SELECT account FROM api_keys WHERE sha256 = $1 AND revoked_at IS NULL`, hashKey(key))
+		return s.owner(hashKey(key))
 	})
 	if !errors.Is(err, sql.ErrNoRows) {
 		return caller, err
@@ -116,10 +117,15 @@ func (s *Service) slowGuessing(ctx context.Context, from netip.Addr) error {
 	return nil
 }
 
+// owner returns the account of the key with this hash, unless it was revoked.
+func (s *Service) owner(hash string) (string, error) {
+	return store.Value[string](s.db, `SELECT account FROM api_keys WHERE sha256 = $1 AND revoked_at IS NULL`, hash)
+}
+
 // identify returns the caller that is known under name, unless it is time to look again.
-func (s *Service) identify(name any, lookUp func() (account string, err error)) (Caller, error) {
-	caller := Caller{read: time.Now()}
-	if known, ok := s.callers.byHash.Load(name); ok && caller.read.Sub(known.(Caller).read) < callerLife {
+func (s *Service) identify(name any, lookUp func() (account string, err error)) (caller Caller, err error) {
+	began := time.Now()
+	if known, ok := s.callers.byHash.Load(name); ok && began.Sub(known.(Caller).read) < callerLife {
 		return known.(Caller), nil
 	}
 	account, err := lookUp()
@@ -127,13 +133,15 @@ func (s *Service) identify(name any, lookUp func() (account string, err error)) 
 		s.callers.byHash.Delete(name)
 		return caller, err
 	}
+	if caller, err = s.Caller(account); err == nil {
+		caller.read = began
+		s.callers.byHash.Store(name, caller)
+	}
+	return caller, err
+}
+
+// Caller returns an account that has shown who it is by other means than a key.
+func (s *Service) Caller(account string) (Caller, error) {
 	a, err := s.standing(s.db, account)
-	if err != nil {
-		return caller, err
-	}
-	if caller.Account = account; a.Limits.RateLimit != nil {
-		caller.rateLimit = *a.Limits.RateLimit
-	}
-	s.callers.byHash.Store(name, caller)
-	return caller, nil
+	return Caller{Account: account, rateLimit: *cmp.Or(a.Limits.RateLimit, new(0))}, err
 }

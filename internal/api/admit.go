@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"net/netip"
@@ -12,7 +13,10 @@ import (
 	"krawl/internal/fault"
 )
 
-const billingPath = "/billing/webhook"
+const (
+	billingPath = "/billing/webhook"
+	mcpPath     = "/mcp"
+)
 
 var errBadKey = &problem{status: http.StatusUnauthorized, Code: "unauthorized", Detail: "Invalid or missing API key",
 	header: http.Header{"Www-Authenticate": {"Bearer"}}}
@@ -25,41 +29,43 @@ func needsKey(path string) bool {
 	return !isProbe(path) && path != "/openapi.json" && path != billingPath
 }
 
-// admit lets through a request with a good key or, on an open server, one that
-// no web page could have forged. It then counts it against the rate limit.
-func (s *server) admit(next http.Handler) http.Handler {
+// guardOpen lets an open server take only requests that no web page could have forged.
+func (s *server) guardOpen(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := s.identify(w, r); err != nil {
-			s.explain(r.Context(), err).write(w)
-			return
+		if refusal := refuseForeign(r); refusal != nil && r.URL.Path != billingPath {
+			if open, err := s.Accounts.Open(); open || err != nil {
+				s.explain(r.Context(), cmp.Or(err, error(refusal))).write(w)
+				return
+			}
 		}
 		next.ServeHTTP(w, r)
 	})
 }
 
-func (s *server) identify(w http.ResponseWriter, r *http.Request) error {
-	if refusal := refuseForeign(r); refusal != nil && r.URL.Path != billingPath {
-		if open, err := s.Accounts.Open(); err != nil {
-			return err
-		} else if open {
-			return refusal
+// admit lets through a request with a good key, and counts it against the rate limit.
+func (s *server) admit(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		name, err := s.identify(w, r)
+		if err != nil {
+			s.explain(r.Context(), err).write(w)
+			return
 		}
-	}
+		next.ServeHTTP(w, r.WithContext(account.With(r.Context(), name)))
+	})
+}
+
+func (s *server) identify(w http.ResponseWriter, r *http.Request) (name string, err error) {
 	if r.URL.Path == billingPath && !s.Accounts.Billing() {
-		return &problem{status: http.StatusNotFound, Code: string(fault.KindNotFound), Detail: "Billing is off; start the server with --plans and --stripe-webhook-secret."}
+		return "", &problem{status: http.StatusNotFound, Code: string(fault.KindNotFound), Detail: "Billing is off; start the server with --plans and --stripe-webhook-secret."}
 	}
 	if !needsKey(r.URL.Path) {
-		return nil
+		return "", nil
 	}
-	from, _ := netip.ParseAddrPort(r.RemoteAddr)
-	caller, err := s.Accounts.Admit(r.Context(), keyOf(r), from.Addr())
+	caller, err := s.caller(r)
 	if errors.Is(err, account.ErrBadKey) {
-		return errBadKey
-	} else if err != nil {
-		return err
-	}
-	if callOf(r.Context()).account = caller.Account; r.URL.Path == metricsPath {
-		return nil // a flood must not blind the operator
+		return "", errBadKey
+	} else if err != nil || r.URL.Path == metricsPath { // a flood must not blind the operator
+		return caller.Account, err
 	}
 	allowance, err := s.Accounts.Spend(caller)
 	if allowance.Limit > 0 {
@@ -68,17 +74,19 @@ func (s *server) identify(w http.ResponseWriter, r *http.Request) error {
 		h["X-RateLimit-Remaining"] = []string{strconv.Itoa(allowance.Remaining)}
 		h["X-RateLimit-Reset"] = []string{strconv.FormatInt((allowance.Reset.UnixMilli()+999)/1000, 10)}
 	}
-	return err
+	return caller.Account, err
 }
 
-func keyOf(r *http.Request) string {
-	if key := r.Header.Get("X-API-Key"); key != "" {
-		return key
+// caller goes by a request's key or, for a feed, by the token in its URL.
+func (s *server) caller(r *http.Request) (account.Caller, error) {
+	if id := feedOf(r); id != "" && r.URL.Query().Has("token") {
+		owner, err := s.Lookouts.FeedOwner(id, r.URL.Query().Get("token"))
+		if err != nil {
+			return account.Caller{}, err
+		}
+		return s.Accounts.Caller(owner)
 	}
-	if scheme, key, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return strings.TrimSpace(key)
-	}
-	return ""
+	return s.Accounts.Admit(r.Context(), account.KeyOf(r), account.AddressOf(r))
 }
 
 // refuseForeign guards an open server from its user's own browser: a foreign

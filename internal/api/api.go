@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"reflect"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -25,7 +26,8 @@ type Services struct {
 	Tasks      *task.Service
 	Lookouts   *lookout.Service
 	Deliveries *delivery.Service
-	Metrics    http.Handler
+	// Metrics, MCP and Dashboard are doors that share this one's port, log and guards.
+	Metrics, MCP, Dashboard http.Handler
 	// Ready says why the server cannot take work yet, or nil.
 	Ready func() error
 	// Stopping ends when the server begins to stop. Held answers are then given.
@@ -43,7 +45,15 @@ func New(services Services) http.Handler {
 	mux := http.NewServeMux()
 	s := newServer(services, mux)
 	openAPIRoute(mux)
-	return s.observe(s.admit(readBody(knownRoutes(mux))))
+	mux.Handle("POST "+mcpPath, services.MCP)
+	routes := s.admit(readBody(knownRoutes(mux)))
+	return s.observe(s.guardOpen(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if path := r.URL.Path; path == "/" || path == "/ui" || strings.HasPrefix(path, "/ui/") {
+			services.Dashboard.ServeHTTP(w, r) // which signs its users in
+		} else {
+			routes.ServeHTTP(w, r)
+		}
+	})))
 }
 
 func newServer(services Services, mux *http.ServeMux) *server {
@@ -56,6 +66,7 @@ func newServer(services Services, mux *http.ServeMux) *server {
 	s.streamRoutes()
 	s.resultRoutes()
 	s.lookoutRoutes()
+	s.feedRoutes()
 	s.endpointRoutes()
 	s.deliveryRoutes()
 	s.accountRoutes()
@@ -84,7 +95,7 @@ func handle[In, Out any](s *server, op operation, handler func(ctx context.Conte
 		OperationID: op.id, Method: op.method, Path: op.path, Summary: op.summary, DefaultStatus: op.status,
 		MaxBodyBytes: -1, BodyReadTimeout: -1, // readBody has done both
 	}, func(ctx context.Context, in *In) (*Out, error) {
-		out, err := handler(ctx, callOf(ctx).account, in)
+		out, err := handler(ctx, account.Of(ctx), in)
 		if err != nil {
 			return nil, s.explain(ctx, err)
 		}

@@ -13,9 +13,9 @@ import (
 
 // call is what the server has learned about a request.
 type call struct {
-	id, account string
-	body        []byte
-	ticket      *store.Ticket // nil without an Idempotency-Key
+	id     string
+	body   []byte
+	ticket *store.Ticket // nil without an Idempotency-Key
 	// made names what it started, which ties its line in the log to those of the work.
 	made slog.Attr
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // creating lists the operations that honour an Idempotency-Key.
-var creating = []string{"start-research", "stream-research", "start-batch", "create-lookout", "run-lookout", "create-endpoint", "rotate-secret", "test-endpoint"}
+var creating = []string{"start-research", "stream-research", "start-batch", "create-lookout", "run-lookout", "create-endpoint", "rotate-secret", "test-endpoint", "rotate-feed"}
 
 var requestExamples = map[string]string{
 	"start-research":  `{"query": "How is a webhook signed?", "webhook_url": "https://example.com/hooks/krawl", "metadata": {"ticket": 42}}`,
@@ -60,6 +60,7 @@ func finishDocument(doc *huma.OpenAPI) *huma.OpenAPI {
 	bodies := map[string]map[string]*huma.MediaType{
 		"get-result":      {"application/json": {Schema: schemas.Schema(reflect.TypeFor[task.Result](), true, "")}, "text/markdown": text, "text/html": text},
 		"metrics":         {"text/plain": text},
+		"get-feed":        {"application/atom+xml": text},
 		"get-source":      {"text/plain": text},
 		"stream-research": {"text/event-stream": text},
 		"stream-task":     {"text/event-stream": text},

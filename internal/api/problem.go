@@ -109,11 +109,6 @@ func reword(detail *huma.ErrorDetail) fieldError {
 	return f
 }
 
-var faultStatus = map[fault.Kind]int{
-	fault.KindNotFound: http.StatusNotFound,
-	fault.KindConflict: http.StatusConflict,
-}
-
 // explain turns a service's error into an answer. The text of one that is not
 // the client's fault goes to the log only.
 func (s *server) explain(ctx context.Context, err error) *problem {
@@ -127,7 +122,7 @@ func (s *server) explain(ctx context.Context, err error) *problem {
 		if f.RetryAfter > 0 {
 			return limited(string(f.Kind), f.RetryAfter, f.Message)
 		}
-		return &problem{status: faultStatus[f.Kind], Code: string(f.Kind), Detail: f.Message}
+		return &problem{status: f.Status(), Code: string(f.Kind), Detail: f.Message}
 	}
 	if ctx.Err() == nil {
 		s.Log.Error("a request failed", "request_id", callOf(ctx).id, "error", err)

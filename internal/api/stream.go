@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"krawl/internal/research"
+	"krawl/internal/sse"
 	"krawl/internal/task"
 )
 
@@ -67,41 +69,42 @@ func (s *server) stream(account string, t task.Task, after int) *huma.StreamResp
 		if t.Busy() {
 			h.SetHeader("Retry-After", retrySoon)
 		}
-		out := openEvents(h, after)
-		defer out.close()
+		_, w := humago.Unwrap(h)
+		out := sse.Open(w, after)
+		defer out.Close()
 		if err := s.tellTask(ctx, out, account, t.ID); err != nil && ctx.Err() == nil {
 			s.Log.Warn("a stream ended early", "request_id", callOf(ctx).id, "error", err)
 		}
 	}}
 }
 
-func (s *server) tellTask(ctx context.Context, out *events, account, id string) error {
-	out.send("session", sessionData{id})
+func (s *server) tellTask(ctx context.Context, out *sse.Stream, account, id string) error {
+	out.Send("session", sessionData{id})
 	t, err := s.Tasks.Follow(ctx, account, id, func(step research.Step) {
 		switch {
 		case step.Kind == research.StepPlan:
-			out.send("plan", planData{append([]string{}, step.Queries...), append([]string{}, step.Sources...)})
+			out.Send("plan", planData{append([]string{}, step.Queries...), append([]string{}, step.Sources...)})
 		case step.Kind == research.StepSearch:
-			out.send("query", queryData{step.Query, step.Tool})
+			out.Send("query", queryData{step.Query, step.Tool})
 		case step.Kind == research.StepRead && step.Error == "":
-			out.send("source", sourceData{step.URL, step.Title, step.Tool})
+			out.Send("source", sourceData{step.URL, step.Title, step.Tool})
 		}
 	})
 	if err != nil {
 		return err
 	}
 	if t.ResultID == nil {
-		out.send("error", errorData{*t.Error, *t.Detail})
+		out.Send("error", errorData{*t.Error, *t.Detail})
 	} else {
 		result, err := s.Tasks.Result(account, *t.ResultID)
 		if err != nil {
 			return err
 		}
 		for paragraph := range strings.SplitAfterSeq(result.Markdown, "\n\n") {
-			out.send("report_chunk", chunkData{paragraph})
+			out.Send("report_chunk", chunkData{paragraph})
 		}
-		out.send("result", result)
+		out.Send("result", result)
 	}
-	out.send("done", struct{}{})
+	out.Send("done", struct{}{})
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"krawl/internal/account"
 	"krawl/internal/store"
 )
 
@@ -24,7 +25,7 @@ func withTicket(r *http.Request, body []byte) (context.Context, *problem) {
 		return ctx, invalid(fieldError{Location: "header." + ticketHeader, Message: "it is longer than the limit of 255 bytes; a UUID will do"})
 	}
 	c := callOf(ctx)
-	c.ticket = &store.Ticket{Account: c.account, Route: r.URL.Path, Key: key, Body: canonical(body)}
+	c.ticket = &store.Ticket{Account: account.Of(ctx), Route: r.URL.Path, Key: key, Body: canonical(body)}
 	return store.WithTicket(ctx, c.ticket), nil
 }
 

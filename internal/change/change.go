@@ -5,6 +5,8 @@
 // It is pure: the same input gives the same output, with no I/O and no clock.
 package change
 
+import "strings"
+
 // Kind says what became of a fact.
 type Kind string
 
@@ -32,4 +34,15 @@ type Change struct {
 	// Key names the thing apart from its value. It is the same whichever way a
 	// value moves, and for a fact's coming and its going.
 	Key string `json:"-"`
+}
+
+// Label is the kind as a word that starts a line.
+func (k Kind) Label() string { return strings.ToUpper(string(k[:1])) + string(k[1:]) }
+
+// Brief says what changed in one line, without its kind.
+func (c Change) Brief() string {
+	if c.Kind == Changed {
+		return c.Field + ": " + c.Old + " → " + c.New
+	}
+	return c.Text
 }

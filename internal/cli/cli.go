@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 
 // World is everything that a command takes from outside its arguments.
 type World struct {
+	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
 	Clock          func() time.Time
@@ -31,7 +33,7 @@ func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
-	return Run(ctx, os.Args[1:], World{Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, Clock: time.Now})
+	return Run(ctx, os.Args[1:], World{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, Clock: time.Now})
 }
 
 // Run runs a command until it is done or ctx ends, and returns its exit code.
@@ -39,6 +41,7 @@ func Run(ctx context.Context, args []string, world World) int {
 	root := &cobra.Command{
 		Use:           "krawl",
 		Short:         "Krawl researches questions in the background, and calls back with a cited report",
+		Example:       "  krawl serve --docs docs\n  krawl tasks create \"How is a webhook signed?\" --wait",
 		Version:       version.Number,
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -49,13 +52,41 @@ func Run(ctx context.Context, args []string, world World) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", withoutPrivateValue(err), cmd.CommandPath())
 	})
-	root.AddCommand(serveCommand(world), listenCommand(world), researchCommand(world), keysCommand(world), diffCommand(world),
-		doctorCommand(world), backupCommand(world), migrateCommand(world))
 	root.SetArgs(args)
 	root.SetOut(world.Stdout)
 	root.SetErr(world.Stderr)
+	addCommands(root, "Run Krawl:", serveCommand(world), researchCommand(world), diffCommand(world))
+	addCommands(root, "Use a running server:", tasksCommand(world), lookoutsCommand(world), deliveriesCommand(world), listenCommand(world), mcpCommand(world))
+	addCommands(root, "Look after a server:", keysCommand(world), doctorCommand(world), backupCommand(world), migrateCommand(world))
+	root.AddCommand(versionCommand(world))
+	addBuiltIns(root)
 	if cmd, err := root.ExecuteContextC(ctx); err != nil {
 		return exitCode(world.Stderr, cmd, err)
 	}
 	return 0
+}
+
+func addCommands(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
+}
+
+// addBuiltIns adds cobra's own commands, with the examples that they lack.
+func addBuiltIns(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for path, example := range map[string]string{
+		"help":                  "krawl help lookouts create",
+		"completion":            "source <(krawl completion bash)",
+		"completion bash":       "source <(krawl completion bash)",
+		"completion zsh":        "source <(krawl completion zsh)",
+		"completion fish":       "krawl completion fish | source",
+		"completion powershell": "krawl completion powershell | Out-String | Invoke-Expression",
+	} {
+		cmd, _, _ := root.Find(strings.Fields(path))
+		cmd.Example = "  " + example
+	}
 }

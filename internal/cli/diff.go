@@ -8,7 +8,6 @@ import (
 	"net/netip"
 	"os"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -102,17 +101,13 @@ func readWhole(ctx context.Context, reader *fetch.Reader, name string) (*fetch.P
 
 func printDiff(w io.Writer, changes []change.Change, asJSON bool) error {
 	diff := change.Diff(changes)
-	var out strings.Builder
 	if asJSON {
-		if err := printJSON(&out, struct {
+		return printJSON(w, struct {
 			webhook.Diff
 			Changes []change.Change `json:"changes"`
-		}{diff, changes}); err != nil {
-			return err
-		}
-		_, err := io.WriteString(w, escapeControls(out.String()))
-		return err
+		}{diff, changes})
 	}
+	var out strings.Builder
 	line := func(format string, args ...any) { out.WriteString(forTerminal(fmt.Sprintf(format, args...)) + "\n") }
 	line("%s", diff.Summary)
 	for i, c := range changes {
@@ -121,7 +116,7 @@ func printDiff(w io.Writer, changes []change.Change, asJSON bool) error {
 		}
 		switch c.Kind {
 		case change.Changed:
-			line("~ %s: %s → %s", c.Field, c.Old, c.New)
+			line("~ %s", c.Brief())
 			line("    was: %s", c.OldQuote)
 			line("    now: %s", c.NewQuote)
 		case change.New:
@@ -132,29 +127,4 @@ func printDiff(w io.Writer, changes []change.Change, asJSON bool) error {
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
-}
-
-// steers matches what would move a terminal's cursor or reorder its line.
-func steers(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
-
-func forTerminal(text string) string {
-	return strings.Map(func(r rune) rune {
-		if steers(r) {
-			return ' '
-		}
-		return r
-	}, text)
-}
-
-// escapeControls escapes those that JSON allows to stand as they are.
-func escapeControls(encoded string) string {
-	var out strings.Builder
-	for _, r := range encoded {
-		if r != '\n' && steers(r) {
-			fmt.Fprintf(&out, `\u%04x`, r)
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
 }

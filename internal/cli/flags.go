@@ -28,6 +28,11 @@ func ignoreEnvironment(flags *pflag.FlagSet, names ...string) {
 	}
 }
 
+// ignoreAllEnvironment is for a command whose own flags describe one request.
+func ignoreAllEnvironment(flags *pflag.FlagSet) {
+	flags.VisitAll(func(f *pflag.Flag) { ignoreEnvironment(flags, f.Name) })
+}
+
 // applyEnvironment sets each flag that was not given from its variable.
 func applyEnvironment(flags *pflag.FlagSet, getenv func(string) string) (err error) {
 	flags.VisitAll(func(f *pflag.Flag) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"krawl/client"
 	"krawl/internal/delivery"
 	"krawl/internal/store"
 	"krawl/webhook"
@@ -67,9 +68,9 @@ type receiver struct {
 func (r *receiver) register(ctx context.Context) error {
 	var made delivery.Registered
 	err := r.server.call(ctx, http.MethodPost, "/webhooks/endpoints", delivery.Registration{URL: r.url + "/*"}, &made)
-	if refused, ok := errors.AsType[*refusal](err); ok && refused.status == http.StatusConflict {
+	if refused, ok := errors.AsType[*client.Error](err); ok && refused.Status == http.StatusConflict {
 		return nil
-	} else if ok && refused.status == http.StatusUnprocessableEntity {
+	} else if ok && refused.Status == http.StatusUnprocessableEntity {
 		return fmt.Errorf("the server may not send webhooks to %s. %s", r.url, refused.Detail)
 	}
 	return err

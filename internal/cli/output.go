@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
 	"unicode"
+
+	"krawl/internal/line"
 
 	"github.com/spf13/cobra"
 )
@@ -29,10 +33,15 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 }
 
 func printJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, escapeControls(out.String()))
+	return err
 }
 
 // show prints items as JSON for scripts, or as a table for people.
@@ -52,18 +61,50 @@ func show[T any](w io.Writer, asJSON bool, items []T, header string, cells func(
 	return table.Flush()
 }
 
-// cell writes a value in one short line that cannot steer a terminal.
-func cell(value any) string {
+// showFields prints labels and values, given in turn, leaving out the values that are empty.
+func showFields(w io.Writer, pairs ...any) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for pair := range slices.Chunk(pairs, 2) {
+		if text := plain(pair[1]); text != "" {
+			fmt.Fprintf(table, "%s:\t%s\n", pair[0], text)
+		}
+	}
+	return table.Flush()
+}
+
+// plain writes a value in one line that cannot steer a terminal.
+func plain(value any) string {
 	if at, ok := value.(time.Time); ok {
 		if value = ""; !at.IsZero() {
 			value = at.Local().Format(time.DateTime)
 		}
 	}
-	text := []rune(strings.Join(strings.FieldsFunc(fmt.Sprint(value), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
-	if len(text) == 0 {
-		return "-"
-	} else if len(text) > longestCell {
-		text = append(text[:longestCell-1], '…')
+	return forTerminal(fmt.Sprint(value))
+}
+
+func cell(value any) string { return cmp.Or(line.Short(plain(value), longestCell), "-") }
+
+// steers matches what would move a terminal's cursor or reorder its line.
+func steers(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
+func forTerminal(text string) string {
+	return strings.Map(func(r rune) rune {
+		if steers(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// escapeControls escapes those that JSON allows to stand as they are.
+func escapeControls(encoded string) string {
+	var out strings.Builder
+	for _, r := range encoded {
+		if r != '\n' && steers(r) {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
 	}
-	return string(text)
+	return out.String()
 }

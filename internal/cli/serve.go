@@ -17,12 +17,14 @@ import (
 	"krawl/internal/api"
 	"krawl/internal/delivery"
 	"krawl/internal/lookout"
+	"krawl/internal/mcp"
 	"krawl/internal/metrics"
 	"krawl/internal/netguard"
 	"krawl/internal/research"
 	"krawl/internal/store"
 	"krawl/internal/task"
 	"krawl/internal/version"
+	"krawl/internal/web"
 )
 
 // stopLimit bounds an orderly stop. What is unfinished by then is resumed at the next start.
@@ -103,6 +105,9 @@ func serve(ctx context.Context, world World, settings serveSettings) error {
 	}
 	handler := api.New(api.Services{
 		Accounts: accounts, Tasks: tasks, Lookouts: lookouts, Deliveries: deliveries, Metrics: counts, Stopping: ctx, Log: log,
+		MCP: mcp.New(mcp.Services{Tasks: tasks, Lookouts: lookouts, Stopping: ctx, Log: log}),
+		Dashboard: web.New(web.Services{Accounts: accounts, Tasks: tasks, Lookouts: lookouts, Deliveries: deliveries,
+			Sources: engine.DefaultSources(), Clock: world.Clock, Stopping: ctx, Log: log}),
 		Ready: func() error { return ready(db, engine) },
 	})
 	log.Info("serving", "node", db.Node(), "database", store.Shown(settings.db), "version", version.Number)

@@ -3,8 +3,10 @@ package delivery
 import (
 	"context"
 	"net/url"
+	"path"
 	"strings"
 
+	"krawl/internal/chat"
 	"krawl/internal/fault"
 )
 
@@ -37,10 +39,10 @@ func parseAddress(raw string) (address, error) {
 	defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
 	origin := u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), defaultPort)
 	// Resolving drops dot segments, by which a path could pass for one below another.
-	path := base.ResolveReference(base).EscapedPath()
+	clean := base.ResolveReference(base).EscapedPath()
 	return address{
 		full: raw, base: base.String(), origin: origin, hasQuery: u.RawQuery != "",
-		pattern: origin + "/" + strings.TrimPrefix(path, "/"),
+		pattern: origin + "/" + strings.TrimPrefix(clean, "/"),
 	}, nil
 }
 
@@ -71,10 +73,33 @@ func pingURL(endpointURL string) string {
 	return endpointURL
 }
 
-// shownURL hides a password in a URL.
-func shownURL(raw string) string {
-	if u, err := url.Parse(raw); err == nil && u.User != nil {
+// Target is where events go, and the webhook_format that they are written in.
+type Target struct{ URL, Format string }
+
+// chat returns the service that t is a URL of, or nil.
+func (t Target) chat() *chat.Service { return chat.Services[t.Format] }
+
+// Shown returns t's URL without its secrets: a password, or a chat service's path.
+func (t Target) Shown() string {
+	switch u, err := url.Parse(t.URL); {
+	case err != nil:
+	case t.chat() != nil:
+		return u.Scheme + "://" + u.Host + "/…"
+	case u.User != nil:
 		return u.Redacted()
 	}
-	return raw
+	return t.URL
+}
+
+// redact removes from a chat service's answer the end of t's path, which is its
+// token or its topic.
+func (t Target) redact(text string) string {
+	const shortest = 4 // a shorter one is no secret, and would match ordinary words
+	if t.chat() == nil {
+		return text
+	}
+	if u, err := url.Parse(t.URL); err == nil && len(path.Base(u.Path)) >= shortest {
+		return strings.ReplaceAll(text, path.Base(u.Path), "…")
+	}
+	return text
 }

@@ -15,7 +15,7 @@ import (
 // Endpoint is a receiver: one account's URL, without its query string.
 type Endpoint struct {
 	ID             string      `json:"id"`
-	URL            string      `json:"url" doc:"A path that ends in /* covers the paths below it."`
+	URL            string      `json:"url" doc:"A path that ends in /* covers the paths below it. A chat service's path is secret, and left out."`
 	Enabled        bool        `json:"enabled"`
 	DisabledReason *string     `json:"disabled_reason"`
 	HeaderNames    []string    `json:"header_names" doc:"The names of the caller's own headers. Their values are secret."`
@@ -38,21 +38,21 @@ type Health struct {
 // endpoint is an Endpoint as it is stored.
 type endpoint struct {
 	Endpoint
-	pattern     string
-	sealed      []byte
-	pausedUntil chrono.Time
-	laneJob     *int64
+	pattern, format         string
+	sealed                  []byte
+	pausedUntil, pacedUntil chrono.Time
+	laneJob                 *int64
 }
 
 const selectEndpoint = `SELECT id, url, pattern, credentials, rotating_until, rate_limit, disabled_reason,
 	disabled_reason IS NULL, failures, failing_since, last_success_at, last_failure_at, last_error,
-	paused_until, lane_job, created_at FROM endpoints`
+	format, paused_until, paced_until, lane_job, created_at FROM endpoints`
 
 func (e *endpoint) fields() []any {
 	h := &e.Health
 	return []any{&e.ID, &e.URL, &e.pattern, &e.sealed, &e.RotatingUntil, &e.RateLimit, &e.DisabledReason,
 		&e.Enabled, &h.ConsecutiveFailures, &h.FailingSince, &h.LastSuccessAt, &h.LastFailureAt, &h.LastError,
-		&e.pausedUntil, &e.laneJob, &e.CreatedAt}
+		&e.format, &e.pausedUntil, &e.pacedUntil, &e.laneJob, &e.CreatedAt}
 }
 
 func endpointByID(q store.Querier, id string) (endpoint, error) {
@@ -99,6 +99,7 @@ func (s *Service) describe(q store.Querier, e endpoint) (Endpoint, error) {
 	if c.OldSecret == "" {
 		e.RotatingUntil = 0
 	}
+	e.URL = Target{e.URL, e.format}.Shown()
 	e.HeaderNames = append([]string{}, slices.Sorted(maps.Keys(c.Headers))...)
 	e.Health.Pending, err = store.Value[int](q, `SELECT count(*) FROM deliveries WHERE endpoint_id = $1 AND status = 'pending'`, e.ID)
 	return e.Endpoint, err
@@ -126,11 +127,14 @@ type Binding struct {
 }
 
 // Bind finds the endpoint for a URL that CheckURL passed, or makes it. No URL has no binding.
-func (s *Service) Bind(tx *store.Tx, account, url string) (Binding, error) {
-	if url == "" {
+func (s *Service) Bind(tx *store.Tx, account string, to Target) (Binding, error) {
+	if to.URL == "" {
 		return Binding{}, nil
 	}
-	e, _, secret, err := s.resolve(tx, account, url)
+	e, a, secret, err := s.resolve(tx, account, to.URL)
+	if err == nil && to.Format != "" && to.Format != e.format && a.pattern == e.pattern {
+		err = tx.Exec(`UPDATE endpoints SET format = $2 WHERE id = $1`, e.ID, to.Format)
+	}
 	return Binding{EndpointID: e.ID, Secret: secret, Warning: e.warning()}, err
 }
 

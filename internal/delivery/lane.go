@@ -21,8 +21,6 @@ const (
 	maxWindow = 32
 	// linger is how long a lane stays for more work before it gives up its job.
 	linger = time.Second
-	// paceSlack is how late an attempt may start without slowing a rate limit.
-	paceSlack = 20 * time.Millisecond
 )
 
 // errReplaced ends a lane whose endpoint was deleted or has another job now.
@@ -41,18 +39,19 @@ type lane struct {
 	busy     map[string]bool
 	outcomes chan outcome
 	finished []outcome
-	paced    time.Time // the rate limit allows no attempt before then
+	paced    time.Time // how far the rate limit is used
 }
 
 // due is a delivery whose time has come.
 type due struct {
-	id, url string
+	id string
+	Target
 	run     *string // set for a lookout's run, whose events keep their order
 	tries   int
 	payload []byte
 }
 
-func (d *due) fields() []any { return []any{&d.id, &d.url, &d.run, &d.tries, &d.payload} }
+func (d *due) fields() []any { return []any{&d.id, &d.URL, &d.Format, &d.run, &d.tries, &d.payload} }
 
 // key is shared by deliveries that must not be under way together.
 func (d *due) key() string { return *cmp.Or(d.run, &d.id) }
@@ -146,6 +145,7 @@ func (l *lane) endpoint(q store.Querier) (endpoint, error) {
 	if errors.Is(err, sql.ErrNoRows) || err == nil && (e.laneJob == nil || *e.laneJob != l.job) {
 		return e, errReplaced
 	}
+	l.paced = cmp.Or(l.paced, e.pacedUntil.Std())
 	return e, err
 }
 
@@ -169,7 +169,7 @@ func (l *lane) launch(ctx context.Context) (time.Duration, error) {
 			return linger, nil
 		}
 		room, order = 1, `created_at`
-	} else if e.RateLimit != nil {
+	} else if interval, _ := e.spacing(); interval > 0 {
 		room = 1
 	}
 	// Rows that are under way are still pending, so ask for that many more.
@@ -203,7 +203,7 @@ func (l *lane) start(ctx context.Context, e endpoint, ids []string, room int) (s
 	if err != nil || len(free) == 0 {
 		return 0, err
 	}
-	ready, err := store.All(l.db, (*due).fields, `SELECT id, url, CASE WHEN lookout_id IS NOT NULL THEN run_id END, tries, payload
+	ready, err := store.All(l.db, (*due).fields, `SELECT id, url, format, CASE WHEN lookout_id IS NOT NULL THEN run_id END, tries, payload
 		FROM deliveries WHERE id IN `+store.Tuples(1, 1, len(free))+` AND next_attempt_at IS NOT NULL ORDER BY next_attempt_at, id`, free...)
 	for _, d := range ready {
 		if started == room || l.busy[d.key()] {
@@ -216,24 +216,6 @@ func (l *lane) start(ctx context.Context, e endpoint, ids []string, room int) (s
 		go func() { l.outcomes <- l.send(ctx, d, c) }()
 	}
 	return started, err
-}
-
-func (l *lane) pace(e endpoint) {
-	if e.RateLimit == nil {
-		return
-	}
-	if now := l.db.Clock(); now.Sub(l.paced) > paceSlack {
-		l.paced = now
-	}
-	l.paced = l.paced.Add(time.Duration(float64(time.Second) / *e.RateLimit))
-}
-
-// heldUntil is when e's pause and its rate limit both allow an attempt.
-func (l *lane) heldUntil(e endpoint) time.Time {
-	if paused := e.pausedUntil.Std(); e.RateLimit == nil || paused.After(l.paced) {
-		return paused
-	}
-	return l.paced
 }
 
 // sleep gives up the lane's job and notes when its next work is due. Unless it
@@ -249,9 +231,8 @@ func (l *lane) sleep(ctx context.Context, must bool) (asleep bool, err error) {
 		if err != nil {
 			return err
 		}
-		held := chrono.At(l.heldUntil(e))
 		if next != 0 {
-			next = max(next, held)
+			next = max(next, chrono.At(l.heldUntil(e)))
 		}
 		if asleep = must || next == 0 || next.Sub(tx.Now) >= linger/2; !asleep {
 			return nil
@@ -259,7 +240,7 @@ func (l *lane) sleep(ctx context.Context, must bool) (asleep bool, err error) {
 		if next != 0 {
 			tx.Signal(sweepTopic)
 		}
-		return tx.Exec(`UPDATE endpoints SET lane_job = NULL, due_at = $2, paused_until = $3 WHERE id = $1`, e.ID, next, held)
+		return tx.Exec(`UPDATE endpoints SET lane_job = NULL, due_at = $2, paced_until = $3 WHERE id = $1`, e.ID, next, chrono.At(l.paced))
 	})
 	return asleep, err
 }

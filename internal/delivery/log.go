@@ -14,14 +14,15 @@ type Delivery struct {
 	EventID       string          `json:"event_id"`
 	Event         string          `json:"event"`
 	EndpointID    string          `json:"endpoint_id"`
-	URL           string          `json:"url"`
+	URL           string          `json:"url" doc:"A chat service's path is secret, and left out."`
 	Status        Status          `json:"status" enum:"pending,delivered,failed,skipped"`
-	Payload       json.RawMessage `json:"payload" doc:"The body that each attempt sends."`
+	Payload       json.RawMessage `json:"payload" doc:"The body that each attempt sends; a string if that is plain text."`
 	NextAttemptAt chrono.Time     `json:"next_attempt_at" doc:"Null also while an earlier event of its run is pending."`
 	Attempts      []Attempt       `json:"attempts" doc:"Oldest first."`
 	CreatedAt     chrono.Time     `json:"created_at"`
 
-	run *string // of a lookout
+	run    *string // of a lookout
+	format string
 }
 
 // Attempt is one request to a receiver.
@@ -34,10 +35,10 @@ type Attempt struct {
 }
 
 const selectDelivery = `SELECT id, id, event, endpoint_id, url, status, payload, next_attempt_at, created_at,
-	CASE WHEN lookout_id IS NOT NULL THEN run_id END FROM deliveries`
+	CASE WHEN lookout_id IS NOT NULL THEN run_id END, format FROM deliveries`
 
 func (d *Delivery) fields() []any {
-	return []any{&d.ID, &d.EventID, &d.Event, &d.EndpointID, &d.URL, &d.Status, (*[]byte)(&d.Payload), &d.NextAttemptAt, &d.CreatedAt, &d.run}
+	return []any{&d.ID, &d.EventID, &d.Event, &d.EndpointID, &d.URL, &d.Status, (*[]byte)(&d.Payload), &d.NextAttemptAt, &d.CreatedAt, &d.run, &d.format}
 }
 
 func (a *Attempt) fields() []any {
@@ -81,8 +82,29 @@ func ownDelivery(q store.Querier, account, id string) (Delivery, error) {
 }
 
 func (d *Delivery) complete(q store.Querier) (err error) {
-	d.URL = shownURL(d.URL)
+	if d.URL = (Target{d.URL, d.format}).Shown(); !json.Valid(d.Payload) {
+		d.Payload, _ = store.JSON(string(d.Payload)) // a string always encodes
+	}
 	d.Attempts, err = store.All(q, (*Attempt).fields,
 		`SELECT at, status_code, error, duration_ms, response FROM attempts WHERE delivery_id = $1 ORDER BY at`, d.ID)
 	return err
+}
+
+// Mark is a delivery as a chart shows it.
+type Mark struct {
+	Status   Status
+	Attempts int
+	// SlowestMS is how long its slowest attempt took.
+	SlowestMS int
+}
+
+// Recent returns the last n deliveries of one of an account's endpoints, newest first.
+func (s *Service) Recent(account, endpointID string, n int) ([]Mark, error) {
+	if _, err := ownEndpoint(s.db, account, endpointID); err != nil {
+		return nil, err
+	}
+	return store.All(s.db, func(m *Mark) []any { return []any{&m.Status, &m.Attempts, &m.SlowestMS} },
+		`SELECT status, count(at), coalesce(max(duration_ms), 0)
+		FROM (SELECT id, status FROM deliveries WHERE endpoint_id = $1 ORDER BY id DESC LIMIT $2) AS recent
+		LEFT JOIN attempts ON delivery_id = id GROUP BY id, status ORDER BY id DESC`, endpointID, n)
 }

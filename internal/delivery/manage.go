@@ -215,7 +215,7 @@ func (s *Service) Test(ctx context.Context, account, id string) (Ping, error) {
 		if err != nil {
 			return Ping{}, err
 		}
-		eventID, err := s.enqueue(tx, account, e, pingURL(e.URL), webhook.Event{Type: webhook.Ping, EndpointID: id})
+		eventID, err := s.enqueue(tx, account, e, Target{pingURL(e.URL), e.format}, webhook.Event{Type: webhook.Ping, EndpointID: id})
 		return Ping{eventID, e.warning()}, err
 	})
 }

@@ -28,21 +28,24 @@ const (
 	skipAfter = 3
 )
 
-// Emit puts an event for url in the outbox, giving it its id and its time. It
+// Emit puts an event in the outbox, giving it its id and its time. It
 // goes out if, and only if, tx commits.
-func (s *Service) Emit(tx *store.Tx, account, url string, event webhook.Event) error {
-	e, a, _, err := s.resolve(tx, account, url)
+func (s *Service) Emit(tx *store.Tx, account string, to Target, event webhook.Event) error {
+	e, a, _, err := s.resolve(tx, account, to.URL)
 	if err == nil {
-		_, err = s.enqueue(tx, account, e, a.full, event)
+		_, err = s.enqueue(tx, account, e, Target{a.full, to.Format}, event)
 	}
 	return err
 }
 
-func (s *Service) enqueue(tx *store.Tx, account string, e endpoint, url string, event webhook.Event) (id string, err error) {
+func (s *Service) enqueue(tx *store.Tx, account string, e endpoint, to Target, event webhook.Event) (id string, err error) {
 	event.EventID, event.Timestamp = store.NewID(), tx.Now.Std()
 	payload, err := event.MarshalJSON()
 	if err != nil {
 		return "", err
+	}
+	if service := to.chat(); service != nil {
+		payload = service.Message(event)
 	}
 	place := finalPlace
 	if event.Type == webhook.Started || event.Type == webhook.Progress {
@@ -53,9 +56,9 @@ func (s *Service) enqueue(tx *store.Tx, account string, e endpoint, url string, 
 		status, next, finished = Failed, 0, tx.Now
 		tx.AfterCommit(func() { s.config.Metrics.DeliveriesEnded(string(Failed), 1) })
 	}
-	err = tx.Exec(`INSERT INTO deliveries (id, account, endpoint_id, url, event, run_id, lookout_id, place,
-		status, next_attempt_at, created_at, finished_at, payload) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)`,
-		event.EventID, account, e.ID, url, event.Type, store.Nullable(cmp.Or(event.TaskID, event.RunID)),
+	err = tx.Exec(`INSERT INTO deliveries (id, account, endpoint_id, url, format, event, run_id, lookout_id, place,
+		status, next_attempt_at, created_at, finished_at, payload) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`,
+		event.EventID, account, e.ID, to.URL, to.Format, event.Type, store.Nullable(cmp.Or(event.TaskID, event.RunID)),
 		store.Nullable(event.LookoutID), place, status, next, tx.Now, finished, payload)
 	if err == nil && e.Enabled {
 		err = wake(tx, e.ID, e.laneJob)

@@ -2,6 +2,7 @@ package delivery
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"slices"
@@ -74,7 +75,7 @@ func (l *lane) settle(tx *store.Tx, outcomes []outcome) (err error) {
 		switch {
 		case o.succeeded():
 			arrived = append(arrived, o.id)
-		case o.status == http.StatusGone || o.tries >= len(l.config.Retries):
+		case o.hopeless() || o.tries >= len(l.config.Retries):
 			err = l.end(tx, Failed, unchanged, o.id, o.tries)
 		default:
 			// Jitter only lengthens a wait, so that attempts never come faster than the schedule.
@@ -123,7 +124,7 @@ func (l *lane) recordHealth(tx *store.Tx) error {
 		return err
 	}
 	e := found[0]
-	h, gone := &e.Health, false
+	h, gone := &e.Health, 0
 	for _, o := range l.finished {
 		if o.succeeded() {
 			h.ConsecutiveFailures, h.FailingSince, h.LastSuccessAt, e.pausedUntil = 0, 0, tx.Now, 0
@@ -135,8 +136,12 @@ func (l *lane) recordHealth(tx *store.Tx) error {
 		h.LastFailureAt, h.LastError = tx.Now, &o.err
 		if l.probing(h.ConsecutiveFailures) {
 			e.pausedUntil = tx.Now.Add(max(l.pause(h.ConsecutiveFailures), o.retryAfter))
+		} else if o.chat() != nil && o.retryAfter > 0 {
+			e.pausedUntil = tx.Now.Add(o.retryAfter) // its limit is on the channel, not the message
 		}
-		gone = gone || o.status == http.StatusGone && isOwnURL(o.url, e.pattern)
+		if o.gone() && isOwnURL(o.URL, e.pattern) {
+			gone = o.status
+		}
 	}
 	err = tx.Exec(`UPDATE endpoints SET failures = $2, failing_since = $3, last_success_at = $4, last_failure_at = $5,
 		last_error = $6, paused_until = $7 WHERE id = $1`,
@@ -145,8 +150,8 @@ func (l *lane) recordHealth(tx *store.Tx) error {
 	switch {
 	case err != nil || !e.Enabled:
 		return err
-	case gone:
-		reason = "It answered 410 Gone."
+	case gone != 0:
+		reason = fmt.Sprintf("It answered %d %s.", gone, http.StatusText(gone))
 	case h.FailingSince != 0 && tx.Now.Sub(h.FailingSince) >= disableAfter:
 		reason = "Every attempt failed for five days."
 	default:

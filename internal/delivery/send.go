@@ -39,21 +39,35 @@ type outcome struct {
 
 func (o outcome) succeeded() bool { return o.err == "" }
 
+// gone reports whether the URL is no more. Chat services say so with 404, and
+// restrict a sender that goes on.
+func (o outcome) gone() bool {
+	return o.status == http.StatusGone || o.status == http.StatusNotFound && o.chat() != nil
+}
+
+// hopeless reports whether another attempt would get the same answer.
+func (o outcome) hopeless() bool {
+	return o.gone() || o.chat() != nil && o.status/100 == 4 && o.status != http.StatusTooManyRequests && o.status != http.StatusRequestTimeout
+}
+
 // send makes one attempt. It uses the transport itself, not a client, which
 // would follow redirects and would put the URL, perhaps a secret, in its errors.
 func (s *Service) send(ctx context.Context, d due, c credentials) (o outcome) {
 	now, began := s.db.Clock(), time.Now()
 	o = outcome{due: d, at: chrono.At(now)}
-	defer func() { o.duration = time.Since(began) }()
+	defer func() { o.duration, o.err, o.response = time.Since(began), d.redact(o.err), d.redact(o.response) }()
 	ctx, cancel := context.WithTimeout(ctx, s.config.Timeout)
 	defer cancel()
 
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, d.url, bytes.NewReader(d.payload))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, d.URL, bytes.NewReader(d.payload))
 	if err != nil {
 		o.err = "the URL cannot be read"
 		return o
 	}
 	request.Header = c.header(d.id, d.payload, now)
+	if service := d.chat(); service != nil {
+		service.Prepare(request)
+	}
 	if user := request.URL.User; user != nil && request.Header.Get("Authorization") == "" {
 		password, _ := user.Password()
 		request.Header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))

@@ -53,7 +53,7 @@ func replaceLane(tx *store.Tx, job int64, lane laneJob) error {
 
 // resume ends an endpoint's pause, when a person says that it is worth trying.
 func resume(tx *store.Tx, endpointID string) error {
-	if err := tx.Exec(`UPDATE endpoints SET paused_until = NULL WHERE id = $1`, endpointID); err != nil {
+	if err := tx.Exec(`UPDATE endpoints SET paused_until = NULL, paced_until = NULL WHERE id = $1`, endpointID); err != nil {
 		return err
 	}
 	return wakeByID(tx, endpointID)

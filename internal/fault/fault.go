@@ -4,6 +4,9 @@ package fault
 
 import (
 	"fmt"
+	"math"
+	"net/http"
+	"strings"
 	"time"
 )
 
@@ -35,6 +38,24 @@ func (e *Error) Error() string {
 		return e.Field + ": " + e.Message
 	}
 	return e.Message
+}
+
+// Status is the HTTP status that says the same.
+func (e *Error) Status() int {
+	switch e.Kind {
+	case KindInvalid:
+		return http.StatusUnprocessableEntity
+	case KindNotFound:
+		return http.StatusNotFound
+	case KindConflict:
+		return http.StatusConflict
+	}
+	return http.StatusTooManyRequests
+}
+
+// Sentence is Error for a reader who gets no retry_after beside it.
+func (e *Error) Sentence() string {
+	return strings.Replace(e.Error(), "retry_after", fmt.Sprintf("%.0f", math.Ceil(e.RetryAfter.Seconds())), 1)
 }
 
 // Invalid refuses the value of a field.

@@ -85,13 +85,6 @@ func (l *look) dropRepeats() {
 	}
 }
 
-func describe(c change.Change) string {
-	if c.Kind == change.Changed {
-		return fmt.Sprintf("%s: %s → %s", c.Field, c.Old, c.New)
-	}
-	return c.Text
-}
-
 // item is a change as a report tells it. A value that was muted may be older than
 // the copy at hand, so a quote is cited only where it stands.
 func (v *visit) item(c change.Change) research.Item {
@@ -101,8 +94,7 @@ func (v *visit) item(c change.Change) research.Item {
 		}
 		return &research.Quote{Source: source, Text: text}
 	}
-	label := map[change.Kind]string{change.New: "New", change.Removed: "Removed", change.Changed: "Changed"}[c.Kind]
-	return research.Item{Label: label, Text: describe(c), Now: quote(v.now, c.NewQuote), Before: quote(v.before, c.OldQuote)}
+	return research.Item{Label: c.Kind.Label(), Text: c.Brief(), Now: quote(v.now, c.NewQuote), Before: quote(v.before, c.OldQuote)}
 }
 
 func mutedNote(muted []change.Change) []string {

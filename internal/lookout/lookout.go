@@ -53,7 +53,7 @@ type Lookout struct {
 	Timezone     string           `json:"timezone"`
 	Watch        string           `json:"watch" enum:"everything,relevant"`
 	Notify       string           `json:"notify" enum:"all,changes"`
-	Format       string           `json:"webhook_format"`
+	Format       string           `json:"webhook_format" enum:"krawl,slack,discord,ntfy"`
 	Active       bool             `json:"active"`
 
 	CreatedAt    chrono.Time `json:"created_at"`
@@ -61,22 +61,24 @@ type Lookout struct {
 	LastResultID *string     `json:"last_result_id"`
 	LastError    *string     `json:"last_error" doc:"The error of its latest run that ended; null if that completed."`
 	NextRun      chrono.Time `json:"next_run" doc:"Null while it is paused."`
+	FeedURL      string      `json:"feed_url" doc:"The path of its Atom feed, with a token that stands in for a key."`
 	RunningID    *string     `json:"running_id" doc:"The run under way."`
 }
 
 // lookout is a Lookout as it is stored.
 type lookout struct {
-	Lookout // only its id and its state
-	account string
-	raw     []byte
-	spec    Spec
-	runs    int
+	Lookout   // only its id and its state
+	account   string
+	raw       []byte
+	spec      Spec
+	runs      int
+	feedToken string
 }
 
-const selectLookout = `SELECT id, account, spec, runs, running, next_run, last_run, last_result_id, last_error, created_at FROM lookouts`
+const selectLookout = `SELECT id, account, spec, runs, running, next_run, last_run, last_result_id, last_error, created_at, feed_token FROM lookouts`
 
 func (l *lookout) fields() []any {
-	return []any{&l.ID, &l.account, &l.raw, &l.runs, &l.RunningID, &l.NextRun, &l.LastRun, &l.LastResultID, &l.LastError, &l.CreatedAt}
+	return []any{&l.ID, &l.account, &l.raw, &l.runs, &l.RunningID, &l.NextRun, &l.LastRun, &l.LastResultID, &l.LastError, &l.CreatedAt, &l.feedToken}
 }
 
 func load(q store.Querier, account, id string) (lookout, error) {
@@ -92,8 +94,9 @@ func (l lookout) describe() Lookout {
 	d.Query, d.URLs, d.Sources, d.SourcePolicy = s.Query, append([]string{}, s.URLs...), append([]string{}, s.Sources...), s.SourcePolicy
 	d.Mode, d.Depth, d.Breadth, d.DepthLevels = s.Mode, s.Depth, s.Breadth, s.DepthLevels
 	d.Model, d.OutputSchema, d.WebhookURL, d.Metadata = store.Nullable(s.Model), s.OutputSchema, store.Nullable(s.WebhookURL), s.Metadata
-	d.Schedule, d.Timezone, d.Format = cmp.Or(s.Schedule, "daily"), cmp.Or(s.Timezone, "UTC"), cmp.Or(s.Format, "krawl")
+	d.Schedule, d.Timezone, d.Format = cmp.Or(s.Schedule, "daily"), cmp.Or(s.Timezone, "UTC"), s.format()
 	d.Watch, d.Notify, d.Active = s.watch(), s.notify(), s.active()
+	d.FeedURL = "/lookouts/" + l.ID + "/feed?token=" + l.feedToken
 	return d
 }
 
@@ -112,12 +115,4 @@ func (s *Service) List(account string, paging store.Paging) (store.Page[Lookout]
 		page.Items[i] = rows.Items[i].describe()
 	}
 	return page, err
-}
-
-// Runs lists a lookout's runs, or only those that found changes.
-func (s *Service) Runs(account, id string, onlyChanged bool, paging store.Paging) (store.Page[task.Run], error) {
-	if _, err := load(s.db, account, id); err != nil {
-		return store.Page[task.Run]{}, err
-	}
-	return s.tasks.Runs(id, onlyChanged, paging)
 }

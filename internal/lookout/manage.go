@@ -3,6 +3,7 @@ package lookout
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -29,7 +30,8 @@ func (s *Service) Create(ctx context.Context, account string, spec Spec) (saved 
 			return saved, err
 		}
 		l := lookout{Lookout: Lookout{ID: store.NewID(), CreatedAt: tx.Now}, account: account}
-		err := tx.Exec(`INSERT INTO lookouts (id, account, spec, created_at) VALUES ($1, $2, $3, $4)`, l.ID, account, []byte("{}"), tx.Now)
+		err := tx.Exec(`INSERT INTO lookouts (id, account, spec, feed_token, created_at) VALUES ($1, $2, $3, $4, $5)`,
+			l.ID, account, []byte("{}"), rand.Text(), tx.Now)
 		if err == nil {
 			saved.Binding, err = s.apply(tx, &l, spec)
 		}
@@ -46,7 +48,7 @@ func (s *Service) Create(ctx context.Context, account string, spec Spec) (saved 
 
 // apply gives a lookout a spec that was checked.
 func (s *Service) apply(tx *store.Tx, l *lookout, spec Spec) (binding delivery.Binding, err error) {
-	if binding, err = s.deliveries.Bind(tx, l.account, spec.WebhookURL); err != nil {
+	if binding, err = s.deliveries.Bind(tx, l.account, delivery.Target{URL: spec.WebhookURL, Format: spec.format()}); err != nil {
 		return binding, err
 	}
 	rescheduled := l.NextRun == 0 || spec.Schedule != l.spec.Schedule || spec.Timezone != l.spec.Timezone

@@ -51,7 +51,7 @@ func (s *Service) startUnasked(tx *store.Tx, l lookout) error {
 // start begins a run of a lookout that has none under way.
 func (s *Service) start(tx *store.Tx, l lookout, refusal *task.Ending) (runID string, err error) {
 	order := task.Order{RunID: store.NewID(), LookoutID: l.ID, Number: l.runs + 1, Request: l.spec.Request, Look: l.raw,
-		OnlyChanges: l.spec.notify() == notifyChanges, Refusal: refusal}
+		Format: l.spec.format(), OnlyChanges: l.spec.notify() == notifyChanges, Refusal: refusal}
 	err = tx.Exec(`UPDATE lookouts SET runs = $2, running = $3, last_run = $4 WHERE id = $1`, l.ID, order.Number, order.RunID, tx.Now)
 	if err != nil {
 		return "", err

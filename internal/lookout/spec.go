@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"reflect"
+	"slices"
+	"strings"
 	"time"
 
+	"krawl/internal/chat"
 	"krawl/internal/chrono"
 	"krawl/internal/fault"
 	"krawl/internal/schedule"
@@ -27,7 +30,7 @@ type Spec struct {
 	Timezone string `json:"timezone,omitempty" doc:"An IANA name, for cron; UTC by default."`
 	Watch    string `json:"watch,omitempty" enum:"everything,relevant" doc:"everything in its urls (the default when it has urls), or only what is relevant to the query."`
 	Notify   string `json:"notify,omitempty" enum:"all,changes" doc:"all events (the default), or only a completed with changes, and error."`
-	Format   string `json:"webhook_format,omitempty" enum:"krawl" doc:"What the webhook's body is written for."`
+	Format   string `json:"webhook_format,omitempty" enum:"krawl,slack,discord,ntfy" doc:"krawl (the default), or a message for that chat service, which implies notify: changes."`
 	Active   *bool  `json:"active,omitempty" doc:"false pauses the schedule."`
 }
 
@@ -38,7 +41,14 @@ func (s Spec) watch() string {
 	return cmp.Or(s.Watch, everything)
 }
 
-func (s Spec) notify() string { return cmp.Or(s.Notify, notifyAll) }
+func (s Spec) format() string { return cmp.Or(s.Format, "krawl") }
+
+func (s Spec) notify() string {
+	if chat.Services[s.Format] != nil {
+		return notifyChanges
+	}
+	return cmp.Or(s.Notify, notifyAll)
+}
 
 func (s Spec) active() bool { return s.Active == nil || *s.Active }
 
@@ -54,6 +64,9 @@ func (s *Service) check(ctx context.Context, spec *Spec, before *Spec) error {
 			return err
 		}
 	}
+	if err := spec.checkChoices(); err != nil {
+		return err
+	}
 	if spec.Watch == everything && len(spec.URLs) == 0 {
 		return fault.Invalid("watch", "everything needs urls to watch; give some, or use relevant")
 	}
@@ -67,4 +80,15 @@ func (s *Service) check(ctx context.Context, spec *Spec, before *Spec) error {
 			chrono.FormatDuration(times.Shortest()), least)
 	}
 	return err
+}
+
+// checkChoices holds each field to its enum tag, whichever door the spec came by.
+func (s Spec) checkChoices() error {
+	for field, value := range reflect.ValueOf(s).Fields() {
+		if choices := field.Tag.Get("enum"); choices != "" && !value.IsZero() && !slices.Contains(strings.Split(choices, ","), value.String()) {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			return fault.Invalid(name, "it must be one of %s", strings.ReplaceAll(choices, ",", ", "))
+		}
+	}
+	return nil
 }

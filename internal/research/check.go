@@ -11,6 +11,7 @@ import (
 
 	"krawl/internal/author"
 	"krawl/internal/fault"
+	"krawl/internal/line"
 )
 
 const (
@@ -82,7 +83,7 @@ func checkQuery(query string) error {
 
 func checkMode(mode string) error {
 	if mode != modeDeep && mode != modeQuick {
-		return fault.Invalid("mode", "There is no mode %q; use deep or quick.", shorten(mode, 40))
+		return fault.Invalid("mode", "There is no mode %q; use deep or quick.", line.Short(mode, 40))
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package research
 import (
 	"slices"
 
+	"krawl/internal/line"
 	"krawl/internal/words"
 )
 
@@ -50,7 +51,7 @@ func sideOf(d draft, question []words.Word) side {
 	p := d.passages[0].part
 	lang := p.reading.language
 	s := side{Assertion: words.AssertionOf(d.text, lang), draft: d}
-	s.around = words.Terms(d.text+"\n"+shorten(p.reading.source.Title, 200)+"\n"+shorten(p.heading, 200), lang)
+	s.around = words.Terms(d.text+"\n"+line.Short(p.reading.source.Title, 200)+"\n"+line.Short(p.heading, 200), lang)
 	for _, word := range question {
 		switch word.Class {
 		case words.Name:

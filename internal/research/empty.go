@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"krawl/internal/line"
 )
 
 // failuresNamed is how many failures an error's detail spells out.
@@ -20,11 +22,11 @@ func (r *run) emptyHanded() *Error {
 		places[at] += " (" + count(r.engine.Docs.Len(), "document") + ")"
 	}
 	if len(r.req.URLs) == 1 {
-		places = append(places, shorten(r.req.URLs[0], 200))
+		places = append(places, line.Short(r.req.URLs[0], 200))
 	} else if len(r.req.URLs) > 1 {
 		places = append(places, fmt.Sprintf("the %d urls given", len(r.req.URLs)))
 	}
-	detail := fmt.Sprintf("Nothing in %s answers “%s”; try other words, or add sources that cover it.", strings.Join(places, " or "), shorten(r.req.Query, 200))
+	detail := fmt.Sprintf("Nothing in %s answers “%s”; try other words, or add sources that cover it.", strings.Join(places, " or "), line.Short(r.req.Query, 200))
 	if failed := r.failed(); failed != "" {
 		detail += " Also, " + failed + "."
 	}
@@ -50,7 +52,7 @@ func (r *run) failed() string {
 	var reasons []string
 	for _, f := range r.failures {
 		if f.Tool != toolModel {
-			reasons = append(reasons, shorten(cmp.Or(f.URL, f.Tool), 200)+": "+strings.TrimSuffix(f.Error, "."))
+			reasons = append(reasons, line.Short(cmp.Or(f.URL, f.Tool), 200)+": "+strings.TrimSuffix(f.Error, "."))
 		}
 	}
 	if len(reasons) == 0 {

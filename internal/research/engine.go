@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"krawl/internal/fetch"
 	"krawl/internal/llm"
@@ -135,13 +133,4 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// shorten returns text as one line of at most limit characters.
-func shorten(text string, limit int) string {
-	chars := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
-	if len(chars) > limit {
-		chars = append(chars[:limit-1], '…')
-	}
-	return string(chars)
 }

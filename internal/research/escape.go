@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"krawl/internal/line"
 )
 
 var (
@@ -26,7 +28,7 @@ func address(url string) string {
 // A page's own [3] becomes ⟦3⟧, since once rendered, an escaped one would pass
 // for a citation.
 func escape(text string) string {
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	text = line.Flat(text)
 	if strings.Contains(text, "[") {
 		text = citation.ReplaceAllString(text, "⟦$1⟧")
 	}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
+
+	"krawl/internal/line"
 )
 
 // StepKind says what a step did.
@@ -80,5 +82,5 @@ func (s Step) String() string {
 	if s.Error != "" {
 		text += ", which failed: " + s.Error
 	}
-	return shorten(text, 400)
+	return line.Short(text, 400)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"krawl/internal/document"
+	"krawl/internal/line"
 )
 
 // markdown writes a report whose claims came from these drafts. The question is
@@ -20,7 +21,7 @@ func markdown(query string, report *Report, drafts []draft, news *News) string {
 		}
 		body = news.tell(report) + body
 	}
-	return "# " + escape(shorten(query, 160)) + "\n\n" + body + sourcesSection(report)
+	return "# " + escape(line.Short(query, 160)) + "\n\n" + body + sourcesSection(report)
 }
 
 func findingsSection(query string, report *Report, drafts []draft) string {
@@ -62,7 +63,7 @@ func sourcesSection(report *Report) string {
 	for _, source := range report.Sources {
 		fmt.Fprintf(&out, "%d. ", source.N)
 		if source.Title != source.URL {
-			out.WriteString(escape(shorten(source.Title, 200)) + " — ")
+			out.WriteString(escape(line.Short(source.Title, 200)) + " — ")
 		}
 		out.WriteString(address(source.URL))
 		if source.PublishedAt != 0 {
@@ -105,7 +106,7 @@ func topics(drafts []draft, leftOut []int) (groups [][]int) {
 
 // topic names a part. The title of a report's only source goes without saying.
 func (p *part) topic(onlySource bool) string {
-	title, heading := shorten(cmp.Or(p.reading.source.Title, p.reading.source.URL), 100), shorten(p.heading, 100)
+	title, heading := line.Short(cmp.Or(p.reading.source.Title, p.reading.source.URL), 100), line.Short(p.heading, 100)
 	if heading == "" || onlySource {
 		return cmp.Or(heading, title)
 	}
@@ -128,8 +129,8 @@ func cited(claim Claim, from *passage, indent string) string {
 		return escape(from.Text) + " " + marks + "\n" + fenced(sequel, indent)
 	case from.Sequel == document.Item || from.Sequel == document.Row:
 		text := escape(from.Text) + " " + marks
-		for line := range strings.Lines(sequel) {
-			text += "\n" + indent + "- " + escape(line)
+		for item := range strings.Lines(sequel) {
+			text += "\n" + indent + "- " + escape(item)
 		}
 		return text
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"krawl/internal/line"
 )
 
 // itemsShown is how many items of news a report spells out.
@@ -51,7 +53,7 @@ func (n *News) tell(report *Report) string {
 			}
 		}
 		if i < itemsShown {
-			fmt.Fprintf(&out, "- **%s:** %s %s\n", item.Label, escape(shorten(item.Text, 600)), marks)
+			fmt.Fprintf(&out, "- **%s:** %s %s\n", item.Label, escape(line.Short(item.Text, 600)), marks)
 		}
 	}
 	if more := len(n.Items) - itemsShown; more > 0 {

@@ -10,6 +10,7 @@ import (
 
 	"krawl/internal/document"
 	"krawl/internal/fetch"
+	"krawl/internal/line"
 	"krawl/internal/source"
 	"krawl/internal/websearch"
 )
@@ -159,7 +160,7 @@ func (r *run) open(ctx context.Context, t target, known fetch.Validators) (page 
 		return nil, err
 	}
 	if t.Text != "" {
-		page.Document.Title = cmp.Or(shorten(t.Title, 300), t.URL)
+		page.Document.Title = cmp.Or(line.Short(t.Title, 300), t.URL)
 	}
 	if page.Document.Published.IsZero() {
 		page.Document.Published = t.Published

@@ -13,6 +13,7 @@ import (
 
 	"krawl/internal/chrono"
 	"krawl/internal/fault"
+	"krawl/internal/line"
 	"krawl/internal/source"
 )
 
@@ -36,7 +37,7 @@ func compilePolicy(p *Policy, now time.Time) (compiled policy, err error) {
 	if p.Freshness != "" {
 		age, err := chrono.ParseDuration(p.Freshness)
 		if err != nil || age <= 0 {
-			return compiled, fault.Invalid("source_policy.freshness", "The freshness %q is not an age; write a number above zero and ms, s, m, h or d, such as 30d.", shorten(p.Freshness, 40))
+			return compiled, fault.Invalid("source_policy.freshness", "The freshness %q is not an age; write a number above zero and ms, s, m, h or d, such as 30d.", line.Short(p.Freshness, 40))
 		}
 		compiled.since = now.Add(-age)
 	}
@@ -49,7 +50,7 @@ func domains(field string, given []string) ([]string, error) {
 		host := canonicalHost(strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(name), "*"), "."))
 		if _, err := netip.ParseAddr(host); err != nil && (host == "" || strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.-_") != "") {
 			return nil, fault.Invalid(fmt.Sprintf("source_policy.%s[%d]", field, i),
-				"%q is not a domain; give a name such as example.com, with no scheme, port or path.", shorten(name, 80))
+				"%q is not a domain; give a name such as example.com, with no scheme, port or path.", line.Short(name, 80))
 		}
 		hosts = append(hosts, host)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"krawl/internal/fault"
+	"krawl/internal/line"
 	"krawl/internal/websearch"
 )
 
@@ -46,7 +47,7 @@ func (e *Engine) CheckSources(names []string) error {
 	known := slices.Concat([]string{toolDocs, allWeb}, namesOf(e.services()), slices.Sorted(maps.Keys(e.Services.Off())))
 	for i, name := range names {
 		if !slices.Contains(known, name) {
-			return fault.Invalid(fmt.Sprintf("sources[%d]", i), "There is no source %q; choose from: %s.", shorten(name, 40), strings.Join(known, ", "))
+			return fault.Invalid(fmt.Sprintf("sources[%d]", i), "There is no source %q; choose from: %s.", line.Short(name, 40), strings.Join(known, ", "))
 		}
 	}
 	return nil

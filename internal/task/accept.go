@@ -81,7 +81,7 @@ func (s *Service) accept(tx *store.Tx, account string, batchID *string, requests
 	runs := make([]*run, len(requests))
 	for i, req := range requests {
 		var err error
-		if accepted[i].Binding, err = s.deliveries.Bind(tx, account, req.WebhookURL); err != nil {
+		if accepted[i].Binding, err = s.deliveries.Bind(tx, account, delivery.Target{URL: req.WebhookURL}); err != nil {
 			return nil, err
 		}
 		runs[i] = newRun(tx, store.NewID(), account, req)

@@ -54,7 +54,7 @@ func (s *Service) SubmitBatch(ctx context.Context, account string, req BatchRequ
 	}
 	return store.Once(ctx, s.db, func(tx *store.Tx) (batch AcceptedBatch, err error) {
 		batch.ID = store.NewID()
-		if batch.Binding, err = s.deliveries.Bind(tx, account, req.WebhookURL); err != nil {
+		if batch.Binding, err = s.deliveries.Bind(tx, account, delivery.Target{URL: req.WebhookURL}); err != nil {
 			return batch, err
 		}
 		batch.Tasks, err = s.accept(tx, account, &batch.ID, req.Items...)

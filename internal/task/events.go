@@ -20,7 +20,7 @@ const (
 
 // emit puts one of r's events in the outbox, adding the fields that name r.
 func (s *Service) emit(tx *store.Tx, r *run, event webhook.Event) error {
-	if r.webhookURL == "" {
+	if r.hook.URL == "" {
 		return nil
 	}
 	if string(r.Metadata) != "{}" {
@@ -34,7 +34,7 @@ func (s *Service) emit(tx *store.Tx, r *run, event webhook.Event) error {
 	if event.Diff != nil {
 		fit(&event)
 	}
-	return s.deliveries.Emit(tx, r.account, r.webhookURL, event)
+	return s.deliveries.Emit(tx, r.account, r.hook, event)
 }
 
 // tellsAll reports whether r emits more than its final event.

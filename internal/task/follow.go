@@ -36,3 +36,11 @@ func (s *Service) Follow(ctx context.Context, account, id string, tell func(rese
 		}
 	}
 }
+
+// Steps returns what one of an account's tasks has done so far.
+func (s *Service) Steps(account, id string) ([]research.Step, error) {
+	if _, err := s.Get(account, id); err != nil {
+		return nil, err
+	}
+	return loadSteps(s.db, id, 0)
+}

@@ -27,6 +27,8 @@ type Order struct {
 	Request          Request
 	// Look is what Lookouts.Look is given, so an edit does not reach a run under way.
 	Look []byte
+	// Format is the webhook_format of its events.
+	Format string
 	// OnlyChanges leaves out all events but the notable final ones.
 	OnlyChanges bool
 	// Refusal, if set, ends the run before it begins.
@@ -37,6 +39,7 @@ type Order struct {
 func (s *Service) Start(tx *store.Tx, account string, order Order) error {
 	r := newRun(tx, order.RunID, account, order.Request)
 	r.request, r.lookoutID, r.number, r.onlyChanges = order.Look, &order.LookoutID, order.Number, order.OnlyChanges
+	r.hook.Format = order.Format
 	return s.enqueue(tx, order.Refusal, r)
 }
 

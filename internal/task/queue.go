@@ -4,13 +4,14 @@ import (
 	"fmt"
 
 	"krawl/internal/account"
+	"krawl/internal/delivery"
 	"krawl/internal/store"
 )
 
 func newRun(tx *store.Tx, id, account string, req Request) *run {
 	return &run{
 		Task:    Task{ID: id, TaskID: id, Status: Queued, Query: req.Query, Mode: req.Mode, Metadata: req.Metadata, CreatedAt: tx.Now},
-		account: account, webhookURL: req.WebhookURL,
+		account: account, hook: delivery.Target{URL: req.WebhookURL},
 	}
 }
 
@@ -26,9 +27,9 @@ func (s *Service) enqueue(tx *store.Tx, refusal *Ending, runs ...*run) error {
 		if err != nil {
 			return err
 		}
-		err = tx.Exec(`INSERT INTO runs (id, account, request, query, mode, metadata, webhook_url, status, created_at,
-			batch_id, lookout_id, number, only_changes) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)`,
-			r.ID, r.account, r.request, r.Query, r.Mode, []byte(r.Metadata), r.webhookURL, r.Status, r.CreatedAt,
+		err = tx.Exec(`INSERT INTO runs (id, account, request, query, mode, metadata, webhook_url, webhook_format, status, created_at,
+			batch_id, lookout_id, number, only_changes) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`,
+			r.ID, r.account, r.request, r.Query, r.Mode, []byte(r.Metadata), r.hook.URL, r.hook.Format, r.Status, r.CreatedAt,
 			r.BatchID, r.lookoutID, r.number, r.onlyChanges)
 		if err == nil && refusal != nil {
 			err = s.finish(tx, r, *refusal)

@@ -60,21 +60,21 @@ func (t *Task) fields() []any {
 // run is a Task as it is stored.
 type run struct {
 	Task
-	account    string
-	request    []byte
-	webhookURL string
-	attempt    int
-	resumed    bool // it had begun before this attempt
+	account string
+	request []byte
+	hook    delivery.Target
+	attempt int
+	resumed bool // it had begun before this attempt
 
 	lookoutID   *string // nil for a task
 	number      int
 	onlyChanges bool
 }
 
-const selectRun = `SELECT ` + taskColumns + `, account, request, webhook_url, attempt, lookout_id, number, only_changes FROM runs`
+const selectRun = `SELECT ` + taskColumns + `, account, request, webhook_url, webhook_format, attempt, lookout_id, number, only_changes FROM runs`
 
 func (r *run) fields() []any {
-	return append(r.Task.fields(), &r.account, &r.request, &r.webhookURL, &r.attempt, &r.lookoutID, &r.number, &r.onlyChanges)
+	return append(r.Task.fields(), &r.account, &r.request, &r.hook.URL, &r.hook.Format, &r.attempt, &r.lookoutID, &r.number, &r.onlyChanges)
 }
 
 func loadRun(q store.Querier, id string) (run, error) {

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
+
+	"krawl/internal/line"
 )
 
 // maxPages bounds what one search can cost.
@@ -59,10 +60,7 @@ func dayOf(t time.Time) string {
 	return t.Format(time.DateOnly)
 }
 
-func oneLine(text string) string {
-	gap := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
-	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, ""), gap), " ")
-}
+func oneLine(text string) string { return line.Flat(strings.ToValidUTF8(text, "")) }
 
 // cut shortens text to at most length characters, at a space if there is one.
 func cut(text string, length int) string {

@@ -31,6 +31,14 @@ CREATE TABLE api_keys (
     revoked_at BIGINT
 );
 
+-- Browsers that are signed in to the dashboard.
+CREATE TABLE sessions (
+    sha256     TEXT PRIMARY KEY,
+    key_sha256 TEXT NOT NULL,
+    created_at BIGINT NOT NULL
+);
+CREATE INDEX sessions_by_age ON sessions (created_at);
+
 -- What Stripe has said of a subscription. Its times are Stripe's, in seconds.
 CREATE TABLE subscriptions (
     id             TEXT PRIMARY KEY,
@@ -63,6 +71,7 @@ CREATE TABLE lookouts (
     account        TEXT NOT NULL,
     spec           BYTEA NOT NULL, -- JSON: what its client set
     memory         BYTEA,          -- JSON: what its last completed run looked for, and where
+    feed_token     TEXT NOT NULL,
     runs           INTEGER NOT NULL DEFAULT 0,
     running        TEXT,           -- the run under way
     next_run       BIGINT,         -- NULL while paused
@@ -92,6 +101,7 @@ CREATE TABLE runs (
     mode            TEXT NOT NULL,
     metadata        BYTEA,
     webhook_url     TEXT NOT NULL,
+    webhook_format  TEXT NOT NULL, -- empty for a task
     status          TEXT NOT NULL,
     attempt         INTEGER NOT NULL DEFAULT 0, -- fences off a worker that was replaced
     steps_completed INTEGER NOT NULL DEFAULT 0,
@@ -109,6 +119,7 @@ CREATE TABLE runs (
     summary         TEXT
 );
 CREATE INDEX tasks_by_account ON runs (account, id) WHERE lookout_id IS NULL;
+CREATE INDEX tasks_by_status ON runs (account, status, id) WHERE lookout_id IS NULL;
 CREATE INDEX runs_queued ON runs (created_at) WHERE status = 'queued';
 CREATE INDEX runs_by_batch ON runs (batch_id) WHERE batch_id IS NOT NULL;
 CREATE INDEX runs_by_lookout ON runs (lookout_id, id) WHERE lookout_id IS NOT NULL;
@@ -157,6 +168,7 @@ CREATE TABLE endpoints (
     pattern          TEXT NOT NULL,  -- the URL in the form that is matched
     pattern_sha256   BYTEA NOT NULL, -- since a long one would not fit an index
     credentials      BYTEA NOT NULL, -- secrets and headers as JSON, encrypted if there is a key
+    format           TEXT NOT NULL DEFAULT '', -- the webhook_format that a lookout last gave it
     rotating_until   BIGINT,
     rate_limit       DOUBLE PRECISION,
     disabled_reason  TEXT,           -- NULL while enabled
@@ -166,6 +178,7 @@ CREATE TABLE endpoints (
     last_failure_at  BIGINT,
     last_error       TEXT,
     paused_until     BIGINT,         -- nothing is sent before then
+    paced_until      BIGINT,         -- how far its rate limit was used when its lane went to sleep
     lane_job         BIGINT,         -- the job that sends for it; NULL while its lane sleeps
     due_at           BIGINT,         -- when a sleeping lane has work again
     created_at       BIGINT NOT NULL,
@@ -181,6 +194,7 @@ CREATE TABLE deliveries (
     account         TEXT NOT NULL,
     endpoint_id     TEXT NOT NULL,
     url             TEXT NOT NULL,
+    format          TEXT NOT NULL,
     event           TEXT NOT NULL,
     run_id          TEXT,             -- a task, or a lookout's run
     lookout_id      TEXT,
@@ -194,6 +208,7 @@ CREATE TABLE deliveries (
 );
 CREATE INDEX deliveries_due ON deliveries (endpoint_id, next_attempt_at) WHERE status = 'pending';
 CREATE INDEX deliveries_by_account ON deliveries (account, id);
+CREATE INDEX deliveries_by_status ON deliveries (account, status, id);
 CREATE INDEX deliveries_by_endpoint ON deliveries (endpoint_id, id);
 CREATE INDEX deliveries_by_run ON deliveries (run_id, place) WHERE run_id IS NOT NULL;
 CREATE INDEX deliveries_by_lookout ON deliveries (lookout_id, id) WHERE lookout_id IS NOT NULL;

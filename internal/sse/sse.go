@@ -1,4 +1,5 @@
-package api
+// Package sse writes server-sent events.
+package sse
 
 import (
 	"encoding/json"
@@ -7,9 +8,6 @@ import (
 	"net/http"
 	"sync"
 	"time"
-
-	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
 )
 
 const (
@@ -19,22 +17,21 @@ const (
 	writePatience = time.Minute
 )
 
-// events writes server-sent events, numbered from 1. A write that fails ends the
+// Stream writes events, numbered from 1. A write that fails ends the
 // request's context, so none returns an error.
-type events struct {
+type Stream struct {
 	mu          sync.Mutex
 	w           http.ResponseWriter // nil once closed
 	silence     *time.Timer
 	sent, after int
 }
 
-// openEvents starts a stream that leaves out the events up to after.
-func openEvents(h huma.Context, after int) *events {
-	_, w := humago.Unwrap(h)
+// Open starts a stream that leaves out the events up to after.
+func Open(w http.ResponseWriter, after int) *Stream {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Accel-Buffering", "no")
-	e := &events{w: w, after: after}
+	e := &Stream{w: w, after: after}
 	e.mu.Lock()
 	e.silence = time.AfterFunc(heartbeat, func() { e.write(": still working\n\n") })
 	e.mu.Unlock()
@@ -42,14 +39,15 @@ func openEvents(h huma.Context, after int) *events {
 	return e
 }
 
-func (e *events) send(name string, data any) {
+// Send writes an event whose data is JSON.
+func (e *Stream) Send(name string, data any) {
 	if e.sent++; e.sent > e.after {
 		line, _ := json.Marshal(data) // Krawl's own types always encode, on one line
 		e.write(fmt.Sprintf("id: %d\nevent: %s\ndata: %s\n\n", e.sent, name, line))
 	}
 }
 
-func (e *events) write(text string) {
+func (e *Stream) write(text string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.w == nil {
@@ -63,7 +61,8 @@ func (e *events) write(text string) {
 	e.silence.Reset(heartbeat)
 }
 
-func (e *events) close() {
+// Close must be called before the handler returns.
+func (e *Stream) Close() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.silence.Stop()

@@ -1,0 +1,36 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"time"
+)
+
+// LookoutRequest is a question to ask again and again.
+type LookoutRequest struct {
+	Request
+	Schedule      string `json:"schedule,omitempty"` // such as "hourly", "every 15m" or five cron fields
+	Timezone      string `json:"timezone,omitempty"`
+	Watch         string `json:"watch,omitempty"`          // "everything" or "relevant"
+	Notify        string `json:"notify,omitempty"`         // "all" or "changes"
+	WebhookFormat string `json:"webhook_format,omitempty"` // "krawl", "slack", "discord" or "ntfy"
+}
+
+// Lookout is a standing question.
+type Lookout struct {
+	LookoutRequest
+	ID           string    `json:"id"`
+	Active       bool      `json:"active"`
+	LastRun      time.Time `json:"last_run"`
+	LastResultID string    `json:"last_result_id"`
+	LastError    string    `json:"last_error"`
+	NextRun      time.Time `json:"next_run"` // zero while it is paused
+	FeedURL      string    `json:"feed_url"` // a path on the server
+	// WebhookSecret is given only by the call that made the lookout's endpoint.
+	WebhookSecret string `json:"webhook_secret"`
+}
+
+// CreateLookout makes a lookout. Its first run starts at once, and is its baseline.
+func (c *Client) CreateLookout(ctx context.Context, request LookoutRequest) (*Lookout, error) {
+	return call[Lookout](ctx, c, http.MethodPost, "/lookouts", request)
+}

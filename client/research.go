@@ -1,0 +1,129 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"time"
+
+	"krawl/webhook"
+)
+
+// Request is a question. Every field but Query may be left out, for the server's default.
+type Request struct {
+	Query        string          `json:"query"`
+	URLs         []string        `json:"urls,omitempty"`
+	Sources      []string        `json:"sources,omitempty"`
+	SourcePolicy *SourcePolicy   `json:"source_policy,omitempty"`
+	Mode         string          `json:"mode,omitempty"` // "deep" or "quick"
+	Depth        int             `json:"depth,omitempty"`
+	Breadth      int             `json:"breadth,omitempty"`
+	DepthLevels  int             `json:"depth_levels,omitempty"`
+	Model        string          `json:"model,omitempty"`
+	OutputSchema json.RawMessage `json:"output_schema,omitempty"`
+	WebhookURL   string          `json:"webhook_url,omitempty"`
+	Metadata     json.RawMessage `json:"metadata,omitempty"`
+}
+
+// SourcePolicy limits which pages may be used.
+type SourcePolicy struct {
+	IncludeDomains []string `json:"include_domains,omitempty"`
+	ExcludeDomains []string `json:"exclude_domains,omitempty"`
+	Freshness      string   `json:"freshness,omitempty"` // the greatest age, such as "30d"
+}
+
+// Task is a question being answered. What has not happened yet is zero.
+type Task struct {
+	ID             string          `json:"id"`
+	Status         string          `json:"status"` // "queued", "running", "completed", "failed" or "cancelled"
+	Query          string          `json:"query"`
+	ResultID       string          `json:"result_id"`
+	Error          string          `json:"error"`
+	Detail         string          `json:"detail"`
+	StepsCompleted int             `json:"steps_completed"`
+	Metadata       json.RawMessage `json:"metadata"`
+	CreatedAt      time.Time       `json:"created_at"`
+	FinishedAt     time.Time       `json:"finished_at"`
+	// WebhookSecret is given only by the call that made the task's endpoint.
+	WebhookSecret string `json:"webhook_secret"`
+}
+
+// Result is a finished report.
+type Result struct {
+	ID         string          `json:"id"`
+	Query      string          `json:"query"`
+	Markdown   string          `json:"markdown"`
+	Claims     []Claim         `json:"claims"`
+	Sources    []Source        `json:"sources"`
+	Structured json.RawMessage `json:"structured"`
+	// Diff is nil unless the result is of a lookout's run.
+	Diff *webhook.Diff `json:"diff"`
+}
+
+// Claim is one statement of a report.
+type Claim struct {
+	Text      string     `json:"text"`
+	Citations []Citation `json:"citations"`
+}
+
+// Citation is words that stand verbatim in the source whose N is Source.
+type Citation struct {
+	Source int    `json:"source"`
+	Quote  string `json:"quote"`
+}
+
+// Source is a document that a report cites.
+type Source struct {
+	N     int    `json:"n"`
+	URL   string `json:"url"`
+	Title string `json:"title"`
+}
+
+// Submit starts a task. On a server whose queue is full, it has failed with "server_busy".
+func (c *Client) Submit(ctx context.Context, request Request) (*Task, error) {
+	return call[Task](ctx, c, http.MethodPost, "/research/async", request)
+}
+
+// Task returns a task as it stands.
+func (c *Client) Task(ctx context.Context, id string) (*Task, error) {
+	return call[Task](ctx, c, http.MethodGet, "/tasks/"+url.PathEscape(id), nil)
+}
+
+// Wait returns a task, or a lookout's run, once it has ended in any way.
+func (c *Client) Wait(ctx context.Context, id string) (*Task, error) {
+	for {
+		task, err := call[Task](ctx, c, http.MethodGet, "/tasks/"+url.PathEscape(id)+"?wait=25", nil)
+		if err != nil || task.Status != "queued" && task.Status != "running" {
+			return task, err
+		}
+	}
+}
+
+// Result returns a result.
+func (c *Client) Result(ctx context.Context, id string) (*Result, error) {
+	return call[Result](ctx, c, http.MethodGet, "/results/"+url.PathEscape(id), nil)
+}
+
+// Research starts a task and waits for its result. A task that has none is an [*Error].
+func (c *Client) Research(ctx context.Context, request Request) (*Result, error) {
+	task, err := c.Submit(ctx, request)
+	if err == nil {
+		task, err = c.Wait(ctx, task.ID)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if task.ResultID == "" {
+		return nil, &Error{Code: task.Error, Detail: task.Detail}
+	}
+	return c.Result(ctx, task.ResultID)
+}
+
+func call[T any](ctx context.Context, c *Client, method, path string, in any) (*T, error) {
+	out := new(T)
+	if err := c.Do(ctx, method, path, in, out); err != nil {
+		return nil, err
+	}
+	return out, nil
+}

@@ -1,0 +1,112 @@
+// Package chat writes an event as a message for a chat service, and knows each
+// service's limits. Whatever came from a page or a client stays text in it.
+package chat
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"unicode/utf16"
+
+	"krawl/internal/line"
+	"krawl/internal/version"
+	"krawl/webhook"
+)
+
+// Service is a chat service that takes webhooks.
+type Service struct {
+	// PerSecond and Burst are how fast one of its URLs may be sent to.
+	PerSecond float64
+	Burst     int
+
+	// most is the size of a message's text, as size counts it after escape.
+	most   int
+	size   func(string) int
+	escape func(string) string
+	link   func(url string) string
+	body   func(text string) []byte
+	// prepare, if set, adapts a request.
+	prepare func(*http.Request)
+}
+
+// Services are the chat services, by their webhook_format.
+var Services = map[string]*Service{
+	"slack": {
+		PerSecond: 1, Burst: 1, most: 3000, size: codeUnits, escape: slackEscaper.Replace, link: slackEscaper.Replace,
+		// Slack has no escape for * and _, so its markup is turned off.
+		body: func(text string) []byte {
+			return fmt.Appendf(nil, `{"text":%s,"mrkdwn":false,"unfurl_links":false,"unfurl_media":false}`, quote(text))
+		},
+	},
+	"discord": {
+		// Five in two seconds, and thirty a minute.
+		PerSecond: 0.4, Burst: 5, most: 2000, size: codeUnits, escape: escapeMarkdown,
+		link: func(url string) string {
+			return "<" + strings.NewReplacer("<", "%3C", ">", "%3E", " ", "%20").Replace(url) + ">"
+		},
+		// Flag 4 hides the previews of links.
+		body: func(text string) []byte {
+			return fmt.Appendf(nil, `{"content":%s,"allowed_mentions":{"parse":[]},"flags":4}`, quote(text))
+		},
+		prepare: func(r *http.Request) {
+			query := r.URL.Query()
+			query.Set("wait", "true") // without it, a message that was not saved gets 204 too
+			r.URL.RawQuery = query.Encode()
+			r.Header.Set("User-Agent", "DiscordBot (Krawl, "+version.Number+")")
+		},
+	},
+	"ntfy": {
+		// Half of a visitor's burst, since topics share it. A body of 4,096 bytes would become a file.
+		PerSecond: 0.2, Burst: 30, most: 4000, size: func(text string) int { return len(text) }, escape: asIs, link: asIs,
+		body: func(text string) []byte { return []byte(text) },
+		prepare: func(r *http.Request) {
+			r.Header.Set("Content-Type", "text/plain; charset=utf-8")
+			r.Header.Set("Title", "Krawl")
+		},
+	},
+}
+
+// Prepare gives a request what the service asks for beyond its body.
+func (s *Service) Prepare(r *http.Request) {
+	if s.prepare != nil {
+		s.prepare(r)
+	}
+}
+
+// Message returns the body that tells of an event.
+func (s *Service) Message(event webhook.Event) []byte {
+	// No page may add rows of its own, or crowd out the others.
+	const longestRow, roomForMore = 250, 50
+	var text string
+	lines := linesOf(event)
+	for i, l := range lines {
+		written := l.mark + s.escape(line.Short(l.text, longestRow))
+		if l.url != "" {
+			written += " " + s.link(l.url)
+		}
+		if s.size(text+written)+roomForMore > s.most {
+			text += fmt.Sprintf("… and %d more in the report", len(lines)-i)
+			break
+		}
+		text += written + "\n"
+	}
+	return s.body(strings.TrimSuffix(text, "\n"))
+}
+
+var slackEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+
+func escapeMarkdown(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if strings.ContainsRune("\\*_~`|<>[]#", r) {
+			out.WriteByte('\\')
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}
+
+func asIs(text string) string { return text }
+
+// codeUnits is the most characters that a service may count in text.
+func codeUnits(text string) int { return len(utf16.Encode([]rune(text))) }

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"github.com/spf13/cobra"
+
+	"krawl/internal/delivery"
+)
+
+func deliveriesCommand(world World) *cobra.Command {
+	c := collection{&remote{world: world}, "deliveries", "/webhooks/deliveries"}
+	table := &listing[delivery.Delivery]{header: "ID\tEVENT\tSTATUS\tATTEMPTS\tCREATED\tURL", empty: "There are none. A task or a lookout with a --webhook-url makes them.",
+		cells: func(d delivery.Delivery) []any {
+			return []any{d.ID, d.Event, d.Status, len(d.Attempts), d.CreatedAt.Std(), d.URL}
+		}}
+	list := table.command(c, "--status failed")
+	table.filter(list, "status", "status", "only those that are", "pending", "delivered", "failed", "skipped")
+	for _, owner := range []string{"task", "lookout", "endpoint"} {
+		table.filter(list, owner+"-id", "id", "only this "+owner+"'s")
+	}
+	act := func(method, action string) func(context.Context, string) error {
+		return func(ctx context.Context, path string) error {
+			_, err := tell(ctx, c.remote, method, path+action, nil, c.showDelivery)
+			return err
+		}
+	}
+	return c.command("List, inspect and replay a server's webhook deliveries", list,
+		c.byID("get", "Show a delivery's body and attempts", act(http.MethodGet, "")),
+		c.byID("replay", "Send a delivery again", act(http.MethodPost, "/replay")))
+}
+
+func (r *remote) showDelivery(d delivery.Delivery) error {
+	out := r.world.Stdout
+	err := showFields(out, "ID", d.ID, "Event", d.Event, "Status", d.Status, "URL", d.URL, "Endpoint", d.EndpointID,
+		"Next attempt", d.NextAttemptAt.Std(), "Body", string(d.Payload))
+	if err != nil || len(d.Attempts) == 0 {
+		return err
+	}
+	fmt.Fprintln(out)
+	return show(out, false, d.Attempts, "ATTEMPT\tANSWER\tTOOK\tERROR", func(a delivery.Attempt) []any {
+		return []any{a.At.Std(), orBlank(a.StatusCode), fmt.Sprint(a.DurationMS, " ms"), orBlank(a.Error)}
+	})
+}
+
+func orBlank[T any](value *T) any {
+	if value == nil {
+		return ""
+	}
+	return *value
+}

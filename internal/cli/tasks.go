@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"path"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"krawl/client"
+)
+
+func tasksCommand(world World) *cobra.Command {
+	c := collection{&remote{world: world}, "tasks", "/tasks"}
+	table := &listing[client.Task]{header: "ID\tSTATUS\tCREATED\tQUERY", empty: `There are none. Start one with: krawl tasks create "QUESTION"`,
+		cells: func(t client.Task) []any { return []any{t.ID, outcome(t.Status, t.Error), t.CreatedAt, t.Query} }}
+	list := table.command(c, "--status failed")
+	table.filter(list, "status", "status", "only those that are", "queued", "running", "completed", "failed", "cancelled")
+
+	describe := func(t client.Task) error {
+		return showFields(world.Stdout, "ID", t.ID, "Status", outcome(t.Status, t.Error), "Query", t.Query, "Detail", t.Detail, "Steps", t.StepsCompleted,
+			"Result", t.ResultID, "Created", t.CreatedAt, "Finished", t.FinishedAt, "Webhook secret", t.WebhookSecret)
+	}
+	return c.command("List, start, follow and cancel a server's tasks", list, createTaskCommand(c, describe),
+		c.byID("get", "Show a task", func(ctx context.Context, task string) error {
+			_, err := tell(ctx, c.remote, http.MethodGet, task, nil, describe)
+			return err
+		}),
+		c.byID("wait", "Wait for a task, and print its report; exit with 1 if it has none", func(ctx context.Context, task string) error {
+			return c.report(ctx, path.Base(task))
+		}),
+		c.byID("cancel", "Stop a task", func(ctx context.Context, task string) error {
+			_, err := tell(ctx, c.remote, http.MethodPost, task+"/cancel", nil, describe)
+			return err
+		}))
+}
+
+func createTaskCommand(c collection, describe func(client.Task) error) *cobra.Command {
+	var request client.Request
+	var wait bool
+	cmd := &cobra.Command{
+		Use: `create "QUESTION"`, Short: "Start a task", Args: cobra.MinimumNArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+		Example: `  krawl tasks create "How is a webhook signed?" --wait`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if request.Query = strings.Join(args, " "); wait {
+				task, err := c.client().Submit(cmd.Context(), request)
+				if err != nil {
+					return advise(err)
+				}
+				if err := showFields(c.world.Stderr, "Waiting for task", task.ID, "Webhook secret", task.WebhookSecret); err != nil {
+					return err
+				}
+				return c.report(cmd.Context(), task.ID)
+			}
+			task, err := tell(cmd.Context(), c.remote, http.MethodPost, "/research/async", request, describe)
+			return cmp.Or(err, failureOf(task))
+		},
+	}
+	declareRequest(cmd, &request)
+	cmd.Flags().BoolVar(&wait, "wait", false, "wait for its end, and print the report")
+	ignoreAllEnvironment(cmd.Flags())
+	return cmd
+}
+
+func declareRequest(cmd *cobra.Command, request *client.Request) {
+	f := cmd.Flags()
+	f.SortFlags = false
+	f.StringArrayVar(&request.URLs, "url", nil, "a page to read; may be repeated")
+	defineList(f, &request.Sources, "sources", "names", asIs, "which to search, such as docs or web")
+	f.StringVar(&request.Mode, "mode", "", "deep (the default) follows leads over several rounds; quick searches once")
+	f.StringVar(&request.WebhookURL, "webhook-url", "", "where its events go")
+	offerChoices(cmd, "mode", "deep", "quick")
+}
+
+// report waits for a task or a lookout's run, and prints its result.
+func (r *remote) report(ctx context.Context, id string) error {
+	task, err := r.client().Wait(ctx, id)
+	if err != nil {
+		return advise(err)
+	}
+	if err := failureOf(*task); err != nil {
+		return err
+	}
+	_, err = tell(ctx, r, http.MethodGet, "/results/"+task.ResultID, nil, func(result client.Result) error {
+		_, err := io.WriteString(r.world.Stdout, result.Markdown)
+		return err
+	})
+	return err
+}
+
+func failureOf(t client.Task) error {
+	if t.Error == "" {
+		return nil
+	}
+	return fmt.Errorf("%s: %s", t.Error, forTerminal(t.Detail))
+}
+
+// outcome is a status, with its error's code if that says more.
+func outcome(status, code string) string {
+	if code == "" || code == status {
+		return status
+	}
+	return status + ": " + code
+}

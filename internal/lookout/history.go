@@ -1,0 +1,71 @@
+package lookout
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"database/sql"
+	"errors"
+
+	"krawl/internal/account"
+	"krawl/internal/change"
+	"krawl/internal/store"
+	"krawl/internal/task"
+)
+
+// changesShown is how many of a run's changes a Moment has.
+const changesShown = 25
+
+// Runs lists a lookout's runs, or only those that found changes.
+func (s *Service) Runs(account, id string, onlyChanged bool, paging store.Paging) (store.Page[task.Run], error) {
+	if _, err := load(s.db, account, id); err != nil {
+		return store.Page[task.Run]{}, err
+	}
+	return s.tasks.Runs(id, onlyChanged, paging)
+}
+
+// Moment is a run with its first changes.
+type Moment struct {
+	task.Run
+	Changes []change.Change `json:"changes"`
+	// More is how many further changes its result has.
+	More int `json:"more_changes"`
+}
+
+// History is Runs with each one's changes.
+func (s *Service) History(account, id string, onlyChanged bool, paging store.Paging) (store.Page[Moment], error) {
+	runs, err := s.Runs(account, id, onlyChanged, paging)
+	page := store.Page[Moment]{Items: make([]Moment, len(runs.Items)), HasMore: runs.HasMore}
+	for i, run := range runs.Items {
+		result := task.Result{Changes: []change.Change{}}
+		if run.HasChanges != nil && *run.HasChanges {
+			if result, err = s.tasks.Result(account, *run.ResultID); err != nil {
+				return page, err
+			}
+		}
+		shown := min(len(result.Changes), changesShown)
+		page.Items[i] = Moment{run, result.Changes[:shown], len(result.Changes) - shown}
+	}
+	return page, err
+}
+
+// FeedOwner returns the account of the lookout whose feed has this token, or account.ErrBadKey.
+func (s *Service) FeedOwner(id, token string) (string, error) {
+	row, err := store.One(s.db, func(r *[2]string) []any { return []any{&r[0], &r[1]} }, `SELECT account, feed_token FROM lookouts WHERE id = $1`, id)
+	if errors.Is(err, sql.ErrNoRows) || err == nil && subtle.ConstantTimeCompare([]byte(token), []byte(row[1])) != 1 {
+		return "", account.ErrBadKey
+	}
+	return row[0], err
+}
+
+// RotateFeed gives a lookout's feed a new token, which ends the old one.
+func (s *Service) RotateFeed(ctx context.Context, account, id string) (Lookout, error) {
+	return store.Once(ctx, s.db, func(tx *store.Tx) (Lookout, error) {
+		l, err := load(tx, account, id)
+		if err != nil {
+			return Lookout{}, err
+		}
+		l.feedToken = rand.Text()
+		return l.describe(), tx.Exec(`UPDATE lookouts SET feed_token = $2 WHERE id = $1`, id, l.feedToken)
+	})
+}

@@ -1,0 +1,111 @@
+package web
+
+import (
+	"net/url"
+	"strings"
+
+	"krawl/internal/delivery"
+	"krawl/internal/store"
+)
+
+type chartedEndpoint struct {
+	delivery.Endpoint
+	Chart chart
+}
+
+type endpointsView struct {
+	list[chartedEndpoint]
+	Form url.Values
+}
+
+type endpointView struct {
+	chartedEndpoint
+	Secret     string // only when it was asked for
+	Deliveries list[delivery.Delivery]
+}
+
+func (s *site) endpointRoutes() {
+	const all, one = "/ui/endpoints", "/ui/endpoints/{id}"
+	s.route("GET "+all, func(v *visit) error {
+		p, err := v.endpoints()
+		if err != nil {
+			return err
+		}
+		return v.render(p)
+	})
+	s.route("POST "+all, func(v *visit) error {
+		made, refusal := s.Deliveries.Register(v.ctx, v.account, delivery.Registration{URL: strings.TrimSpace(v.r.PostFormValue("url"))})
+		if refusal == nil {
+			return v.goTo(all+"/"+made.ID+"?did=register&show=secret", nil)
+		}
+		p, err := v.endpoints()
+		if err != nil {
+			return err
+		}
+		return v.again(p, refusal)
+	})
+	s.route("GET "+one, (*visit).endpoint)
+	s.route("POST "+one+"/test", func(v *visit) error {
+		ping, err := s.Deliveries.Test(v.ctx, v.account, v.id)
+		return v.goTo("/ui/deliveries/"+ping.EventID, err)
+	})
+	s.route("POST "+one+"/rotate", func(v *visit) error {
+		_, err := s.Deliveries.Rotate(v.ctx, v.account, v.id, delivery.Rotation{})
+		return v.goTo(all+"/"+v.id+"?did=rotate&show=secret", err)
+	})
+	s.route("POST "+one+"/finish", func(v *visit) error {
+		_, err := s.Deliveries.FinishRotation(v.ctx, v.account, v.id)
+		return v.goTo(all+"/"+v.id+"?did=finish", err)
+	})
+	for action, enabled := range map[string]bool{"enable": true, "disable": false} {
+		s.route("POST "+one+"/"+action, func(v *visit) error {
+			_, err := s.Deliveries.Update(v.ctx, v.account, v.id, delivery.Edit{Enabled: &enabled})
+			return v.goTo(all+"/"+v.id+"?did="+action, err)
+		})
+	}
+	s.route("POST "+one+"/replay", func(v *visit) error {
+		n, err := s.Deliveries.ReplayFailed(v.ctx, v.account, v.id, 0)
+		if n == 0 {
+			return v.goTo(all+"/"+v.id+"?did=nothing", err)
+		}
+		return v.goTo(all+"/"+v.id+"?did=replay", err)
+	})
+	s.route("POST "+one+"/delete", func(v *visit) error {
+		return v.goTo(all+"?did=delete", s.Deliveries.Delete(v.ctx, v.account, v.id))
+	})
+}
+
+func (v *visit) charted(e delivery.Endpoint) (chartedEndpoint, error) {
+	marks, err := v.Deliveries.Recent(v.account, e.ID, chartBars)
+	return chartedEndpoint{e, newChart(marks)}, err
+}
+
+func (v *visit) endpoints() (page, error) {
+	found, err := v.Deliveries.Endpoints(v.account, v.paging())
+	shown := store.Page[chartedEndpoint]{Items: make([]chartedEndpoint, len(found.Items)), HasMore: found.HasMore}
+	for i := 0; err == nil && i < len(found.Items); i++ {
+		shown.Items[i], err = v.charted(found.Items[i])
+	}
+	return page{Name: "endpoints", Title: "Endpoints", Section: "endpoints",
+		Data: endpointsView{newList(v, shown, func(e chartedEndpoint) string { return e.ID }), v.r.PostForm}}, err
+}
+
+func (v *visit) endpoint() error {
+	e, err := v.Deliveries.Endpoint(v.account, v.id)
+	if err != nil {
+		return err
+	}
+	var view endpointView
+	if view.chartedEndpoint, err = v.charted(e); err != nil {
+		return err
+	}
+	if view.Deliveries, err = v.deliveries(delivery.Filter{EndpointID: e.ID}); err != nil {
+		return err
+	}
+	if v.param("show") == "secret" {
+		if view.Secret, err = v.Deliveries.Secret(v.account, e.ID); err != nil {
+			return err
+		}
+	}
+	return v.render(page{Name: "endpoint", Title: e.URL, Section: "endpoints", Data: view})
+}

@@ -1,0 +1,54 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"strings"
+	"time"
+
+	"krawl/internal/chrono"
+	"krawl/internal/line"
+)
+
+// functions are what the templates may call.
+func functions(clock func() time.Time) template.FuncMap {
+	return template.FuncMap{
+		"ago":    func(at chrono.Time) string { return relative(at.Std(), clock()) },
+		"exact":  func(at chrono.Time) string { return at.Std().Format(time.DateTime) + " UTC" },
+		"short":  line.Short,
+		"count":  count,
+		"join":   strings.Join,
+		"words":  func(code string) string { return strings.ReplaceAll(code, "_", " ") },
+		"isWeb":  func(url string) bool { return strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://") },
+		"marked": mark,
+	}
+}
+
+func count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return fmt.Sprint(n, " ", thing)
+}
+
+func relative(at, now time.Time) string {
+	var amount string
+	switch gap := now.Sub(at).Abs(); {
+	case gap < time.Minute && at.After(now):
+		return "within a minute"
+	case gap < time.Minute:
+		return "just now"
+	case gap < time.Hour:
+		amount = count(int(gap.Round(time.Minute).Minutes()), "minute")
+	case gap < 2*chrono.Day:
+		amount = count(int(gap.Round(time.Hour).Hours()), "hour")
+	case gap < 14*chrono.Day:
+		amount = count(int(gap.Round(chrono.Day)/chrono.Day), "day")
+	default:
+		return at.Format("2 Jan 2006")
+	}
+	if at.After(now) {
+		return "in " + amount
+	}
+	return amount + " ago"
+}
