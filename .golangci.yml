@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [full]
+  build-tags: [full, browser]
 linters:
   default: standard
   enable:

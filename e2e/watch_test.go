@@ -17,6 +17,7 @@ type lookout struct {
 	NextRun      time.Time `json:"next_run"`
 	LastResultID string    `json:"last_result_id"`
 	LastError    string    `json:"last_error"`
+	FeedURL      string    `json:"feed_url"`
 }
 
 type run struct {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"net/http"
@@ -105,4 +106,15 @@ func refuseForeign(r *http.Request) *problem {
 		return refuse("Origin")
 	}
 	return nil
+}
+
+// oneMessage refuses a JSON-RPC batch, whose calls would count as one request.
+func oneMessage(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if bytes.HasPrefix(bytes.TrimSpace(callOf(r.Context()).body), []byte("[")) {
+			unreadable("The body is a batch; send one message in each request.").write(w)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
 }

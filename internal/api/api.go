@@ -45,7 +45,7 @@ func New(services Services) http.Handler {
 	mux := http.NewServeMux()
 	s := newServer(services, mux)
 	openAPIRoute(mux)
-	mux.Handle("POST "+mcpPath, services.MCP)
+	mux.Handle("POST "+mcpPath, oneMessage(services.MCP))
 	routes := s.admit(readBody(knownRoutes(mux)))
 	return s.observe(s.guardOpen(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if path := r.URL.Path; path == "/" || path == "/ui" || strings.HasPrefix(path, "/ui/") {
