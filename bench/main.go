@@ -26,7 +26,7 @@ type measure struct {
 
 var measures = []measure{
 	{"idle", idle}, {"events", events}, {"latency", latency}, {"hung", hung}, {"tasks", tasks}, {"resume", resume}, {"lookouts", lookouts},
-	{"keys", keys}, {"corpus", corpus}, {"pages", pages}, {"postgres", postgres}, {"cost", cost}, {"nodes", nodes}, {"takeover", takeover},
+	{"keys", keys}, {"lists", lists}, {"corpus", corpus}, {"pages", pages}, {"postgres", postgres}, {"cost", cost}, {"nodes", nodes}, {"takeover", takeover},
 }
 
 // bench is what the measures share.

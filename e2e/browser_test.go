@@ -115,7 +115,7 @@ func (b tab) fill(field, text string) {
 // inspect checks that the page fits a phone and labels its fields, and saves its pictures if asked to.
 func (b tab) inspect(name string) {
 	b.t.Helper()
-	equal(b.t, name+": fields with no label", b.value(`[...document.querySelectorAll("input:not([type=hidden]), select, textarea")].filter(e => !e.labels.length).length`), "0")
+	equal(b.t, name+": fields with no label", b.value(`[...document.querySelectorAll("input:not([type=hidden], [hidden]), select, textarea")].filter(e => !e.labels.length).length`), "0")
 	for _, look := range []struct {
 		name, scheme string
 		width        int64

@@ -53,14 +53,35 @@ type Filter struct {
 	Status     string `query:"status" enum:"pending,delivered,failed,skipped"`
 }
 
+// conditions leaves an index to the narrowest filter alone, since SQLite would pick
+// the account's. Joining an empty string to a column keeps its index out of the plan.
+func (f Filter) conditions() (query string, filters []store.Filter) {
+	var lead string
+	switch {
+	case f.TaskID != "":
+		lead = "run_id"
+	case f.LookoutID != "":
+		lead = "lookout_id"
+	case f.EndpointID != "" && (f.Status == "" || f.Status == string(Delivered)):
+		lead = "endpoint_id"
+	}
+	equals := func(column string) string {
+		if column == lead || lead == "" && column != "endpoint_id" {
+			return column + " ="
+		}
+		return column + " || '' ="
+	}
+	for _, filter := range [][2]string{{"run_id", f.TaskID}, {"lookout_id", f.LookoutID}, {"endpoint_id", f.EndpointID}, {"status", f.Status}} {
+		filters = append(filters, store.Filter{Condition: equals(filter[0]), Value: strings.ToLower(filter[1])})
+	}
+	return selectDelivery + " WHERE " + equals("account") + " $1", filters
+}
+
 // Deliveries lists an account's deliveries.
 func (s *Service) Deliveries(account string, f Filter, paging store.Paging) (store.Page[Delivery], error) {
 	return store.Snapshot(s.db, func(q store.Querier) (store.Page[Delivery], error) {
-		page, err := store.List(q, (*Delivery).fields, selectDelivery+` WHERE account = $1`, account, paging,
-			store.Filter{Condition: "run_id =", Value: strings.ToLower(f.TaskID)},
-			store.Filter{Condition: "lookout_id =", Value: strings.ToLower(f.LookoutID)},
-			store.Filter{Condition: "endpoint_id =", Value: strings.ToLower(f.EndpointID)},
-			store.Filter{Condition: "status =", Value: f.Status})
+		query, filters := f.conditions()
+		page, err := store.List(q, (*Delivery).fields, query, account, paging, filters...)
 		for i := 0; err == nil && i < len(page.Items); i++ {
 			err = page.Items[i].complete(q)
 		}

@@ -3,6 +3,7 @@ package web
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -15,11 +16,11 @@ type span struct {
 	Marked bool
 }
 
-// mark splits a text at the first place where each of parts stands. Marked spans are at the odd indexes.
+// mark splits a text where each of parts stands. Marked spans are at the odd indexes.
 func mark(text string, parts ...string) (spans []span) {
 	var places [][2]int
 	for _, part := range parts {
-		if at := strings.Index(text, part); at >= 0 && part != "" {
+		if at := find(text, part); at >= 0 {
 			places = append(places, [2]int{at, at + len(part)})
 		}
 	}
@@ -31,6 +32,23 @@ func mark(text string, parts ...string) (spans []span) {
 		}
 	}
 	return append(spans, span{Text: text[done:]})
+}
+
+// find prefers a place where part is not within a longer word or number, as 8 is in 18.
+func find(text, part string) int {
+	if part == "" {
+		return -1
+	}
+	inWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for from := 0; ; {
+		at := strings.Index(text[from:], part)
+		if at < 0 {
+			return strings.Index(text, part)
+		}
+		if from += at + len(part); !inWord(utf8.DecodeLastRuneInString(text[:from-len(part)])) && !inWord(utf8.DecodeRuneInString(text[from:])) {
+			return from - len(part)
+		}
+	}
 }
 
 // excerpt returns a text, or as much of a long one as lies around its first quote.
