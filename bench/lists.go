@@ -77,7 +77,7 @@ func (b *bench) fill(server *rig.Server, tasks, lookoutRuns int) (h history, err
 	}))
 	defer site.Close()
 	request := task.Request{WebhookURL: b.receiver.URL + "/quiet"}
-	request.Query = fmt.Sprintf("Who built the %s windmill?", places[0])
+	request.Query = fmt.Sprintf("How tall is the %s lighthouse?", places[0])
 	if err := server.Call("POST /research/async", request, &h.task); err != nil {
 		return h, err
 	}
