@@ -38,7 +38,7 @@ func (v *visitor) arrive(response *http.Response, err error) reply {
 
 func (v *visitor) open(path string) reply {
 	v.t.Helper()
-	return v.arrive(v.client.Get(v.url + path)) //nolint:bodyclose // arrive closes it
+	return v.arrive(v.client.Get(v.url + path))
 }
 
 // post sends a form, from names and values in turn.
@@ -48,7 +48,7 @@ func (v *visitor) post(path string, pairs ...string) reply {
 	for pair := range slices.Chunk(pairs, 2) {
 		form.Set(pair[0], pair[1])
 	}
-	return v.arrive(v.client.PostForm(v.url+path, form)) //nolint:bodyclose // arrive closes it
+	return v.arrive(v.client.PostForm(v.url+path, form))
 }
 
 // found returns the first group of each match in a page, as text.

@@ -122,7 +122,7 @@ func formOf(l lookout.Lookout) url.Values {
 // editOf sets the fields that the form has, and leaves alone those that only the API can set.
 func editOf(spec lookout.Spec) (lookout.Edit, error) {
 	edit := lookout.Edit{}
-	for _, name := range strings.Fields("urls sources mode webhook_url schedule timezone watch notify webhook_format") {
+	for name := range strings.FieldsSeq("urls sources mode webhook_url schedule timezone watch notify webhook_format") {
 		edit[name] = json.RawMessage("null")
 	}
 	filled, err := store.JSON(spec)
