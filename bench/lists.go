@@ -49,22 +49,31 @@ func lists(b *bench) error {
 			/webhooks/deliveries?task_id=TASK&endpoint_id=BUSY /webhooks/deliveries?lookout_id=LOOKOUT&endpoint_id=BUSY
 			/webhooks/deliveries?endpoint_id=QUIET&status=delivered /webhooks/deliveries?endpoint_id=BUSY&status=failed`},
 	} {
-		var took []time.Duration
-		var slowest string
-		for path := range strings.FieldsSeq(kind.paths) {
-			for range 10 {
-				began := time.Now()
-				if err := server.Call("GET "+ids.Replace(path), nil, nil); err != nil {
-					return err
-				}
-				if took = append(took, time.Since(began)); took[len(took)-1] == slices.Max(took) {
-					slowest = path
-				}
-			}
+		if err := timeEach(server, kind.name, strings.Fields(kind.paths), ids); err != nil {
+			return err
 		}
-		slices.Sort(took)
-		row("Each "+kind.name+", with 100,000 runs stored", "median %s; slowest %s, for `%s`", ms(took[len(took)/2]), ms(took[len(took)-1]), slowest)
 	}
+	return nil
+}
+
+// timeEach gives a path's first request apart from its later ones, since the first may wait for the disk.
+func timeEach(server *rig.Server, name string, paths []string, ids *strings.Replacer) error {
+	var first, later []time.Duration
+	for _, path := range paths {
+		took := make([]time.Duration, 10)
+		for i := range took {
+			began := time.Now()
+			if err := server.Call("GET "+ids.Replace(path), nil, nil); err != nil {
+				return err
+			}
+			took[i] = time.Since(began)
+		}
+		first, later = append(first, took[0]), append(later, slices.Max(took[1:]))
+	}
+	slowest := func(took []time.Duration) string {
+		return fmt.Sprintf("%s, for `%s`", ms(slices.Max(took)), paths[slices.Index(took, slices.Max(took))])
+	}
+	row("The slowest "+name+", with 100,000 runs stored", "%s; on a first request %s", slowest(later), slowest(first))
 	return nil
 }
 
