@@ -176,7 +176,7 @@ func TestCatchUpIsOnceAndSpread(t *testing.T) { // L10
 	eventually(t, "all have caught up", func() bool {
 		before := overdue()
 		s.clock.advance(20 * time.Second)
-		eventually(t, "more catch up", func() bool { return overdue() < before })
+		eventually(t, "more catch up", func() bool { return overdue() < max(before, 1) })
 		return overdue() == 0
 	})
 	var began []time.Time
