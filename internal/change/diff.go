@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"krawl/internal/line"
 	"krawl/webhook"
 )
 
@@ -33,16 +34,16 @@ func summary(d webhook.Diff) string {
 	var parts []string
 	for i, v := range d.ChangedData {
 		if i == valuesInSummary {
-			parts = append(parts, count(len(d.ChangedData)-i, "more changed value"))
+			parts = append(parts, line.Count(len(d.ChangedData)-i, "more changed value"))
 			break
 		}
 		parts = append(parts, fmt.Sprintf("%s: %s → %s", clip(v.Field, 80), clip(cmp.Or(v.Old, "(none)"), 60), clip(cmp.Or(v.New, "(none)"), 60)))
 	}
 	if len(d.NewFindings) > 0 {
-		parts = append(parts, count(len(d.NewFindings), "new finding"))
+		parts = append(parts, line.Count(len(d.NewFindings), "new finding"))
 	}
 	if len(d.RemovedClaims) > 0 {
-		parts = append(parts, count(len(d.RemovedClaims), "removed claim"))
+		parts = append(parts, line.Count(len(d.RemovedClaims), "removed claim"))
 	}
 	// A count alone gives nobody anything to act on.
 	if len(d.ChangedData) == 0 && len(d.NewFindings) > 0 {
@@ -59,13 +60,6 @@ func example(facts []string) string {
 		text += fmt.Sprintf(" and %d more", len(facts)-1)
 	}
 	return text
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // clip cuts text to at most so many characters, between words where it can.

@@ -93,11 +93,10 @@ func (s *Service) Endpoint(account, id string) (Endpoint, error) {
 // Endpoints lists an account's endpoints.
 func (s *Service) Endpoints(account string, paging store.Paging) (store.Page[Endpoint], error) {
 	rows, err := store.List(s.db, (*endpoint).fields, selectEndpoint+` WHERE account = $1`, account, paging)
-	page := store.Page[Endpoint]{Items: make([]Endpoint, len(rows.Items)), HasMore: rows.HasMore}
-	for i := 0; err == nil && i < len(rows.Items); i++ {
-		page.Items[i], err = s.describe(s.db, rows.Items[i])
+	if err != nil {
+		return store.Page[Endpoint]{}, err
 	}
-	return page, err
+	return store.Convert(rows, func(e endpoint) (Endpoint, error) { return s.describe(s.db, e) })
 }
 
 // Edit changes an endpoint. A nil field stays as it is.

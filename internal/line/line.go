@@ -1,7 +1,8 @@
-// Package line makes anybody's text into one line, for a heading, a table or a message.
+// Package line writes one line of text, for a heading, a table or a message.
 package line
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 )
@@ -18,4 +19,12 @@ func Short(text string, limit int) string {
 		chars = append(chars[:limit-1], '…')
 	}
 	return string(chars)
+}
+
+// Count writes a number and its noun, such as "1 claim" or "3 claims".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -35,18 +35,17 @@ type Moment struct {
 // History is Runs with each one's changes.
 func (s *Service) History(account, id string, onlyChanged bool, paging store.Paging) (store.Page[Moment], error) {
 	runs, err := s.Runs(account, id, onlyChanged, paging)
-	page := store.Page[Moment]{Items: make([]Moment, len(runs.Items)), HasMore: runs.HasMore}
-	for i, run := range runs.Items {
-		result := task.Result{Changes: []change.Change{}}
-		if run.HasChanges != nil && *run.HasChanges {
-			if result, err = s.tasks.Result(account, *run.ResultID); err != nil {
-				return page, err
-			}
-		}
-		shown := min(len(result.Changes), changesShown)
-		page.Items[i] = Moment{run, result.Changes[:shown], len(result.Changes) - shown}
+	if err != nil {
+		return store.Page[Moment]{}, err
 	}
-	return page, err
+	return store.Convert(runs, func(run task.Run) (Moment, error) {
+		if run.HasChanges == nil || !*run.HasChanges {
+			return Moment{Run: run, Changes: []change.Change{}}, nil
+		}
+		result, err := s.tasks.Result(account, *run.ResultID)
+		shown := min(len(result.Changes), changesShown)
+		return Moment{run, result.Changes[:shown], len(result.Changes) - shown}, err
+	})
 }
 
 // FeedOwner returns the account of the lookout whose feed has this token, or account.ErrBadKey.

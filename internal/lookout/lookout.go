@@ -109,10 +109,11 @@ func (s *Service) Get(account, id string) (Lookout, error) {
 // List lists an account's lookouts.
 func (s *Service) List(account string, paging store.Paging) (store.Page[Lookout], error) {
 	rows, err := store.List(s.db, (*lookout).fields, selectLookout+` WHERE account = $1`, account, paging)
-	page := store.Page[Lookout]{Items: make([]Lookout, len(rows.Items)), HasMore: rows.HasMore}
-	for i := 0; err == nil && i < len(rows.Items); i++ {
-		err = json.Unmarshal(rows.Items[i].raw, &rows.Items[i].spec)
-		page.Items[i] = rows.Items[i].describe()
+	if err != nil {
+		return store.Page[Lookout]{}, err
 	}
-	return page, err
+	return store.Convert(rows, func(l lookout) (Lookout, error) {
+		err := json.Unmarshal(l.raw, &l.spec)
+		return l.describe(), err
+	})
 }

@@ -19,7 +19,7 @@ func (r *run) emptyHanded() *Error {
 	}
 	places := slices.Clone(r.searched)
 	if at := slices.Index(places, toolDocs); at >= 0 {
-		places[at] += " (" + count(r.engine.Docs.Len(), "document") + ")"
+		places[at] += " (" + line.Count(r.engine.Docs.Len(), "document") + ")"
 	}
 	if len(r.req.URLs) == 1 {
 		places = append(places, line.Short(r.req.URLs[0], 200))
@@ -58,5 +58,5 @@ func (r *run) failed() string {
 	if len(reasons) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s could not be used (%s)", count(len(reasons), "source"), strings.Join(reasons[:min(len(reasons), failuresNamed)], "; "))
+	return fmt.Sprintf("%s could not be used (%s)", line.Count(len(reasons), "source"), strings.Join(reasons[:min(len(reasons), failuresNamed)], "; "))
 }

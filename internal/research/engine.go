@@ -2,7 +2,6 @@ package research
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -126,11 +125,4 @@ func (r *run) fail(tool, url string, err error) {
 	if failure := (Failure{Tool: tool, URL: url, Error: err.Error()}); !slices.Contains(r.failures, failure) {
 		r.failures = append(r.failures, failure)
 	}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -40,3 +40,13 @@ func List[T any](q Querier, fields func(*T) []any, query, owner string, paging P
 	items, err := All(q, fields, text.String(), append(args, paging.Limit+1, paging.Offset)...)
 	return Page[T]{Items: items[:min(len(items), paging.Limit)], HasMore: len(items) > paging.Limit}, err
 }
+
+// Convert returns the same part of a list, with each item in another form.
+func Convert[From, To any](page Page[From], convert func(From) (To, error)) (Page[To], error) {
+	converted := Page[To]{Items: make([]To, len(page.Items)), HasMore: page.HasMore}
+	var err error
+	for i := 0; err == nil && i < len(page.Items); i++ {
+		converted.Items[i], err = convert(page.Items[i])
+	}
+	return converted, err
+}

@@ -82,10 +82,10 @@ func (v *visit) charted(e delivery.Endpoint) (chartedEndpoint, error) {
 
 func (v *visit) endpoints() (page, error) {
 	found, err := v.Deliveries.Endpoints(v.account, v.paging())
-	shown := store.Page[chartedEndpoint]{Items: make([]chartedEndpoint, len(found.Items)), HasMore: found.HasMore}
-	for i := 0; err == nil && i < len(found.Items); i++ {
-		shown.Items[i], err = v.charted(found.Items[i])
+	if err != nil {
+		return page{}, err
 	}
+	shown, err := store.Convert(found, v.charted)
 	return page{Name: "endpoints", Title: "Endpoints", Section: "endpoints",
 		Data: endpointsView{newList(v, shown, func(e chartedEndpoint) string { return e.ID }), v.r.PostForm}}, err
 }

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"fmt"
 	"html/template"
 	"strings"
 	"time"
@@ -16,19 +15,12 @@ func functions(clock func() time.Time) template.FuncMap {
 		"ago":    func(at chrono.Time) string { return relative(at.Std(), clock()) },
 		"exact":  func(at chrono.Time) string { return at.Std().Format(time.DateTime) + " UTC" },
 		"short":  line.Short,
-		"count":  count,
+		"count":  line.Count,
 		"join":   strings.Join,
 		"words":  func(code string) string { return strings.ReplaceAll(code, "_", " ") },
 		"isWeb":  func(url string) bool { return strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://") },
 		"marked": mark,
 	}
-}
-
-func count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return fmt.Sprint(n, " ", thing)
 }
 
 func relative(at, now time.Time) string {
@@ -39,11 +31,11 @@ func relative(at, now time.Time) string {
 	case gap < time.Minute:
 		return "just now"
 	case gap < time.Hour:
-		amount = count(int(gap.Round(time.Minute).Minutes()), "minute")
+		amount = line.Count(int(gap.Round(time.Minute).Minutes()), "minute")
 	case gap < 2*chrono.Day:
-		amount = count(int(gap.Round(time.Hour).Hours()), "hour")
+		amount = line.Count(int(gap.Round(time.Hour).Hours()), "hour")
 	case gap < 14*chrono.Day:
-		amount = count(int(gap.Round(chrono.Day)/chrono.Day), "day")
+		amount = line.Count(int(gap.Round(chrono.Day)/chrono.Day), "day")
 	default:
 		return at.Format("2 Jan 2006")
 	}

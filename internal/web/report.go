@@ -67,11 +67,11 @@ func cutLast(text, heading string) string {
 // claimAt returns the index of the longest claim that cites source n and with which
 // markdown starts, or -1. A claim may go on below its citation, as a list or as code.
 func claimAt(markdown string, n int, claims []research.Claim, gists []string) int {
-	markdown = markdown[:min(len(markdown), 8*compared)]
-	if label, code, _ := strings.Cut(citation.ReplaceAllString(markdown, ""), "\n"); strings.Trim(label, "- ") == "Code:" {
+	markdown = citation.ReplaceAllString(markdown[:min(len(markdown), 8*compared)], "")
+	if label, code, _ := strings.Cut(markdown, "\n"); strings.Trim(label, "- ") == "Code:" {
 		markdown = code
 	}
-	written, best := gist(citation.ReplaceAllString(markdown, "")), -1
+	written, best := gist(markdown), -1
 	for i, claim := range claims {
 		cites := slices.ContainsFunc(claim.Citations, func(c research.Citation) bool { return c.Source == n })
 		if cites && strings.HasPrefix(written, gists[i]) && (best < 0 || len(gists[i]) > len(gists[best])) {
