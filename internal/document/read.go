@@ -26,7 +26,13 @@ var ErrEmpty = errors.New("the document is empty: it has no text to read")
 // Read turns the bytes of a file or page into a Document that has at least one
 // block. The bytes decide the type; the hint only settles what they leave open.
 // An error is a sentence that names the cause and does not repeat the hint's name.
-func Read(data []byte, hint Hint) (*Document, error) {
+func Read(data []byte, hint Hint) (doc *Document, err error) {
+	// A parser's panic is this document's failure, and no other's.
+	defer func() {
+		if p := recover(); p != nil {
+			doc, err = nil, fmt.Errorf("the document could not be parsed: %v", p)
+		}
+	}()
 	if len(data) > MaxBytes {
 		return nil, ErrTooLarge
 	}

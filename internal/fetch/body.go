@@ -3,7 +3,6 @@ package fetch
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"net/http"
 
@@ -12,77 +11,54 @@ import (
 	"krawl/internal/document"
 )
 
-const (
-	// A body beyond smallBody needs one of largeBodies slots. Most pages are
-	// smaller, so a few slow, large ones cannot hold the rest up.
-	smallBody   = 1 << 20
-	largeBodies = 8
-	// parseBudget is the bytes being parsed at once; their trees take many
-	// times as much. It leaves room for small pages beside the largest.
-	parseBudget = document.MaxBytes + 2*smallBody
-)
+// freeBody is how much of a body is read before it needs a share of memory.
+const freeBody = 64 << 10
 
-// memory bounds what all the reads in progress hold between them.
-type memory struct {
-	large, parsing *semaphore.Weighted
+// tier is the memory for the bodies of up to some size that are on their way. Each
+// has its own, so that a few slow, large pages cannot hold up the many small ones.
+type tier struct {
+	upTo   int64
+	memory *semaphore.Weighted
 }
 
-func newMemory() *memory {
-	return &memory{large: semaphore.NewWeighted(largeBodies), parsing: semaphore.NewWeighted(parseBudget)}
+func newTiers() []tier {
+	return []tier{{1 << 20, semaphore.NewWeighted(32 << 20)}, {document.MaxBytes, semaphore.NewWeighted(4 * document.MaxBytes)}}
 }
 
-// receive reads a whole body. Unless it fails, the caller must call release
-// when done with the body.
-func (m *memory) receive(ctx context.Context, response *http.Response) (body []byte, release func(), err error) {
+// receive reads a whole body, and returns once it has room to be parsed. Waiting
+// for memory is not the site's time.
+func (r *Reader) receive(ctx context.Context, clock *deadline, response *http.Response, room *document.Room) ([]byte, error) {
 	if response.ContentLength > document.MaxBytes {
-		return nil, nil, document.ErrTooLarge
+		return nil, document.ErrTooLarge
 	}
-	start, err := io.ReadAll(io.LimitReader(response.Body, smallBody))
-	if err != nil || len(start) < smallBody {
-		return start, func() {}, err
-	}
-	if err := m.large.Acquire(ctx, 1); err != nil {
-		return nil, nil, err
-	}
-	body, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(start), response.Body), document.MaxBytes+1))
-	if err == nil && len(body) > document.MaxBytes {
-		err = document.ErrTooLarge
-	}
-	if err != nil {
-		m.large.Release(1)
-		return nil, nil, err
-	}
-	return body, func() { m.large.Release(1) }, nil
-}
-
-// parse reads a body and then releases it. If ctx ends it returns at once, though
-// a slow PDF keeps its share of memory until it is done.
-func (m *memory) parse(ctx context.Context, body []byte, release func(), hint document.Hint) (*document.Document, error) {
-	if len(body) == 0 {
+	limit, release := int64(freeBody), func() {}
+	defer func() { release() }()
+	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
+	for _, t := range r.tiers {
+		if err != nil || int64(len(body)) <= limit {
+			break
+		}
+		share := t.upTo
+		if response.ContentLength > share {
+			continue
+		} else if response.ContentLength > 0 {
+			share = response.ContentLength
+		}
+		clock.pause()
+		if err := t.memory.Acquire(ctx, share); err != nil {
+			return nil, err
+		}
+		clock.resume()
 		release()
-		return nil, &failure{"the site sent an empty page", document.ErrEmpty}
+		limit, release = t.upTo, func() { t.memory.Release(share) }
+		body, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(body), response.Body), limit+1))
 	}
-	if err := m.parsing.Acquire(ctx, int64(len(body))); err != nil {
-		release()
-		return nil, explain(ctx, err)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(body) > document.MaxBytes:
+		return nil, document.ErrTooLarge
 	}
-	var doc *document.Document
-	done := make(chan error, 1)
-	go func() {
-		defer release()
-		defer m.parsing.Release(int64(len(body)))
-		// No caller could recover a parser's panic on this goroutine.
-		err := errors.New("the page could not be parsed")
-		defer func() {
-			_ = recover()
-			done <- err
-		}()
-		doc, err = document.Read(body, hint)
-	}()
-	select {
-	case err := <-done:
-		return doc, err
-	case <-ctx.Done():
-		return nil, explain(ctx, ctx.Err())
-	}
+	clock.pause()
+	return body, room.Take(ctx, len(body))
 }

@@ -29,7 +29,7 @@ type Reader struct {
 	transport *netguard.Transport
 	robots    *robots
 	turns     *turns
-	memory    *memory
+	tiers     []tier
 }
 
 // Config holds what the operator may set.
@@ -44,6 +44,8 @@ type Options struct {
 	// Validators from an earlier Page make the read conditional: it ends in
 	// ErrNotModified if the site says that they still hold.
 	Validators Validators
+	// Room, if set, is taken for the page, and is the caller's to leave when done with it.
+	Room *document.Room
 }
 
 // Validators name one version of a page. The Reader keeps none, so that a
@@ -66,7 +68,7 @@ type Page struct {
 // New returns a Reader whose every connection is checked by guard.
 func New(guard *netguard.Guard, config Config) *Reader {
 	transport := guard.Transport(idlePerHost)
-	return &Reader{guard: guard, transport: transport, robots: newRobots(transport), turns: newTurns(config.Rate), memory: newMemory()}
+	return &Reader{guard: guard, transport: transport, robots: newRobots(transport), turns: newTurns(config.Rate), tiers: newTiers()}
 }
 
 func checkRedirect(next *http.Request, via []*http.Request) error {
@@ -108,15 +110,21 @@ func (r *Reader) Read(ctx context.Context, url string, options Options) (*Page, 
 	if coding := response.Header.Get("Content-Encoding"); isCompression(coding) {
 		return nil, fmt.Errorf("the site compressed the page with %s, which was not asked for", coding)
 	}
-	body, release, err := r.memory.receive(download, response)
+	if options.Room == nil {
+		options.Room = new(document.Room)
+		defer options.Room.Leave()
+	}
+	body, err := r.receive(download, clock, response, options.Room)
 	if err != nil {
 		return nil, explain(download, err)
+	} else if len(body) == 0 {
+		return nil, &failure{"the site sent an empty page", document.ErrEmpty}
 	}
 
 	final := *response.Request.URL
 	final.User = nil
 	hint := document.Hint{Name: final.String(), ContentType: response.Header.Get("Content-Type"), Whole: options.Whole}
-	doc, err := r.memory.parse(ctx, body, release, hint)
+	doc, err := document.Read(body, hint)
 	if errors.Is(err, document.ErrNeedsScripts) {
 		return nil, fmt.Errorf("%w: it is empty until its scripts run, and Krawl does not run scripts", ErrBlocked)
 	}

@@ -33,10 +33,10 @@ func (l *look) judge() (end task.Ending, news research.News) {
 		v.Told = v.Gone // its removal has said so
 		told, quiet := v.sift(v.changes)
 		muted = append(muted, quiet...)
-		for _, c := range told {
-			c.URL = v.URL
-			end.Changes, news.Items = append(end.Changes, c), append(news.Items, v.item(c))
+		for i := range told {
+			told[i].URL = v.URL
 		}
+		end.Changes, news.Items = append(end.Changes, told...), append(news.Items, v.items(told)...)
 	}
 	diff := change.Diff(end.Changes)
 	diff.UncheckedSources = unchecked
@@ -85,16 +85,24 @@ func (l *look) dropRepeats() {
 	}
 }
 
-// item is a change as a report tells it. A value that was muted may be older than
-// the copy at hand, so a quote is cited only where it stands.
-func (v *visit) item(c change.Change) research.Item {
-	quote := func(source *research.Source, text string) *research.Quote {
-		if source == nil || text == "" || !strings.Contains(source.Text, text) {
+// items are changes as a report tells them. A value that was muted may be older
+// than the copies at hand, so its quotes are cited only where they stand.
+func (v *visit) items(changes []change.Change) []research.Item {
+	inNow, inBefore := map[string]bool{}, map[string]bool{}
+	for _, c := range v.changes {
+		inNow[c.NewQuote], inBefore[c.OldQuote] = true, true
+	}
+	quote := func(source *research.Source, text string, found map[string]bool) *research.Quote {
+		if source == nil || text == "" || !found[text] && !strings.Contains(source.Text, text) {
 			return nil
 		}
 		return &research.Quote{Source: source, Text: text}
 	}
-	return research.Item{Label: c.Kind.Label(), Text: c.Brief(), Now: quote(v.now, c.NewQuote), Before: quote(v.before, c.OldQuote)}
+	items := make([]research.Item, len(changes))
+	for i, c := range changes {
+		items[i] = research.Item{Label: c.Kind.Label(), Text: c.Brief(), Now: quote(v.now, c.NewQuote, inNow), Before: quote(v.before, c.OldQuote, inBefore)}
+	}
+	return items
 }
 
 func mutedNote(muted []change.Change) []string {

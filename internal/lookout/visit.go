@@ -2,9 +2,9 @@ package lookout
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"net/http"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -25,9 +25,6 @@ const (
 	factsTold = 5
 )
 
-// comparing admits as many comparisons as there are cores, since each holds two parsed pages.
-var comparing = make(chan struct{}, runtime.GOMAXPROCS(0))
-
 // visit is what came of one source in one run.
 type visit struct {
 	baseline // as it is to be stored
@@ -41,7 +38,7 @@ type visit struct {
 }
 
 // visit reads a source, and compares it with its baseline. It runs beside others.
-func (l *look) visit(lead research.Lead, read func(fetch.Validators) (*fetch.Page, error)) (*fetch.Page, error) {
+func (l *look) visit(ctx context.Context, lead research.Lead, room *document.Room, read func(fetch.Validators) (*fetch.Page, error)) (*fetch.Page, error) {
 	old, known := l.baselines[lead.URL]
 	if old.Given() != lead.Given() || old.Record != lead.Record {
 		// It is read in another way than before, so its texts cannot be compared.
@@ -51,15 +48,19 @@ func (l *look) visit(lead research.Lead, read func(fetch.Validators) (*fetch.Pag
 	v.Lead = lead
 	var validators fetch.Validators
 	if old.Copy != nil {
-		validators = old.Copy.Validators
+		validators, room.AtLeast = old.Copy.Validators, old.Copy.Size
 	}
 	page, err := read(validators)
-
-	comparing <- struct{}{}
-	defer func() { <-comparing }()
+	if err != nil && old.Copy != nil {
+		// The kept page may have to be parsed in its place.
+		if err := room.Take(ctx, 0); err != nil {
+			return nil, err
+		}
+	}
 	var fatal error
 	if errors.Is(err, fetch.ErrNotModified) {
 		if page, fatal = l.kept(v); page == nil {
+			room.Leave()
 			page, err = read(fetch.Validators{})
 		} else {
 			err = nil
@@ -95,7 +96,7 @@ func (l *look) kept(v *visit) (*fetch.Page, error) {
 
 // compare advances v to a page that was read.
 func (l *look) compare(v *visit, page *fetch.Page) error {
-	latest := snapshot{Address: page.URL, Name: page.Hint.Name, ContentType: page.Hint.ContentType,
+	latest := snapshot{Address: page.URL, Name: page.Hint.Name, ContentType: page.Hint.ContentType, Size: len(page.Body),
 		SHA256: digest(page.Document.Text), ReadAt: l.db.Now(), Validators: page.Validators}
 	wasGone := v.Gone
 	v.Unread, v.Missing, v.Gone = 0, 0, false
@@ -135,24 +136,21 @@ func (l *look) compare(v *visit, page *fetch.Page) error {
 func (l *look) differ(v *visit, before *fetch.Page, doc *document.Document, facts []string) {
 	v.changes = change.Compare(before.Document, doc)
 	if !l.watchesAll(v.Lead) && len(v.changes) > 0 {
-		had := l.relevant(v, before.Document)
+		has, had := passagesOf(facts), passagesOf(l.relevant(v, before.Document))
 		v.changes = slices.DeleteFunc(v.changes, func(c change.Change) bool {
 			// A service may give less of a record than it did, which removes nothing.
-			return !overlaps(facts, c.NewQuote) && !overlaps(had, c.OldQuote) || v.Record && c.Kind == change.Removed
+			return !has.overlap(c.NewQuote) && !had.overlap(c.OldQuote) || v.Record && c.Kind == change.Removed
 		})
 	}
 	if sawAll := l.memory.Everything && v.Given(); !sawAll && (l.memory.Query != l.spec.Query || l.watchesAll(v.Lead)) {
 		// What an edit brought into view starts its baseline now.
-		v.changes = slices.DeleteFunc(v.changes, func(c change.Change) bool { return !overlaps(v.Facts, c.OldQuote) })
+		watched := passagesOf(v.Facts)
+		v.changes = slices.DeleteFunc(v.changes, func(c change.Change) bool { return !watched.overlap(c.OldQuote) })
 	}
 	if v.before = l.cite(v, before, v.Copy.ReadAt); v.before != nil {
 		address, _, _ := strings.Cut(v.before.URL, "#")
 		v.before.URL = address + "#as-of-" + v.Copy.ReadAt.String()
 	}
-}
-
-func overlaps(passages []string, quote string) bool {
-	return quote != "" && slices.ContainsFunc(passages, func(p string) bool { return strings.Contains(p, quote) || strings.Contains(quote, p) })
 }
 
 // relevant returns the passages that bear on the query, where the lookout has a use for them.

@@ -85,7 +85,7 @@ func compose(query string, drafts []draft, failures []Failure, news *News) *Repo
 			from := p.part.reading
 			if numbers[from] == 0 {
 				numbers[from] = len(numbers) + 1
-				source := from.source
+				source := from.unpacked()
 				source.N, source.Title = numbers[from], cmp.Or(source.Title, source.URL)
 				report.Sources = append(report.Sources, source)
 			}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -15,12 +14,9 @@ import (
 	"krawl/internal/websearch"
 )
 
-// heldBytes bounds the text that a run keeps of the pages of one round.
-const heldBytes = 32 << 20
-
-// analysing admits, across all runs, as many pages as there are cores to work
-// on them: a page's terms take several times the memory of its text.
-var analysing = make(chan struct{}, runtime.GOMAXPROCS(0))
+// heldBytes bounds what a run keeps of the texts of one round's pages. That is
+// three or so of the largest, since long texts are compressed.
+const heldBytes = 12 << 20
 
 // target is a page to read, and what led to it.
 type target struct {
@@ -119,34 +115,30 @@ func (r *run) readPages(ctx context.Context, targets []target) error {
 
 // fetch runs beside others, and changes nothing in the run.
 func (r *run) fetch(ctx context.Context, t target) (*reading, error) {
-	read := func(known fetch.Validators) (*fetch.Page, error) { return r.open(ctx, t, known) }
+	var room document.Room
+	defer room.Leave()
+	read := func(known fetch.Validators) (*fetch.Page, error) { return r.open(ctx, t, known, &room) }
 	var page *fetch.Page
 	var err error
 	if r.watch == nil {
 		page, err = read(fetch.Validators{})
 	} else {
-		page, err = r.watch.Visit(Lead{URL: t.URL, Tool: t.tool, Record: t.Text != ""}, read)
+		page, err = r.watch.Visit(ctx, Lead{URL: t.URL, Tool: t.tool, Record: t.Text != ""}, &room, read)
 	}
 	if err != nil {
 		return nil, err
-	}
-	select {
-	case analysing <- struct{}{}:
-		defer func() { <-analysing }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
 	}
 	return r.question.read(source.NewPage(page.URL, page.Document), t.tool, r.engine.now()), nil
 }
 
 // open reads a target, and holds it to the policy.
-func (r *run) open(ctx context.Context, t target, known fetch.Validators) (page *fetch.Page, err error) {
+func (r *run) open(ctx context.Context, t target, known fetch.Validators, room *document.Room) (page *fetch.Page, err error) {
 	page = &fetch.Page{URL: t.URL, Body: []byte(t.Text), Hint: document.Hint{Name: "record.txt"}}
 	switch {
 	case t.tool == toolDocs:
-		page.Body, page.Hint, err = r.engine.Docs.Open(t.URL)
+		page.Body, page.Hint, err = r.engine.Docs.Open(ctx, t.URL, room)
 	case t.Text == "":
-		page, err = r.engine.Reader.Read(ctx, t.URL, fetch.Options{Whole: r.watch != nil && t.tool == toolURL, Validators: known})
+		page, err = r.engine.Reader.Read(ctx, t.URL, fetch.Options{Whole: r.watch != nil && t.tool == toolURL, Validators: known, Room: room})
 	case strings.Contains(t.Text, "\n#"):
 		page.Hint.Name = "record.md"
 	}
@@ -185,13 +177,13 @@ func (s *shelf) add(page fetched) {
 	}
 	at, _ := slices.BinarySearchFunc(s.pages, page, morePromising)
 	s.pages = slices.Insert(s.pages, at, page)
-	s.bytes += len(page.reading.source.Text)
+	s.bytes += page.reading.size()
 	for s.bytes > heldBytes && len(s.pages) > 1 {
 		last := len(s.pages) - 1
 		dropped := s.pages[last]
 		s.pages = slices.Delete(s.pages, last, last+1)
-		s.bytes -= len(dropped.reading.source.Text)
-		s.cutoff = &dropped
+		s.bytes -= dropped.reading.size()
+		s.cutoff = &fetched{position: dropped.position, reading: &reading{promise: dropped.reading.promise}}
 	}
 }
 

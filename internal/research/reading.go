@@ -1,6 +1,7 @@
 package research
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ const partsKept = 12
 // reading is what a run keeps of a page: its text, and its best parts.
 type reading struct {
 	source   Source
+	packed   bytes.Buffer // the source's text, if it is long
 	language words.Language
 	subjects []string
 	parts    []*part
@@ -114,6 +116,7 @@ func (q *question) read(page *source.Page, tool string, at time.Time) *reading {
 		r.parts = append(r.parts, p)
 		index += len(p.passages)
 	}
+	r.pack()
 	return r
 }
 

@@ -135,7 +135,7 @@ func (r *run) searchDocs(ctx context.Context, query string, lastStep int) error 
 		}
 		r.seen[hit.URL] = true
 		step := Step{Kind: StepRead, Tool: toolDocs, URL: hit.URL}
-		page, err := docs.Read(hit.URL)
+		page, err := docs.Read(ctx, hit.URL)
 		if err == nil {
 			r.usage.SourcesRead++
 			step.Title = page.Title

@@ -29,8 +29,9 @@ type Watch struct {
 	// Again are read whether or not a search finds them, on top of the request's depth.
 	Again []Lead
 	// Visit stands between the run and each source, of which it sees several at
-	// once. read fetches the source, conditionally if it is given validators.
-	Visit func(lead Lead, read func(fetch.Validators) (*fetch.Page, error)) (*fetch.Page, error)
+	// once. read fetches the source, conditionally if it is given validators, and
+	// takes the room if there is anything to parse.
+	Visit func(ctx context.Context, lead Lead, room *document.Room, read func(fetch.Validators) (*fetch.Page, error)) (*fetch.Page, error)
 }
 
 // Survey is a run that has looked everywhere and has yet to report.

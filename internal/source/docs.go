@@ -122,7 +122,7 @@ func (d *Docs) Mentioned(text string) []string {
 }
 
 // Read returns a document as its file is now, which may be newer than the index.
-func (d *Docs) Read(url string) (*Page, error) {
+func (d *Docs) Read(ctx context.Context, url string) (*Page, error) {
 	d.mu.RLock()
 	f := d.files[url]
 	d.mu.RUnlock()
@@ -136,7 +136,7 @@ func (d *Docs) Read(url string) (*Page, error) {
 	if page := d.cache.get(url, now); page != nil {
 		return page, nil
 	}
-	page, err := f.load()
+	page, err := f.load(ctx, now.size)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -70,13 +71,13 @@ func (f *file) stamp() (stamp, error) {
 	return stamp{info.Size(), info.ModTime().UnixNano()}, nil
 }
 
-// load reads and analyses the file. A panic in a parser is that file's error.
-func (f *file) load() (page *Page, err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			page, err = nil, fmt.Errorf("the file could not be parsed: %v", p)
-		}
-	}()
+// load reads and analyses the file, which had so many bytes a moment ago.
+func (f *file) load(ctx context.Context, size int64) (*Page, error) {
+	var room document.Room
+	if err := room.Take(ctx, int(size)); err != nil {
+		return nil, err
+	}
+	defer room.Leave()
 	data, err := f.bytes()
 	if err != nil {
 		return nil, reason(err)
@@ -85,7 +86,8 @@ func (f *file) load() (page *Page, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if page = NewPage(f.url, doc); len(page.Parts) == 0 {
+	page := NewPage(f.url, doc)
+	if len(page.Parts) == 0 {
 		return nil, errors.New("the file holds no text besides headings")
 	}
 	return page, nil

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,8 +13,9 @@ import (
 // ErrGone reports a file that was deleted from a folder that is still there.
 var ErrGone = errors.New("the file is no longer in the docs folder")
 
-// Open returns a document's bytes as they are now, past the index and the cache.
-func (d *Docs) Open(url string) ([]byte, document.Hint, error) {
+// Open returns a document's bytes as they are now, past the index and the cache,
+// once it has taken room for them.
+func (d *Docs) Open(ctx context.Context, url string, room *document.Room) ([]byte, document.Hint, error) {
 	d.mu.RLock()
 	f, folders := d.files[url], d.folders
 	d.mu.RUnlock()
@@ -27,6 +29,10 @@ func (d *Docs) Open(url string) ([]byte, document.Hint, error) {
 		}
 		if f == nil {
 			f = folder.file(path)
+		}
+		now, _ := f.stamp() // reading says what is wrong
+		if err := room.Take(ctx, int(now.size)); err != nil {
+			return nil, document.Hint{}, err
 		}
 		data, err := f.bytes()
 		if errors.Is(err, fs.ErrNotExist) {

@@ -32,7 +32,7 @@ func (d *Docs) refresh(ctx context.Context) error {
 		workers.Go(func() {
 			for f := range found {
 				if ctx.Err() == nil {
-					d.update(f)
+					d.update(ctx, f)
 				}
 			}
 		})
@@ -85,7 +85,7 @@ func (d *Docs) walk(ctx context.Context, folder *folder, visit func(*file)) erro
 
 // update indexes a file unless that version is known. One that cannot be parsed
 // is remembered too, so that it is logged once and not at every Refresh.
-func (d *Docs) update(f *file) {
+func (d *Docs) update(ctx context.Context, f *file) {
 	var err error
 	f.version, err = f.stamp()
 	d.mu.RLock()
@@ -96,9 +96,11 @@ func (d *Docs) update(f *file) {
 	}
 	var page *Page
 	if err == nil {
-		page, err = f.load()
+		page, err = f.load(ctx, f.version.size)
 	}
-	if err != nil {
+	if ctx.Err() != nil {
+		return
+	} else if err != nil {
 		d.log.Warn("skipped a document", "url", f.url, "reason", err.Error())
 		if errors.As(err, new(syscall.Errno)) {
 			f.version = stamp{size: -1} // the system's refusal may pass, so try again

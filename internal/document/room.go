@@ -1,0 +1,53 @@
+package document
+
+import (
+	"context"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// smallDocument is the size up to which documents wait in a line of their own,
+// so that a queue of large ones does not hold them up.
+const smallDocument = 1 << 20
+
+// The bytes of the documents that the process works on at once.
+var (
+	smallRooms = semaphore.NewWeighted(2 * smallDocument)
+	largeRooms = semaphore.NewWeighted(MaxBytes)
+)
+
+// Room is a share of the process's memory, in which to parse one document and
+// work on it. That takes twenty times its bytes or so, which is why only one of
+// the largest size has a room at a time. The zero value holds nothing.
+type Room struct {
+	// AtLeast is the size of another document that will be worked on in it.
+	AtLeast int
+
+	from *semaphore.Weighted
+	held int64
+}
+
+// Take waits for room for a document of so many bytes, unless r has it already.
+// Whoever has room must wait for nothing that those in line may hold.
+func (r *Room) Take(ctx context.Context, size int) error {
+	if r.from != nil {
+		return nil
+	}
+	from, share := smallRooms, int64(min(max(size, r.AtLeast), MaxBytes))
+	if share > smallDocument {
+		from = largeRooms
+	}
+	if err := from.Acquire(ctx, share); err != nil {
+		return err
+	}
+	r.from, r.held = from, share
+	return nil
+}
+
+// Leave gives up what r has, if anything.
+func (r *Room) Leave() {
+	if r.from != nil {
+		r.from.Release(r.held)
+		r.from = nil
+	}
+}
