@@ -9,7 +9,9 @@ import (
 	"errors"
 	"iter"
 	"strings"
+	"unicode/utf8"
 
+	"krawl/internal/line"
 	"krawl/internal/llm"
 )
 
@@ -163,16 +165,12 @@ func list[T any](answer, key string) (items []T, found bool) {
 	return nil, found
 }
 
-// oneLine keeps text from posing as a part of the prompt round it.
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// clip returns the longest start of text, in whole words where it has words, within a budget of tokens.
-func clip(text string, budget int) string {
-	for size := llm.Tokens(text); size > max(budget, 0); size = llm.Tokens(text) {
-		text = strings.ToValidUTF8(text[:len(text)*max(budget, 0)/size], "")
-		if space := strings.LastIndexByte(text, ' '); space > len(text)/2 {
-			text = text[:space]
-		}
+// fitted returns the start of text, within a budget of tokens. It is one line,
+// so that it cannot pose as a part of the prompt round it.
+func fitted(text string, budget int) string {
+	text, budget = line.Flat(text), max(budget, 0)
+	for size := llm.Tokens(text); size > budget; size = llm.Tokens(text) {
+		text = line.Cut(text, utf8.RuneCountInString(text)*budget/size)
 	}
 	return text
 }

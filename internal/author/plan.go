@@ -30,7 +30,7 @@ func (a Author) Plan(ctx context.Context, question string, n int) ([]string, err
 	err := a.run(ctx, exchange{
 		prompt: func(budget int) (llm.Prompt, bool) {
 			system := fmt.Sprintf(planSystem, n)
-			asked := clip(oneLine(question), budget-llm.Tokens(system)-4)
+			asked := fitted(question, budget-llm.Tokens(system)-4)
 			return llm.Prompt{System: system, User: "Question: " + asked, Schema: fmt.Appendf(nil, planSchema, n), MaxTokens: min(a.answerRoom(), 512)}, asked != ""
 		},
 		accept: func(answer string) string {

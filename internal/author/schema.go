@@ -112,5 +112,5 @@ func brief(err error) string {
 		lines[i] = line
 	}
 	slices.Sort(lines)
-	return clip(strings.Join(lines, "; "), 90)
+	return fitted(strings.Join(lines, "; "), 90)
 }

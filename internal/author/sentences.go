@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"krawl/internal/line"
 	"krawl/internal/llm"
 	"krawl/internal/words"
 )
@@ -40,7 +41,7 @@ func sentences(text string) []span {
 // excerpt is text on one line, or if that is over the budget, the sentences
 // round the one that shares most words with the question.
 func excerpt(question, text string, budget int) string {
-	if text = oneLine(text); llm.Tokens(text) <= budget || text == "" {
+	if text = line.Flat(text); llm.Tokens(text) <= budget || text == "" {
 		return text
 	}
 	lang := words.Detect(text)
@@ -76,5 +77,5 @@ func excerpt(question, text string, budget int) string {
 		after = after && grow(best+step)
 		before = before && grow(best-step)
 	}
-	return strings.TrimSpace(clip(text[part.start:part.end], budget))
+	return fitted(text[part.start:part.end], budget)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"krawl/internal/line"
 	"krawl/internal/llm"
 	"krawl/internal/support"
 )
@@ -40,11 +41,11 @@ func (a Author) Structure(ctx context.Context, question string, claims []string,
 	err = a.run(ctx, exchange{
 		prompt: func(budget int) (llm.Prompt, bool) {
 			prompt := llm.Prompt{System: structureSystem + compact.String(), Schema: compact.Bytes(), MaxTokens: a.answerRoom(),
-				User: "Question: " + clip(oneLine(question), budget/4) + "\n\nFacts:"}
+				User: "Question: " + fitted(question, budget/4) + "\n\nFacts:"}
 			listed := false
 			for _, claim := range claims {
-				if line := "\n- " + oneLine(claim); tokens(prompt)+llm.Tokens(line) <= budget {
-					prompt.User += line
+				if fact := "\n- " + line.Flat(claim); tokens(prompt)+llm.Tokens(fact) <= budget {
+					prompt.User += fact
 					listed = true
 				}
 			}
@@ -100,7 +101,7 @@ func (g grounds) pick(answer string, schema *jsonschema.Schema) (json.RawMessage
 		if err := schema.Validate(value); err != nil {
 			complaint = brief(err) + "."
 		} else if invented := g.invented(value); invented != "" {
-			complaint = fmt.Sprintf("the facts do not say %q.", clip(invented, 40))
+			complaint = fmt.Sprintf("the facts do not say %q.", fitted(invented, 40))
 		} else if checked, err := json.Marshal(value); err == nil { // not the model's bytes, where a repeated key could hide a value
 			return checked, ""
 		}
@@ -136,11 +137,11 @@ func (g grounds) invented(value any) string {
 
 // stated takes a few words as a name or a value, and more as sentences that must be supported.
 func (g grounds) stated(text string) bool {
-	all := strings.Join(g.claims, "\n")
-	if plainClaim(text, []Quote{{Text: all}}) != oneLine(text) {
+	all, fields := strings.Join(g.claims, "\n"), strings.Fields(text)
+	if plainClaim(text, []Quote{{Text: all}}) != strings.Join(fields, " ") {
 		return false
 	}
-	if len(strings.Fields(text)) <= 4 && len(text) <= 48 {
+	if len(fields) <= 4 && len(text) <= 48 {
 		return slices.ContainsFunc(g.claims, func(claim string) bool { return support.Mentions(claim, text) })
 	}
 	return !slices.ContainsFunc(sentences(text), func(s span) bool { return !support.Supports(all, text[s.start:s.end]) })

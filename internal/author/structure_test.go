@@ -47,6 +47,7 @@ func TestStructureInventsNothing(t *testing.T) {
 		`{"metres":1149,"by":"John Smith"}`,
 		`{"metres":1149,"by":"John Bradfield did not design the arch."}`,
 		`{"metres":1149,"by":"bridge.is/long"}`,
+		`{"metres":1149,"by":"John\u001bBradfield"}`,
 		`{"metres":1149,"Smith":true}`,
 		`{"wrapped":{"metres":1149}`,
 	} {

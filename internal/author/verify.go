@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"krawl/internal/line"
 	"krawl/internal/support"
 )
 
@@ -59,7 +60,7 @@ func proving(claim string, quotes []Quote, passages []Passage) []Quote {
 	supports := func(quotes ...Quote) bool {
 		var evidence, titles []string
 		for _, quote := range quotes {
-			evidence = append(evidence, oneLine(quote.Text))
+			evidence = append(evidence, line.Flat(quote.Text))
 			titles = append(titles, passages[quote.Passage].Title)
 		}
 		return support.SupportsAbout(strings.Join(titles, "\n"), strings.Join(evidence, "\n"), claim)
@@ -77,14 +78,14 @@ func proving(claim string, quotes []Quote, passages []Passage) []Quote {
 
 var (
 	marker = regexp.MustCompile(`(?i)\s*(\[\^?(passages? |sources? )?\d+([,–-] ?\d+)*\]|【[^】]*】|\((passages?|sources?) \d+(, ?\d+)*\))`)
-	markup = regexp.MustCompile(`</?[a-zA-Z][^>]*>?|\]\(|\[[^\]]*\]|[\p{Cc}\p{Cf}]`)
+	markup = regexp.MustCompile(`</?[a-zA-Z][^>]*>?|\]\(|\[[^\]]*\]|\p{Cf}`)
 	domain = regexp.MustCompile(`[\w-]{2,}(\.[a-zA-Z]{2,})+`)
 )
 
 // plainClaim drops citation markers, since numbering is the report's job. It is
 // "" for a claim with a link or markup that its quotes lack.
 func plainClaim(text string, quotes []Quote) string {
-	text = oneLine(marker.ReplaceAllString(text, ""))
+	text = line.Flat(marker.ReplaceAllString(text, ""))
 	if len(text) > longestClaim {
 		return ""
 	}

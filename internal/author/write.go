@@ -54,7 +54,7 @@ func (a Author) Write(ctx context.Context, question string, passages []Passage) 
 			most := max(1, min(a.answerRoom()/tokensPerClaim, maxClaims, 2*len(passages)))
 			prompt := llm.Prompt{
 				System:    fmt.Sprintf(writeSystem, most),
-				User:      "\nQuestion: " + clip(oneLine(question), budget/4),
+				User:      "\nQuestion: " + fitted(question, budget/4),
 				Schema:    fmt.Appendf(nil, writeSchema, most),
 				MaxTokens: a.answerRoom(),
 			}
@@ -95,7 +95,7 @@ func choose(question string, passages []Passage, budget int) (listing string, sh
 			break
 		}
 		label := fmt.Sprintf("[%d] ", i+1)
-		if title := clip(oneLine(passage.Title), 40); title != "" {
+		if title := fitted(passage.Title, 40); title != "" {
 			label += "(" + title + ") "
 		}
 		if text := excerpt(question, passage.Text, min(share, budget)-llm.Tokens(label)-1); text != "" {

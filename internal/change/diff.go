@@ -37,7 +37,7 @@ func summary(d webhook.Diff) string {
 			parts = append(parts, line.Count(len(d.ChangedData)-i, "more changed value"))
 			break
 		}
-		parts = append(parts, fmt.Sprintf("%s: %s → %s", clip(v.Field, 80), clip(cmp.Or(v.Old, "(none)"), 60), clip(cmp.Or(v.New, "(none)"), 60)))
+		parts = append(parts, fmt.Sprintf("%s: %s → %s", line.Short(v.Field, 80), line.Short(cmp.Or(v.Old, "(none)"), 60), line.Short(cmp.Or(v.New, "(none)"), 60)))
 	}
 	if len(d.NewFindings) > 0 {
 		parts = append(parts, line.Count(len(d.NewFindings), "new finding"))
@@ -55,23 +55,9 @@ func summary(d webhook.Diff) string {
 }
 
 func example(facts []string) string {
-	text := "“" + clip(facts[0], 140) + "”"
+	text := "“" + line.Short(facts[0], 140) + "”"
 	if len(facts) > 1 {
 		text += fmt.Sprintf(" and %d more", len(facts)-1)
-	}
-	return text
-}
-
-// clip cuts text to at most so many characters, between words where it can.
-func clip(text string, most int) string {
-	n := 0
-	for at := range text {
-		if n++; n > most {
-			if space := strings.LastIndexByte(text[:at], ' '); space > at/2 {
-				at = space
-			}
-			return text[:at] + "…"
-		}
 	}
 	return text
 }

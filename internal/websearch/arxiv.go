@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"krawl/internal/line"
 )
 
 var arxiv = profile{
@@ -67,8 +69,8 @@ func searchArxiv(ctx context.Context, c *caller, q Query) ([]Hit, error) {
 			}
 			for _, paper := range feed.Entries {
 				// Without its version, a revised paper keeps its address.
-				link := strings.Replace(arxivVersion.ReplaceAllString(oneLine(paper.ID), ""), "http://arxiv.org/", "https://arxiv.org/", 1)
-				hits = append(hits, Hit{URL: link, Title: paper.Title, Published: looseDate(oneLine(paper.Published)), Text: oneLine(paper.Summary)})
+				link := strings.Replace(arxivVersion.ReplaceAllString(line.Flat(paper.ID), ""), "http://arxiv.org/", "https://arxiv.org/", 1)
+				hits = append(hits, Hit{URL: link, Title: paper.Title, Published: looseDate(line.Flat(paper.Published)), Text: line.Flat(paper.Summary)})
 			}
 			start += len(feed.Entries)
 			more = start < feed.Total

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"krawl/internal/line"
 )
 
 // failure is a request that went wrong, and what to do next.
@@ -103,7 +105,7 @@ func (c *caller) answered(status int, said string) string {
 // quote makes a service's own words fit for an error. Secrets go before the
 // text is cut, so that no part of one is left.
 func (c *caller) quote(text string) string {
-	return strings.TrimRight(cut(oneLine(c.secrets.Replace(text)), 200), ". ")
+	return strings.TrimRight(line.Short(c.secrets.Replace(text), 200), ". ")
 }
 
 // secretsOf hides each secret in the forms in which a service may echo it.

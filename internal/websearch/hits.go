@@ -21,7 +21,7 @@ func collect(limit int, page func(n int) (hits []Hit, more bool, err error)) ([]
 		before := len(all)
 		for _, hit := range hits {
 			if len(all) < limit && hostOf(hit.URL) != "" && !slices.ContainsFunc(all, func(h Hit) bool { return h.URL == hit.URL }) {
-				hit.Title, hit.Text = oneLine(hit.Title), strings.TrimSpace(strings.ReplaceAll(hit.Text, "\x00", ""))
+				hit.Title, hit.Text = line.Flat(hit.Title), strings.TrimSpace(strings.ReplaceAll(hit.Text, "\x00", ""))
 				all = append(all, hit)
 			}
 		}
@@ -58,18 +58,4 @@ func dayOf(t time.Time) string {
 		return ""
 	}
 	return t.Format(time.DateOnly)
-}
-
-func oneLine(text string) string { return line.Flat(strings.ToValidUTF8(text, "")) }
-
-// cut shortens text to at most length characters, at a space if there is one.
-func cut(text string, length int) string {
-	runes := []rune(text)
-	if len(runes) <= length {
-		return text
-	}
-	if space := strings.LastIndex(string(runes[:length+1]), " "); space > 0 {
-		return text[:space]
-	}
-	return string(runes[:length])
 }

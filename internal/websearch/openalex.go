@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"krawl/internal/line"
 )
 
 var openAlex = profile{
@@ -83,5 +85,5 @@ func abstract(index map[string][]int) string {
 	for _, position := range slices.Sorted(maps.Keys(at)) {
 		text = append(text, at[position])
 	}
-	return oneLine(strings.Join(text, " "))
+	return line.Flat(strings.Join(text, " "))
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"krawl/internal/line"
 	"krawl/internal/words"
 )
 
@@ -40,7 +41,7 @@ func phrase(text string, maxWords, maxLength int) string {
 	if whole := strings.Join(all, " "); len(all) <= maxWords && utf8.RuneCountInString(whole) <= maxLength {
 		return whole
 	}
-	return cut(strings.Join(keywords(text, maxWords), " "), maxLength)
+	return line.Cut(strings.Join(keywords(text, maxWords), " "), maxLength)
 }
 
 // keywords picks the most telling words, in their order, for a service that
@@ -48,7 +49,7 @@ func phrase(text string, maxWords, maxLength int) string {
 func keywords(text string, most int) []string {
 	all := wordsIn(text)
 	for i, word := range all {
-		all[i] = cut(strings.TrimSuffix(strings.TrimSuffix(word, "'s"), "’s"), maxWordLength)
+		all[i] = line.Cut(strings.TrimSuffix(strings.TrimSuffix(word, "'s"), "’s"), maxWordLength)
 	}
 	class := classes(text, all)
 	seen := map[string]bool{}

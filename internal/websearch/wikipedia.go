@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"krawl/internal/line"
 )
 
 var wikipedia = profile{
@@ -120,16 +122,16 @@ var wikiHeading = regexp.MustCompile(`^(={2,6}) *(.+?) *={2,6}$`)
 func wikiMarkdown(extract string) string {
 	var blocks []string
 	listing := false
-	for line := range strings.Lines(extract) {
-		line = oneLine(line)
-		if m := wikiHeading.FindStringSubmatch(line); m != nil {
+	for block := range strings.Lines(extract) {
+		block = line.Flat(block)
+		if m := wikiHeading.FindStringSubmatch(block); m != nil {
 			if len(m[1]) == 2 {
 				listing = slices.Contains([]string{"See also", "References", "Further reading", "External links"}, m[2])
 			}
-			line = strings.Repeat("#", len(m[1])) + " " + m[2]
+			block = strings.Repeat("#", len(m[1])) + " " + m[2]
 		}
-		if line != "" && !listing {
-			blocks = append(blocks, line)
+		if block != "" && !listing {
+			blocks = append(blocks, block)
 		}
 	}
 	return strings.Join(blocks, "\n\n")
