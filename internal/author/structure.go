@@ -144,5 +144,5 @@ func (g grounds) stated(text string) bool {
 	if len(fields) <= 4 && len(text) <= 48 {
 		return slices.ContainsFunc(g.claims, func(claim string) bool { return support.Mentions(claim, text) })
 	}
-	return !slices.ContainsFunc(sentences(text), func(s span) bool { return !support.Supports(all, text[s.start:s.end]) })
+	return !slices.ContainsFunc(sentences(text), func(sentence string) bool { return !support.Supports(all, sentence) })
 }

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"krawl/internal/line"
 	"krawl/internal/support"
@@ -98,53 +95,4 @@ func plainClaim(text string, quotes []Quote) string {
 		}
 	}
 	return text
-}
-
-// locate returns the whole sentences of a passage in which a quote stands, or
-// "". The reader is shown what was judged, so a clipped "not" misleads neither.
-func locate(passage, quote string) string {
-	wanted, _ := skeleton(strings.Trim(quote, ` .…"“”`))
-	text, offsets := skeleton(passage)
-	at := strings.Index(text, wanted)
-	if at < 0 || wanted == "" {
-		return ""
-	}
-	first, last := offsets[at], offsets[at+len(wanted)-1]
-	var whole span
-	for _, s := range sentences(passage) {
-		if s.start <= first {
-			whole.start = s.start
-		}
-		if s.start <= last {
-			whole.end = s.end
-		}
-	}
-	if whole.end-whole.start > longestQuote {
-		return ""
-	}
-	return strings.TrimSpace(passage[whole.start:whole.end])
-}
-
-// skeleton is text without white space, case or typography, and for each of its
-// bytes the offset in text that it came from.
-func skeleton(text string) (string, []int) {
-	var b strings.Builder
-	var offsets []int
-	for i, written := range text {
-		for _, r := range norm.NFKD.String(string(written)) {
-			switch {
-			case unicode.IsSpace(r) || unicode.Is(unicode.Cf, r):
-				continue
-			case unicode.Is(unicode.Quotation_Mark, r) || r == '`':
-				r = '"'
-			case unicode.Is(unicode.Dash, r):
-				r = '-'
-			}
-			b.WriteRune(unicode.ToLower(r))
-		}
-		for len(offsets) < b.Len() {
-			offsets = append(offsets, i)
-		}
-	}
-	return b.String(), offsets
 }
