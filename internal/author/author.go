@@ -16,7 +16,7 @@ import (
 // other is a sentence for the reader, with none of the model's text.
 type Author struct {
 	Ask    func(context.Context, llm.Prompt) (llm.Reply, error)
-	Window int // tokens for a prompt and its answer together; 8192 if zero
+	Window int // tokens for a prompt and its answer together
 }
 
 const (
@@ -27,15 +27,8 @@ const (
 
 var errTooLong = errors.New("the prompt does not fit the model's window; check --llm-context")
 
-func (a Author) window() int {
-	if a.Window <= 0 {
-		return 8192
-	}
-	return a.Window
-}
-
 // answerRoom is the part of the window that is kept for the answer.
-func (a Author) answerRoom() int { return min(a.window()/4, 2048) }
+func (a Author) answerRoom() int { return min(a.Window/4, 2048) }
 
 // exchange is one job for the model.
 type exchange struct {
@@ -49,7 +42,7 @@ type exchange struct {
 
 // run halves the prompt on each overflow, and asks once more after a bad answer.
 func (a Author) run(ctx context.Context, job exchange) error {
-	budget, complaint, shrinks := a.window()-a.answerRoom()-framing, "", 0
+	budget, complaint, shrinks := a.Window-a.answerRoom()-framing, "", 0
 	for {
 		prompt, fits := job.prompt(budget)
 		if !fits || shrinks > maxShrinks {

@@ -39,7 +39,7 @@ func (m *model) ask(_ context.Context, prompt llm.Prompt) (llm.Reply, error) {
 }
 
 func answering(answers ...string) author.Author {
-	return author.Author{Ask: (&model{answers: answers}).ask}
+	return author.Author{Ask: (&model{answers: answers}).ask, Window: 8192}
 }
 
 func gaveUp(err error) bool { return err != nil && !errors.Is(err, errMisused) }
@@ -139,7 +139,7 @@ func TestPromptShrinksOnOverflow(t *testing.T) { // R6
 		}
 	}
 	m = &model{answers: []string{opened}, limit: 1}
-	if _, err := (author.Author{Ask: m.ask}).Write(t.Context(), "When?", passages); !gaveUp(err) {
+	if _, err := (author.Author{Ask: m.ask, Window: 8192}).Write(t.Context(), "When?", passages); !gaveUp(err) {
 		t.Error(err)
 	}
 }

@@ -62,7 +62,7 @@ func TestStructureInventsNothing(t *testing.T) {
 
 func TestStructureRetryNamesTheFault(t *testing.T) {
 	m := &model{answers: []string{`"long"`, "```json\n1149\n```"}}
-	got, err := author.Author{Ask: m.ask}.Structure(t.Context(), "How long?", []string{"It is 1,149 metres long."}, []byte(`{"type":"integer"}`))
+	got, err := author.Author{Ask: m.ask, Window: 8192}.Structure(t.Context(), "How long?", []string{"It is 1,149 metres long."}, []byte(`{"type":"integer"}`))
 	if err != nil || string(got) != "1149" || !strings.Contains(m.prompts[1].User, "want integer") {
 		t.Error(string(got), err, m.prompts)
 	}

@@ -9,13 +9,12 @@ import (
 	"errors"
 	"net"
 	"net/http"
-	"strings"
-	"sync"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 const (
-	defaultWindow = 8192
 	// callTimeout covers a call with its retries. A model on a CPU can take minutes.
 	callTimeout = 10 * time.Minute
 	maxRetries  = 3
@@ -23,6 +22,8 @@ const (
 	// longestPause is the most that a Retry-After may ask. A report can be
 	// written without the model, so a longer wait is a failure.
 	longestPause = time.Minute
+	// maxModels bounds the dialects that are remembered, since clients choose the names.
+	maxModels = 64
 )
 
 // Config says where the model is.
@@ -30,7 +31,7 @@ type Config struct {
 	URL     string // the API's base, such as http://localhost:11434/v1
 	Model   string
 	Key     string
-	Context int // the model's window in tokens; 8192 if zero
+	Context int // the model's window in tokens
 	// Spent, if set, hears of each call's tokens.
 	Spent func(input, output int)
 	// Dial, if set, makes every connection, and no proxy is used.
@@ -57,11 +58,9 @@ type Reply struct {
 
 // Client is safe for concurrent use.
 type Client struct {
-	config Config
-	http   *http.Client
-
-	mu       sync.Mutex
-	dialects map[string]dialect // by model
+	config   Config
+	http     *http.Client
+	dialects *lru.Cache[string, dialect] // by model
 }
 
 // New makes a client. It connects to nothing until asked.
@@ -71,7 +70,8 @@ func New(config Config) *Client {
 		transport.Proxy = http.ProxyFromEnvironment
 		transport.DialContext = (&net.Dialer{Timeout: 10 * time.Second}).DialContext
 	}
-	return &Client{config: config, dialects: map[string]dialect{}, http: &http.Client{
+	dialects, _ := lru.New[string, dialect](maxModels) // fails only for a size below 1
+	return &Client{config: config, dialects: dialects, http: &http.Client{
 		Transport: transport,
 		// A redirect would carry the prompt to a place that the operator did not name.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -79,7 +79,7 @@ func New(config Config) *Client {
 }
 
 // Window is how many tokens a prompt and its answer may take together.
-func (c *Client) Window() int { return cmp.Or(c.config.Context, defaultWindow) }
+func (c *Client) Window() int { return c.config.Context }
 
 // Close releases idle connections.
 func (c *Client) Close() { c.http.CloseIdleConnections() }
@@ -104,12 +104,13 @@ func (c *Client) Complete(ctx context.Context, prompt Prompt) (Reply, error) {
 }
 
 func (c *Client) complete(ctx context.Context, prompt Prompt) (Reply, error) {
-	speech := c.dialect(prompt.Model)
+	speech, _ := c.dialects.Get(prompt.Model)
 	for retries := 0; ; {
 		reply, refused := c.post(ctx, prompt, speech)
 		switch {
 		case refused == nil:
-			c.remember(prompt.Model, speech)
+			speech.format = bySchema // a refused schema may be the fault of that schema alone
+			c.dialects.Add(prompt.Model, speech)
 			return reply, nil
 		case refused.overflow():
 			return Reply{Overflow: true}, nil
@@ -129,49 +130,4 @@ func (c *Client) complete(ctx context.Context, prompt Prompt) (Reply, error) {
 			return Reply{}, ctx.Err()
 		}
 	}
-}
-
-func (c *Client) dialect(model string) dialect {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.dialects[model]
-}
-
-// remember keeps what holds for every prompt. A refused schema may be the fault of that schema alone.
-func (c *Client) remember(model string, speech dialect) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if len(c.dialects) >= 64 { // clients choose the names
-		clear(c.dialects)
-	}
-	speech.format = bySchema
-	c.dialects[model] = speech
-}
-
-// Tokens estimates a text's length in tokens, erring high for prose. Digits
-// and letters outside ASCII cost most models far more than English letters do.
-func Tokens(text string) int {
-	sixths := 0
-	for _, r := range text {
-		switch {
-		case r >= 0x800:
-			sixths += 9
-		case r >= 0x80 || '0' <= r && r <= '9':
-			sixths += 5
-		default:
-			sixths += 2
-		}
-	}
-	return (sixths + 5) / 6
-}
-
-// truncated reports whether a server counted fewer tokens than any tokenizer
-// would, which is the only sign that Ollama gives of having cut a prompt.
-// Short prompts are exempt: they fit every window, and count less regularly.
-func truncated(prompt Prompt, counted int) bool {
-	least := 0
-	for word := range strings.FieldsSeq(prompt.System + " " + prompt.User) {
-		least += max(1, len(word)/8)
-	}
-	return counted > 0 && least > 1000 && counted < least*9/10
 }
