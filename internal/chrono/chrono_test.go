@@ -38,3 +38,20 @@ func TestDurationsAndTimesReadBack(t *testing.T) {
 		}
 	})
 }
+
+func TestRetryAfter(t *testing.T) {
+	now := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+	for value, want := range map[string]time.Duration{
+		"0": 0, "1.5": 1500 * time.Millisecond, "1e30": 36500 * chrono.Day,
+		"Sat, 01 Jan 2000 00:10:00 GMT": 10 * time.Minute, "Fri, 31 Dec 1999 00:00:00 GMT": 0,
+	} {
+		if got, ok := chrono.RetryAfter(value, now); !ok || got != want {
+			t.Errorf("%q: got %v, %v; want %v", value, got, ok, want)
+		}
+	}
+	for _, value := range []string{"", "soon", "-1", "NaN"} {
+		if got, ok := chrono.RetryAfter(value, now); ok {
+			t.Errorf("%q: got %v", value, got)
+		}
+	}
+}

@@ -1,4 +1,4 @@
-// Package chrono holds times and durations as the API and the database write them.
+// Package chrono holds times and durations as the API, the database and HTTP write them.
 package chrono
 
 import (

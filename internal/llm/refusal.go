@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"krawl/internal/chrono"
 )
 
 // refusal is a request that brought no completion. Servers shape their errors
@@ -55,11 +57,8 @@ func retryAfter(header http.Header) time.Duration {
 	if ms, err := strconv.ParseUint(header.Get("Retry-After-Ms"), 10, 32); err == nil {
 		return time.Duration(ms) * time.Millisecond
 	}
-	if seconds, err := strconv.ParseUint(header.Get("Retry-After"), 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-		return max(time.Until(at), 0)
+	if wait, ok := chrono.RetryAfter(header.Get("Retry-After"), time.Now()); ok {
+		return wait
 	}
 	return -1
 }

@@ -88,7 +88,7 @@ func braveSpent(h http.Header) (wait time.Duration) {
 	limit, remaining := braveQuota(h, "Limit"), braveQuota(h, "Remaining")
 	for i, reset := range braveQuota(h, "Reset") {
 		if remaining[i] == "0" && limit[i] != "0" { // a limit of 0 is no limit
-			wait = max(wait, secondsIn(reset))
+			wait = max(wait, pauseIn(h, reset))
 		}
 	}
 	return wait

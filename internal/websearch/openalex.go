@@ -23,13 +23,13 @@ var openAlex = profile{
 		if h.Get("X-RateLimit-Remaining") != "0" {
 			return 0
 		}
-		return secondsIn(h.Get("X-RateLimit-Reset"))
+		return pauseIn(h, h.Get("X-RateLimit-Reset"))
 	},
 	explain: func(c *caller, got reply, f *failure) {
 		// Only this tells a burst from a spent budget.
-		var body struct{ RetryAfter float64 }
-		if json.Unmarshal(got.body, &body) == nil && body.RetryAfter > 0 {
-			f.pause = asPause(body.RetryAfter)
+		var body struct{ RetryAfter json.Number }
+		if json.Unmarshal(got.body, &body) == nil {
+			f.pause = cmp.Or(pauseIn(got.header, body.RetryAfter.String()), f.pause)
 		}
 		if c.key == "" && (f.pause > shortPause || got.status == http.StatusServiceUnavailable) {
 			f.advice = "it allows more with " + c.keyFlag

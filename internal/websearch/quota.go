@@ -3,18 +3,23 @@ package websearch
 import (
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
+
+	"krawl/internal/chrono"
 )
 
-// retryAfter reads Retry-After, as seconds or as a date. Zero means that there is none.
-func retryAfter(h http.Header) time.Duration {
-	text := h.Get("Retry-After")
-	if at, err := http.ParseTime(text); err == nil {
-		return asPause(at.Sub(serverTime(h)).Seconds())
+func retryAfter(h http.Header) time.Duration { return pauseIn(h, h.Get("Retry-After")) }
+
+// pauseIn reads seconds or a date from a reply with these headers. Zero means that value is neither.
+func pauseIn(h http.Header, value string) time.Duration {
+	if wait, ok := chrono.RetryAfter(value, serverTime(h)); ok {
+		return asPause(wait)
 	}
-	return secondsIn(text)
+	return 0
 }
+
+// asPause is never zero, so that "now" differs from "not said".
+func asPause(wait time.Duration) time.Duration { return min(max(wait, time.Millisecond), maxPause) }
 
 // spentUntil reads a pair of quota headers whose reset is in Unix seconds.
 func spentUntil(prefix string) func(http.Header) time.Duration {
@@ -23,7 +28,7 @@ func spentUntil(prefix string) func(http.Header) time.Duration {
 		if err != nil || h.Get(prefix+"Remaining") != "0" {
 			return 0
 		}
-		return asPause(float64(reset) - float64(serverTime(h).Unix()))
+		return asPause(time.Unix(reset, 0).Sub(serverTime(h)))
 	}
 }
 
@@ -33,21 +38,4 @@ func serverTime(h http.Header) time.Time {
 		return at
 	}
 	return time.Now()
-}
-
-// secondsIn reads a number of seconds. Zero means that text is not one.
-func secondsIn(text string) time.Duration {
-	seconds, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil {
-		return 0
-	}
-	return asPause(seconds)
-}
-
-// asPause is never zero, so that "now" differs from "not said".
-func asPause(seconds float64) time.Duration {
-	if seconds > 0 {
-		return max(time.Duration(min(seconds, maxPause.Seconds())*float64(time.Second)), time.Millisecond)
-	}
-	return time.Millisecond
 }
