@@ -2,8 +2,6 @@ package websearch
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"maps"
 	"net/http"
 
@@ -64,25 +62,4 @@ func (s Services) Close() {
 	if s.transport != nil {
 		s.transport.CloseIdleConnections()
 	}
-}
-
-const (
-	defaultLimit = 10
-	maxLimit     = 100
-)
-
-func (c *caller) Name() string { return c.name }
-
-func (c *caller) Search(ctx context.Context, q Query) ([]Hit, error) {
-	if !wordPattern.MatchString(q.Text) {
-		return nil, fmt.Errorf("%s was not asked, as the query has no words", c.name)
-	}
-	q.Limit = min(cmp.Or(max(q.Limit, 0), defaultLimit), maxLimit)
-	q.Since = q.Since.UTC()
-	q.IncludeDomains, q.ExcludeDomains = domainFilters(q)
-	hits, err := c.search(ctx, c, q)
-	if err != nil {
-		err = fmt.Errorf("%s %w", c.name, err)
-	}
-	return hits, err
 }

@@ -179,3 +179,17 @@ func TestPartialAnswers(t *testing.T) {
 		})
 	}
 }
+
+func TestFreshnessPicksItsOwnSearXNGRange(t *testing.T) {
+	for days, want := range map[int]string{1: "day", 7: "week", 8: "month", 30: "month", 365: "year", 366: ""} {
+		bubble(t, want, func(t *testing.T) {
+			d := play(t, "searxng", ok(empty["searxng"]))
+			since := time.Now().UTC().AddDate(0, 0, -days)
+			time.Sleep(time.Minute)
+			_, _ = d.Search(t.Context(), websearch.Query{Text: "tides", Since: since})
+			if got := d.requests()[0].FormValue("time_range"); got != want {
+				t.Errorf("%d days: got %q, want %q", days, got, want)
+			}
+		})
+	}
+}

@@ -18,12 +18,11 @@ var searxng = profile{
 	rate:   rate{20, time.Second, 8}, rest: time.Minute,
 	search: searchSearXNG,
 	explain: func(_ *caller, got reply, f *failure) {
-		const limiter = "turn off server.limiter in its settings.yml, or list this address in pass_ip"
 		switch {
 		case got.status == http.StatusForbidden:
 			f.advice = "add json to search.formats in its settings.yml"
 		case got.status == http.StatusTooManyRequests, got.status == http.StatusFound && got.header.Get("Location") == "/":
-			f.advice = limiter
+			f.advice = "turn off server.limiter in its settings.yml, or list this address in pass_ip"
 		}
 	},
 }
@@ -66,9 +65,10 @@ func searchSearXNG(ctx context.Context, c *caller, q Query) ([]Hit, error) {
 	return hits, err
 }
 
-// searxngRange is the shortest range that reaches back to since.
+// searxngRange is the shortest range that reaches back to since. That was worked
+// out as the run began, so the minutes that have passed are rounded away.
 func searxngRange(since time.Time) string {
-	switch days := time.Since(since).Hours() / 24; {
+	switch days := time.Since(since).Round(time.Hour).Hours() / 24; {
 	case days <= 1:
 		return "day"
 	case days <= 7:

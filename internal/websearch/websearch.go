@@ -2,7 +2,9 @@
 package websearch
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"time"
 )
 
@@ -34,4 +36,25 @@ type Hit struct {
 	// such as an abstract or a post, as plain text. It is never a snippet. Without
 	// it, the page at URL has to be read.
 	Text string `json:"text,omitempty"`
+}
+
+const (
+	defaultLimit = 10
+	maxLimit     = 100
+)
+
+func (c *caller) Name() string { return c.name }
+
+func (c *caller) Search(ctx context.Context, q Query) ([]Hit, error) {
+	if !wordPattern.MatchString(q.Text) {
+		return nil, fmt.Errorf("%s was not asked, as the query has no words", c.name)
+	}
+	q.Limit = min(cmp.Or(max(q.Limit, 0), defaultLimit), maxLimit)
+	q.Since = q.Since.UTC()
+	q.IncludeDomains, q.ExcludeDomains = domainFilters(q)
+	hits, err := c.search(ctx, c, q)
+	if err != nil {
+		err = fmt.Errorf("%s %w", c.name, err)
+	}
+	return hits, err
 }
