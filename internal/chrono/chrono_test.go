@@ -12,7 +12,7 @@ import (
 )
 
 func TestParseDuration(t *testing.T) {
-	for text, want := range map[string]time.Duration{"0": 0, "250ms": 250 * time.Millisecond, "1.5H": 90 * time.Minute, "1d12h": 36 * time.Hour} {
+	for text, want := range map[string]time.Duration{"0": 0, "4.1s": 4100 * time.Millisecond, "250ms": 250 * time.Millisecond, "1.5H": 90 * time.Minute, "1d12h": 36 * time.Hour} {
 		if got, err := chrono.ParseDuration(text); err != nil || got != want {
 			t.Errorf("%q: got %v, %v; want %v", text, got, err, want)
 		}

@@ -2,6 +2,7 @@ package chrono
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -36,7 +37,7 @@ func ParseDuration(text string) (time.Duration, error) {
 			return 0, fmt.Errorf("%q is longer than the limit of 100 years", text)
 		}
 		if rest = rest[len(part[0]):]; rest == "" {
-			return time.Duration(total), nil
+			return time.Duration(math.Round(total)), nil
 		}
 	}
 }
