@@ -3,11 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -16,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"krawl/internal/change"
+	"krawl/internal/dataset"
 	"krawl/internal/rig"
 )
 
@@ -28,20 +26,7 @@ type revision struct {
 }
 
 // watch serves each revision from loopback, and runs a lookout with default settings on both its pages.
-func (e *eval) watch(revisions []*revision) (err error) {
-	if e.binary == "" {
-		if e.binary, err = rig.Build(e.dir); err != nil {
-			return err
-		}
-	}
-	dir, err := os.MkdirTemp(e.dir, "")
-	if err != nil {
-		return err
-	}
-	docs := filepath.Join(dir, "docs")
-	if err := os.Mkdir(docs, 0o700); err != nil {
-		return err
-	}
+func (e *eval) watch(revisions []*revision) error {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		i, err := strconv.Atoi(strings.TrimPrefix(request.URL.Path, "/"))
 		if err != nil {
@@ -52,14 +37,11 @@ func (e *eval) watch(revisions []*revision) (err error) {
 		_, _ = w.Write(revisions[i].pages[revisions[i].served.Load()])
 	}))
 	defer site.Close()
-	server, err := rig.Serve(e.binary, filepath.Join(dir, "krawl.db"), docs, io.Discard, "--lookout-min-interval", "0", "--fetch-rate", "0")
+	server, err := e.serve(dataset.Text, nil, "--lookout-min-interval", "0", "--fetch-rate", "0")
 	if err != nil {
 		return err
 	}
 	defer server.Kill()
-	if err := server.Ready(context.Background()); err != nil {
-		return err
-	}
 	group, ctx := errgroup.WithContext(context.Background())
 	group.SetLimit(8)
 	for i, r := range revisions {

@@ -1,32 +1,26 @@
 package main
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"krawl/internal/dataset"
 	"krawl/internal/support"
 	"krawl/internal/words"
 )
 
 // supportCheck reports how many of WiCE's claims pass the support check, by label.
 func supportCheck(e *eval) error {
-	file, err := os.Open(filepath.Join(e.data, "support", "wice.jsonl"))
+	examples, err := dataset.Lines[struct {
+		Claim, Label string
+		Page         []string
+	}](filepath.Join(e.data, "support", "wice.jsonl"))
 	if err != nil {
 		return err
 	}
-	defer file.Close()
 	passed, total := map[string]int{}, map[string]int{}
-	for decoder := json.NewDecoder(file); decoder.More(); {
-		var example struct {
-			Claim, Label string
-			Page         []string
-		}
-		if err := decoder.Decode(&example); err != nil {
-			return err
-		}
+	for _, example := range examples {
 		total[example.Label]++
 		if support.Supports(bestQuotes(example.Page, example.Claim), example.Claim) {
 			passed[example.Label]++

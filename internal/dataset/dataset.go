@@ -66,10 +66,13 @@ var (
 
 // Write saves each document in dir, as a file named by its ID.
 func (f Format) Write(dir string, documents []Document) error {
-	err := os.MkdirAll(dir, 0o755)
-	for i := 0; err == nil && i < len(documents); i++ {
-		d := documents[i]
-		err = os.WriteFile(filepath.Join(dir, d.ID+f.Extension), fmt.Appendf(nil, f.layout, d.Title, d.Text), 0o644)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
 	}
-	return err
+	for _, d := range documents {
+		if err := os.WriteFile(filepath.Join(dir, d.ID+f.Extension), fmt.Appendf(nil, f.layout, d.Title, d.Text), 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
 }
