@@ -2,7 +2,6 @@ package change
 
 import (
 	"slices"
-	"strings"
 
 	"krawl/internal/document"
 )
@@ -29,10 +28,10 @@ const cardReach = 6
 
 // findCards gives a title to each bare value that has a twin under the same heading.
 func findCards(facts []*fact) {
-	shapes, prints := make(map[uint64]int, len(facts)), make(map[uint64]int, len(facts))
+	shapes, digests := make(map[uint64]int, len(facts)), make(map[uint64]int, len(facts))
 	for _, f := range facts {
 		shapes[mix(f.place.path, f.shape)]++
-		prints[mix(f.place.path, f.digest)]++
+		digests[mix(f.place.path, f.digest)]++
 	}
 	for _, f := range facts {
 		f.twin = shapes[mix(f.place.path, f.shape)] > 1
@@ -43,7 +42,7 @@ func findCards(facts []*fact) {
 	}
 	isTitle := func(f *fact) bool {
 		return f.whole && (f.kind == document.Paragraph || f.kind == document.Item) && len(f.tokens) <= shortLine && !f.stopped() &&
-			prints[mix(f.place.path, f.digest)] == 1 && (!f.bare() || f.namesItself())
+			digests[mix(f.place.path, f.digest)] == 1 && (!f.bare() || f.namesItself())
 	}
 	for len(facts) > 0 {
 		n := 1
@@ -63,11 +62,6 @@ func findCards(facts []*fact) {
 			}
 		}
 	}
-}
-
-// stopped reports whether a fact ends as a sentence does.
-func (f *fact) stopped() bool {
-	return strings.HasSuffix(f.text, ".") || strings.HasSuffix(f.text, "。")
 }
 
 // namesItself reports whether a line holds a name, as "Pixel 9" does and "From $20" does not.

@@ -14,10 +14,10 @@ import (
 // except that an entry which is missing from a feed has only scrolled off.
 func Compare(older, newer *document.Document) []Change {
 	older, newer = cmp.Or(older, &document.Document{}), cmp.Or(newer, &document.Document{})
-	if older.Feed || newer.Feed {
-		return compareFeeds(older, newer)
-	}
 	l := newLexicon(words.Detect(max(older.Text, newer.Text)))
+	if older.Feed || newer.Feed {
+		return l.compareFeeds(older, newer)
+	}
 	return l.compare(older.Blocks, newer.Blocks, older.Text > newer.Text)
 }
 

@@ -3,7 +3,6 @@ package change
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"krawl/internal/document"
@@ -114,14 +113,6 @@ func frameOf(f *fact, edits []edit) (frame uint64, slots []uint64) {
 		slots = append(slots, positions[e.from[1]])
 	}
 	return frame, slots
-}
-
-func keyOf(parts ...uint64) string {
-	var h uint64
-	for _, part := range parts {
-		h = mix(h, part)
-	}
-	return strconv.FormatUint(h, 36)
 }
 
 // links are verbs that only tie a thing to its value.

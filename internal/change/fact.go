@@ -74,7 +74,7 @@ func (l *lexicon) facts(blocks []document.Block) []*fact {
 		for _, piece := range pieces {
 			f := l.fact(strings.TrimSpace(piece), block.Kind)
 			f.cells, f.place, f.whole = block.Cells, here, len(pieces) == 1
-			if len(f.tokens) > 0 && (block.Kind != document.Paragraph || !isControl(f.tokens) && !isUUID(f.text)) {
+			if len(f.tokens) > 0 && (block.Kind != document.Paragraph || !isControl(f.tokens) && !isRequestID(f.text)) {
 				all = append(all, f)
 			}
 		}
@@ -189,3 +189,10 @@ func (f *fact) quote(i int) string {
 	}
 	return f.text
 }
+
+// stopped reports whether a fact ends as a sentence does.
+func (f *fact) stopped() bool {
+	return strings.HasSuffix(f.text, ".") || strings.HasSuffix(f.text, "。")
+}
+
+func (f *fact) leadsIn() bool { return strings.HasSuffix(f.text, ":") }

@@ -5,22 +5,20 @@ import (
 	"strings"
 
 	"krawl/internal/document"
-	"krawl/internal/words"
 )
 
 // compareFeeds tells each new entry whole, and what was edited in those that stayed.
-func compareFeeds(older, newer *document.Document) []Change {
-	l := newLexicon(words.Detect(max(older.Text, newer.Text)))
+func (l *lexicon) compareFeeds(older, newer *document.Document) []Change {
 	before, after := l.entries(older), l.entries(newer)
-	byID, byPrint := map[string]*entry{}, map[uint64]*entry{}
+	byID, byDigest := map[string]*entry{}, map[uint64]*entry{}
 	for _, e := range before {
-		byID[e.id], byPrint[e.digest] = e, e
+		byID[e.id], byDigest[e.digest] = e, e
 	}
 	var changes []Change
 	told := map[uint64]bool{}
 	for _, e := range after {
 		was := byID[e.id]
-		switch same := byPrint[e.digest]; {
+		switch same := byDigest[e.digest]; {
 		// Some feeds make their ids afresh, so the same text is new only under a new date.
 		case same != nil && (was != nil && was.digest == e.digest || same.Date.Equal(e.Date) || e.id == ""):
 			same.seen = true

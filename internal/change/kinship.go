@@ -7,6 +7,24 @@ import (
 	"krawl/internal/words"
 )
 
+// relate says whether two words mean the same, or exclude each other.
+func relate(a, b token) (same, opposed bool) {
+	for _, p := range a.poles {
+		for _, q := range b.poles {
+			if p.scale == q.scale {
+				same, opposed = same || p.side == q.side, opposed || p.side != q.side
+			}
+		}
+	}
+	if len(a.word) < len(b.word) {
+		a, b = b, a
+	}
+	if prefix, ok := strings.CutSuffix(a.word, b.word); ok && len(b.word) > 3 && slices.Contains(negativePrefixes, prefix) {
+		opposed = true
+	}
+	return same && !opposed, opposed
+}
+
 // respelled matches "by-product" with "byproduct", and "NLP" with the words that it stands for.
 func respelled(a, b []token) bool {
 	if len(a) > len(b) {
@@ -33,7 +51,13 @@ func synonymous(s, t token) bool {
 		return s.word == "1" && t.word == "one" || s.word == "one" && t.word == "1"
 	}
 	same, opposed := relate(s, t)
-	return same || !opposed && s.class != name && len(s.word) > 7 && misspelled(s.word, t.word) || !opposed && !s.capital && !t.capital && (words.Akin(s.word, t.word) || misspelled(s.word, t.word) || american.Replace(s.word) == american.Replace(t.word))
+	switch {
+	case same || opposed:
+		return same
+	case s.capital || t.capital: // it may be a name, in which one letter matters
+		return len(s.word) > 7 && misspelled(s.word, t.word)
+	}
+	return words.Akin(s.word, t.word) || misspelled(s.word, t.word) || american.Replace(s.word) == american.Replace(t.word)
 }
 
 var american = strings.NewReplacer("lour", "lor", "vour", "vor", "bour", "bor", "nour", "nor", "tre", "ter", "ence", "ense", "amme", "am", "ogue", "og")

@@ -2,6 +2,7 @@ package change
 
 import (
 	"slices"
+	"strings"
 
 	"krawl/internal/document"
 	"krawl/internal/words"
@@ -19,11 +20,7 @@ const knownPerSense = 200
 
 // NewKnown indexes facts, each a sentence.
 func NewKnown(facts []string) *Known {
-	var sample string
-	for _, text := range facts[:min(len(facts), 20)] {
-		sample += text + " "
-	}
-	k := &Known{lang: words.Detect(sample)}
+	k := &Known{lang: words.Detect(strings.Join(facts[:min(len(facts), 20)], " "))}
 	l := newLexicon(k.lang)
 	for _, text := range facts {
 		k.facts = append(k.facts, l.fact(text, document.Paragraph))

@@ -3,11 +3,8 @@ package change
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"krawl/internal/words"
 )
@@ -25,10 +22,6 @@ type lexeme struct {
 	number  bool
 	english bool // a word of grammar that marks the language
 }
-
-// pole places a word on a scale of meaning. Words on one side of a scale are
-// synonyms, and words on different sides exclude each other.
-type pole struct{ scale, side int }
 
 // lexicon remembers the words of one comparison.
 type lexicon struct {
@@ -99,113 +92,4 @@ func stemOf(word string) string {
 		return terms[0]
 	}
 	return word
-}
-
-// fold removes case, width, ligatures and the shape of an apostrophe.
-func fold(word string) string {
-	if !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		return strings.ToLower(word)
-	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\u00ad':
-			return -1
-		case r == '’':
-			return '\''
-		case r == '−':
-			return '-'
-		case strings.ContainsRune(ticks, r):
-			return '✓'
-		case strings.ContainsRune(crosses, r):
-			return '✗'
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKC.String(word))
-}
-
-func uncontract(word string) (base string, negated bool) {
-	switch word {
-	case "cannot", "can't":
-		return "can", true
-	case "n't":
-		return "not", false
-	case "won't":
-		return "will", true
-	}
-	if base, ok := strings.CutSuffix(word, "n't"); ok && base != "" {
-		return base, true
-	}
-	for _, ending := range []string{"'s", "'re", "'ve", "'ll", "'d", "'m"} {
-		word = strings.TrimSuffix(word, ending)
-	}
-	return word, false
-}
-
-// plainNumber drops the commas between thousands, an ordinal's ending and a version's v.
-func plainNumber(word string) string {
-	if len(word) > 1 && word[0] == 'v' && isDigit(word[1]) {
-		return word[1:]
-	}
-	for _, ending := range []string{"st", "nd", "rd", "th"} {
-		if digits, ok := strings.CutSuffix(word, ending); ok && allDigits(digits) {
-			return digits
-		}
-	}
-	if !strings.Contains(word, ",") {
-		return word
-	}
-	for _, group := range strings.Split(word, ",")[1:] {
-		if len(group)-len(strings.TrimLeft(group, "0123456789")) != 3 {
-			return word
-		}
-	}
-	return strings.ReplaceAll(word, ",", "")
-}
-
-func allDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
-
-// plainAddress drops what tracks a visit, and what does not tell one page from another.
-func plainAddress(address string) string {
-	address, query, _ := strings.Cut(address, "?")
-	for _, prefix := range []string{"https://", "http://", "www."} {
-		address = strings.TrimPrefix(address, prefix)
-	}
-	kept := slices.DeleteFunc(strings.Split(query, "&"), func(parameter string) bool {
-		key, _, _ := strings.Cut(strings.ToLower(parameter), "=")
-		return key == "" || strings.HasPrefix(key, "utm_") || strings.HasPrefix(key, "x-amz-") || slices.Contains(trackers, key)
-	})
-	slices.Sort(kept)
-	return strings.TrimSuffix(address, "/") + "?" + strings.Join(kept, "&")
-}
-
-// scales gives the poles of each stem.
-var scales = sync.OnceValue(func() map[uint64][]pole {
-	poles := map[uint64][]pole{}
-	for scale, entry := range strings.Split(opposites+";"+synonyms, ";") {
-		for side, list := range strings.Split(entry, "|") {
-			for word := range strings.FieldsSeq(list) {
-				stem := hash(stemOf(word))
-				poles[stem] = append(poles[stem], pole{scale, side})
-			}
-		}
-	}
-	return poles
-})
-
-// relate says whether two words mean the same, or exclude each other.
-func relate(a, b token) (same, opposed bool) {
-	for _, p := range a.poles {
-		for _, q := range b.poles {
-			if p.scale == q.scale {
-				same, opposed = same || p.side == q.side, opposed || p.side != q.side
-			}
-		}
-	}
-	if len(a.word) < len(b.word) {
-		a, b = b, a
-	}
-	if prefix, ok := strings.CutSuffix(a.word, b.word); ok && len(b.word) > 3 && slices.Contains(negativePrefixes, prefix) {
-		opposed = true
-	}
-	return same && !opposed, opposed
 }

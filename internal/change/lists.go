@@ -19,6 +19,8 @@ const (
 	opener   // begins one of the phrases
 )
 
+const months = `january february march april may june july august september october november december`
+
 var roles = func() map[string]role {
 	all := map[string]role{}
 	for r, list := range map[role]string{
@@ -30,7 +32,7 @@ var roles = func() map[string]role {
 			jours semaine semaines mois ans segundo segundos minuto minutos hora horas día días dia dias semana semanas mes meses año años
 			ano anos secondi minuti ora ore giorno giorni settimana settimane mese mesi uur dag dagen weken секунд секунды секунду минут
 			минуты минуту час часа часов день дня дней неделю недели месяц месяца месяцев 秒 分 天 日 周 小 時`,
-		month: `january february march april may june july august september october november december`,
+		month: months,
 		counter: `view views viewed pageviews hits visits visitor visitors like likes shares comment comments reply replies reads readers
 			followers upvotes claps reactions retweets viewing watching viewers online aufrufe kommentare besucher vues commentaires
 			visitas vistas visualizaciones comentarios visualizzazioni visualizações weergaven просмотр просмотра просмотров`,
@@ -140,4 +142,12 @@ func table(list string) map[string]string {
 		entries[from] = to
 	}
 	return entries
+}
+
+func set(list string) map[string]bool {
+	members := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		members[word] = true
+	}
+	return members
 }

@@ -3,6 +3,8 @@ package change
 import (
 	"slices"
 	"strings"
+
+	"github.com/google/uuid"
 )
 
 // shortLine is the most tokens in a byline or a status line. In longer prose,
@@ -43,14 +45,6 @@ func dropNoise(tokens []token, sentence bool) []token {
 
 func framesNoise(t token) bool {
 	return t.class == filler || t.role&(stamp|clock|counter|tracer|calendar) != 0 && t.class != value || noiseFrames[t.word]
-}
-
-func set(list string) map[string]bool {
-	members := map[string]bool{}
-	for word := range strings.FieldsSeq(list) {
-		members[word] = true
-	}
-	return members
 }
 
 var (
@@ -148,10 +142,8 @@ func isTiming(before []token, t token) bool {
 	return (strings.Contains(t.word, "sec") || strings.HasSuffix(t.word, "s")) && slices.ContainsFunc(before, func(t token) bool { return t.role&clock != 0 })
 }
 
-// isUUID matches a line that is one, which with no label can only be the id of a request.
-func isUUID(text string) bool {
-	return len(text) == 36 && strings.Count(text, "-") == 4 && text[8] == '-' && strings.Trim(strings.ToLower(text), "0123456789abcdef-") == ""
-}
+// isRequestID matches a line that is a UUID, which with no label can be nothing else.
+func isRequestID(text string) bool { return len(text) == 36 && uuid.Validate(text) == nil }
 
 func isCopyright(tokens []token, i int) bool {
 	for j := max(0, i-4); j < min(len(tokens), i+2); j++ {

@@ -17,8 +17,6 @@ func isProse(f *fact) bool {
 	return len(f.bag()) >= 5 && grammar >= 2 && grammar*8 >= len(f.tokens)
 }
 
-var firstSynonyms = strings.Count(opposites, ";") + 1
-
 // isGeneral matches a word that says little: an adverb, or one with everyday synonyms.
 func isGeneral(t token) bool {
 	if strings.HasSuffix(strings.TrimSuffix(t.word, "s"), "er") && len(t.word) > 7 { // a designer shares only a stem with "design"

@@ -1,5 +1,31 @@
 package change
 
+import (
+	"strings"
+	"sync"
+)
+
+// pole places a word on a scale of meaning. Words on one side of a scale are
+// synonyms, and words on different sides exclude each other.
+type pole struct{ scale, side int }
+
+// scales gives the poles of each stem.
+var scales = sync.OnceValue(func() map[uint64][]pole {
+	poles := map[uint64][]pole{}
+	for scale, entry := range strings.Split(opposites+";"+synonyms, ";") {
+		for side, list := range strings.Split(entry, "|") {
+			for word := range strings.FieldsSeq(list) {
+				stem := hash(stemOf(word))
+				poles[stem] = append(poles[stem], pole{scale, side})
+			}
+		}
+	}
+	return poles
+})
+
+// firstSynonyms is the number of the first scale that has only one side.
+var firstSynonyms = strings.Count(opposites, ";") + 1
+
 // opposites are scales, parted by semicolons. A bar parts the sides of one, and
 // the words on one side are synonyms.
 const opposites = `increase rise rose risen raise grow climb jump surge soar gain boost expand up | decrease fall drop decline reduce lower

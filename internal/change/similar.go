@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
-	"strings"
 )
 
 const (
@@ -21,8 +20,6 @@ func likeness(a, b *fact) float64 {
 	x, y := a.bag(), b.bag()
 	return 2 * float64(shared(x, y)) / float64(max(1, len(x)+len(y)))
 }
-
-func (f *fact) leadsIn() bool { return strings.HasSuffix(f.text, ":") }
 
 func shared(x, y []uint64) (n int) {
 	for i, j := 0, 0; i < len(x) && j < len(y); {

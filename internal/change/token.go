@@ -32,18 +32,25 @@ func (t token) touches(next token) bool {
 	return next.start == t.end || next.mark != 0 && next.start == t.end+1
 }
 
+// nothing stands for the tokens beyond either end of a sentence.
+var nothing = token{lexeme: &lexeme{}}
+
+func at(tokens []token, i int) token {
+	if i < 0 || i >= len(tokens) {
+		return nothing
+	}
+	return tokens[i]
+}
+
 // scan cuts text into tokens, less those that are noise.
 func (l *lexicon) scan(text string) []token {
 	all := l.scratch[:0]
 	var mark byte
 	for i := 0; i < len(text); {
-		r, size := rune(text[i]), 1
+		r, size := utf8.DecodeRuneInString(text[i:])
 		if r == ' ' {
 			i++
 			continue
-		}
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(text[i:])
 		}
 		end := i + size
 		switch {
@@ -91,12 +98,7 @@ func (l *lexicon) keep(tokens []token) []token {
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
-func isWordRune(r rune) bool {
-	if r < utf8.RuneSelf {
-		return isDigit(byte(r)) || 'a' <= r|0x20 && r|0x20 <= 'z'
-	}
-	return unicode.IsLetter(r) || unicode.IsNumber(r)
-}
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
 
 func isUnspaced(r rune) bool {
 	return r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
@@ -105,10 +107,7 @@ func isUnspaced(r rune) bool {
 // wordEnd keeps whole 1,200.50, 10:30, v1.2.3, "isn't", "C++", and web and mail addresses.
 func wordEnd(text string, start int) int {
 	for i := start; i < len(text); {
-		r, size := rune(text[i]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(text[i:])
-		}
+		r, size := utf8.DecodeRuneInString(text[i:])
 		rest := text[i+size:]
 		switch {
 		case r == ' ':
@@ -182,19 +181,4 @@ func markOf(r rune) byte {
 		return byte(r)
 	}
 	return 0
-}
-
-// hash is FNV-1a, which unlike the runtime's is the same in every process, as a Key must be.
-func hash(text string) uint64 {
-	h := uint64(14695981039346656037)
-	for i := range len(text) {
-		h = (h ^ uint64(text[i])) * 1099511628211
-	}
-	return h
-}
-
-// mix folds b into a, so that order matters.
-func mix(a, b uint64) uint64 {
-	h := (a*31 + b + 1) * 0x9e3779b97f4a7c15
-	return h ^ h>>29
 }

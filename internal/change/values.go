@@ -74,18 +74,6 @@ func phraseAt(tokens []token) (p phrase, n int) {
 	return p, n
 }
 
-var months = strings.Fields(`january february march april may june july august september october november december`)
-
-// nothing stands for the tokens beyond either end of a sentence.
-var nothing = token{lexeme: &lexeme{}}
-
-func at(tokens []token, i int) token {
-	if i < 0 || i >= len(tokens) {
-		return nothing
-	}
-	return tokens[i]
-}
-
 func isDay(t token) bool { return t.number && len(t.word) <= 2 && allDigits(t.word) }
 func isYear(t token) bool {
 	return t.number && len(t.word) == 4 && allDigits(t.word) && "1000" <= t.word && t.word < "2200"
@@ -123,7 +111,7 @@ func date(tokens []token) (means string, n int) {
 	if n == 1 && m.word == "may" && m.start == 0 {
 		return "", 0
 	}
-	number := slices.IndexFunc(months, func(name string) bool { return strings.HasPrefix(name, m.word) }) + 1
+	number := slices.IndexFunc(strings.Fields(months), func(name string) bool { return strings.HasPrefix(name, m.word) }) + 1
 	return fmt.Sprintf("%s-%02d-%02s", year, number, day), n
 }
 

@@ -55,7 +55,7 @@ func Evidence(data, name string) (c Corpus, err error) {
 
 // Format is a way to save a document.
 type Format struct {
-	Extension, layout string
+	extension, layout string
 }
 
 // The formats: a title as a heading, or as the first line.
@@ -70,7 +70,7 @@ func (f Format) Write(dir string, documents []Document) error {
 		return err
 	}
 	for _, d := range documents {
-		if err := os.WriteFile(filepath.Join(dir, d.ID+f.Extension), fmt.Appendf(nil, f.layout, d.Title, d.Text), 0o644); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, d.ID+f.extension), fmt.Appendf(nil, f.layout, d.Title, d.Text), 0o644); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,27 @@
+package change
+
+import (
+	"hash/fnv"
+	"strconv"
+)
+
+// hash, unlike the runtime's, is the same in every process, as a Key must be.
+func hash(text string) uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(text))
+	return h.Sum64()
+}
+
+// mix folds b into a, so that order matters.
+func mix(a, b uint64) uint64 {
+	h := (a*31 + b + 1) * 0x9e3779b97f4a7c15
+	return h ^ h>>29
+}
+
+func keyOf(parts ...uint64) string {
+	var h uint64
+	for _, part := range parts {
+		h = mix(h, part)
+	}
+	return strconv.FormatUint(h, 36)
+}
