@@ -12,6 +12,9 @@ type surplus struct {
 	edit, at int
 }
 
+// longestJudged is in tokens. Weighing words is quadratic, so in a longer cell or heading every edit counts.
+const longestJudged = 1024
+
 // judge returns the edits between two versions of a fact that change what it
 // says. If there are none, doubtful are those that only seem to be wording.
 func judge(a, b *fact) (sure, doubtful []edit) {
@@ -20,6 +23,9 @@ func judge(a, b *fact) (sure, doubtful []edit) {
 		if len(edits) == 0 {
 			edits = []edit{{to: [2]int{len(a.tokens), len(b.tokens)}}}
 		}
+		return edits, nil
+	}
+	if max(len(a.tokens), len(b.tokens)) > longestJudged {
 		return edits, nil
 	}
 	facts := [2]*fact{a, b}

@@ -19,6 +19,9 @@ func dropNoise(tokens []token, sentence bool) []token {
 		if t.class != value && t.role&(period|tracer|stamp) == 0 && !noiseWords[t.word] {
 			continue
 		}
+		if t.role&tracer != 0 && drop != nil && drop[i] { // it is inside an identifier, which was followed to its end
+			continue
+		}
 		if from, to := noiseAt(tokens, i, sentence); from < to {
 			if drop == nil {
 				drop = make([]bool, len(tokens))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"krawl/internal/document"
+	"krawl/internal/line"
 )
 
 // rowKey is what tells a row from the others of its table.
@@ -130,22 +131,43 @@ func alignCells(a, b []document.Cell) (slots []slot, older, newer []document.Cel
 	return slots, older, newer
 }
 
+const (
+	// mostRowQuotes is how many changed cells may each quote their whole row. With
+	// more they quote themselves, or the changes would grow as the square of the row.
+	mostRowQuotes = 16
+	longestLabel  = 300 // characters
+)
+
 // compareRows returns a change for each cell that differs.
 func (l *lexicon) compareRows(a, b *fact) (changes []Change) {
 	slots, olds, news := alignCells(a.cells, b.cells)
+	column := func(i int) string { return strings.TrimSuffix(cmp.Or(news[i].Column, olds[i].Column), ":") }
+	var changed []int
 	for i, s := range slots {
-		older, newer := olds[i], news[i]
-		column := strings.TrimSuffix(cmp.Or(newer.Column, older.Column), ":")
-		if older.Value == newer.Value || ordinals[s.column] || l.sameCell(column, older.Value, newer.Value) {
-			continue
+		if olds[i].Value != news[i].Value && !ordinals[s.column] && !l.sameCell(column(i), olds[i].Value, news[i].Value) {
+			changed = append(changed, i)
 		}
-		field := joinLabels(b.row.label, column)
+	}
+	quote := func(row *fact, cell document.Cell) string {
+		switch {
+		case len(changed) <= mostRowQuotes:
+			return row.text
+		case cell.Value == "":
+			return line.Cut(row.text, longestLabel)
+		case cell.Column == "":
+			return cell.Value
+		}
+		return strings.TrimSuffix(cell.Column, ":") + ": " + cell.Value
+	}
+	for _, i := range changed {
+		field := joinLabels(line.Cut(b.row.label, longestLabel), column(i))
 		if b.row.label == "" || b.row.common {
 			field = joinLabels(b.place.heading, field)
 		}
 		changes = append(changes, Change{
-			Kind: Changed, Field: cmp.Or(field, "Value"), Old: older.Value, New: newer.Value, OldQuote: a.text, NewQuote: b.text,
-			Key: keyOf(b.place.path, b.row.digest, hash(s.column), uint64(s.nth)),
+			Kind: Changed, Field: cmp.Or(field, "Value"), Old: olds[i].Value, New: news[i].Value,
+			OldQuote: quote(a, olds[i]), NewQuote: quote(b, news[i]),
+			Key: keyOf(b.place.path, b.row.digest, hash(slots[i].column), uint64(slots[i].nth)),
 		})
 	}
 	return changes

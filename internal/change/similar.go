@@ -9,6 +9,7 @@ import (
 const (
 	alike        = 0.5 // the likeness from which two facts are versions of one
 	faintlyAlike = 0.3 // enough where they stand in the same position
+	partlyAlike  = 0.2 // enough where one is a part of the other
 	// These bound the work for each fact, and so keep a comparison linear.
 	rarestSenses = 5
 	perSense     = 6
@@ -50,9 +51,11 @@ func sketchOf(f *fact) (s sketch) {
 	return s
 }
 
-// mayResemble is true of any two facts that share half the senses of the shorter.
+// mayResemble is true of any two facts that share half the senses of the shorter,
+// unless that is too short to be even partlyAlike.
 func (s sketch) mayResemble(t sketch) bool {
-	return 2*(bits.OnesCount64(s.bits&t.bits)+min(s.hidden, t.hidden)) >= min(s.senses, t.senses)
+	least := min(s.senses, t.senses)
+	return 2*(bits.OnesCount64(s.bits&t.bits)+min(s.hidden, t.hidden)) >= least && float64(2*least) >= partlyAlike*float64(s.senses+t.senses)
 }
 
 // index lists, for each sense, the facts that hold it, in order.
@@ -121,7 +124,7 @@ func (al *alignment) bySimilarity() {
 			score := likeness(f, g)
 			// One may be a part of the other, if sentences were split or joined.
 			if least := min(len(f.bag()), len(g.bag())); score < alike && (least >= 2 || f.leadsIn() || g.leadsIn()) &&
-				shared(f.bag(), g.bag())*5 >= least*4 && score > 0.2 {
+				shared(f.bag(), g.bag())*5 >= least*4 && score > partlyAlike {
 				score = alike
 			}
 			if score < alike || !al.mayPair(f, g) {

@@ -115,6 +115,9 @@ func date(tokens []token) (means string, n int) {
 	return fmt.Sprintf("%s-%02d-%02s", year, number, day), n
 }
 
+// longestSpaced is in digits. A longer run of groups is a list of numbers.
+const longestSpaced = 16
+
 // amount reads a number that opens tokens with its sign, currency, magnitude
 // and unit, so that "$40M" and "40 million dollars" mean the same.
 func amount(tokens []token) (means string, r role, n int) {
@@ -132,7 +135,7 @@ func amount(tokens []token) (means string, r role, n int) {
 	suffix := tokens[n].word[len(digits):]
 	n++
 	// Thousands may be parted by spaces.
-	for t := at(tokens, n); suffix == "" && len(t.word) == 3 && allDigits(t.word) && t.mark == 0 && allDigits(digits) && len(tokens[n-1].word) <= 3; t = at(tokens, n) {
+	for t := at(tokens, n); suffix == "" && len(digits) < longestSpaced && len(t.word) == 3 && allDigits(t.word) && t.mark == 0 && allDigits(digits) && len(tokens[n-1].word) <= 3; t = at(tokens, n) {
 		digits, n = digits+t.word, n+1
 	}
 	if t := at(tokens, n); suffix == "" && (t.word == "a" || t.word == "p") && at(tokens, n+1).word == "m" {
