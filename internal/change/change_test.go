@@ -208,6 +208,12 @@ func TestRows(t *testing.T) {
 	expect(t, "<table><tr><th>Status<td>Boarding<tr><th>Gate<td>B</table>", "<table><tr><th>Gate<td>B<tr><th>Status<td>Left on time</table>", "Status = Boarding → Left on time")
 }
 
+func TestAFractionOfAMagnitude(t *testing.T) {
+	expectEach(t, `
+		Acme raised $0.5 million. ¦ Acme raised $500,000.
+		Acme raised $0.5M. ¦ Acme raised $5M. ¦ $0.5M → $5M`)
+}
+
 func TestCode(t *testing.T) {
 	expect(t, "<pre>a = 1\nif (size < limit) stop()</pre>", "<pre>a  =  1\nif (size > limit) stop()</pre>", "if (size < limit) stop() → if (size > limit) stop()")
 }

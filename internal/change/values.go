@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -150,7 +151,7 @@ func amount(tokens []token) (means string, r role, n int) {
 	}
 	if power := zeros[suffix]; power > 0 && (money != "" || len(suffix) > 1 || suffix == "k") && strings.Count(digits, ".") < 2 {
 		if whole, fraction, _ := strings.Cut(digits, "."); len(fraction) <= power {
-			digits, suffix = whole+fraction+strings.Repeat("0", power-len(fraction)), ""
+			digits, suffix = cmp.Or(strings.TrimLeft(whole+fraction+strings.Repeat("0", power-len(fraction)), "0"), "0"), ""
 		}
 	}
 	switch t := at(tokens, n); {
