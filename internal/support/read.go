@@ -50,15 +50,6 @@ func (t text) joined(i, j int) bool {
 	return t.term(i) != "" && t.term(j) != "" && t[max(i, j)].lead == "" && t[i].clause == t[j].clause
 }
 
-func (t text) where(keep func(word) bool) (kept text) {
-	for _, w := range t {
-		if keep(w) {
-			kept = append(kept, w)
-		}
-	}
-	return kept
-}
-
 func (t text) negates(clause int) bool {
 	return slices.ContainsFunc(t, func(w word) bool { return w.clause == clause && w.negated })
 }

@@ -15,6 +15,8 @@ const (
 	longestEvidence = 32 << 10
 	// wordsPerStray is how many content words earn one that the evidence lacks.
 	wordsPerStray = 8
+	// longestRun is how many words on each side of one tell its occurrences apart.
+	longestRun = 16
 )
 
 // Supports reports whether the evidence holds every number, date and name of
@@ -82,7 +84,7 @@ func align(evidence, claim text) pairing {
 			}
 			run := 0
 			for _, step := range []int{-1, 1} {
-				for k := step; claim.term(i+k) != "" && claim.term(i+k) == evidence.term(j+k); k += step {
+				for k := step; k*step <= longestRun && claim.term(i+k) != "" && claim.term(i+k) == evidence.term(j+k); k += step {
 					run++
 				}
 			}

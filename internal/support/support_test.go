@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -201,4 +202,20 @@ func TestAnyTextCanBeJudged(t *testing.T) {
 			t.Fatal("a name from nowhere was supported")
 		}
 	})
+}
+
+func TestRepetitiveTextIsJudgedInGoodTime(t *testing.T) {
+	var numbers []string
+	for i := range 3000 {
+		numbers = append(numbers, fmt.Sprint(i))
+	}
+	for evidence, claim := range map[string]string{
+		strings.Join(numbers, ", "): strings.Join(numbers[:400], ", "),
+		strings.Repeat("x ", 4000):  strings.Repeat("x ", 1000),
+	} {
+		start := time.Now()
+		if got := support.Supports(evidence, claim); !got || time.Since(start) > 10*time.Second { // cubic work takes half a minute
+			t.Errorf("%.20s: %v after %s", claim, got, time.Since(start))
+		}
+	}
 }

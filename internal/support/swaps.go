@@ -5,6 +5,7 @@ import "slices"
 // swapped reports whether the claim uses the evidence's words, but gives one
 // subject what the evidence says of another.
 func (p pairing) swapped() bool {
+	clauses, sentences := p.divide(func(w word) int { return w.clause }), p.divide(func(w word) int { return w.sentence })
 	for i, c := range p.claim {
 		if p.at[i] < 0 {
 			continue
@@ -12,8 +13,7 @@ func (p pairing) swapped() bool {
 		if p.mirrored(i) || c.kind != "" && p.recounted(i) {
 			return true
 		}
-		if (c.kind != "" || c.name || c.direction) &&
-			(p.misplaced(i, func(w word) int { return w.clause }) || p.misplaced(i, func(w word) int { return w.sentence })) {
+		if (c.kind != "" || c.name || c.direction) && (p.misplaced(i, clauses) || p.misplaced(i, sentences)) {
 			return true
 		}
 	}
@@ -60,28 +60,60 @@ func (p pairing) recounted(i int) bool {
 	return false
 }
 
+// division is the evidence cut into clauses, or into sentences.
+type division struct {
+	number func(word) int // of the part that a word is in
+	parts  map[int]*part
+}
+
+type part struct {
+	words    text
+	terms    map[string]bool
+	leftover bool // it has a word that the claim lacks
+}
+
+func (p pairing) divide(number func(word) int) division {
+	parts := map[int]*part{}
+	for _, w := range p.evidence {
+		if parts[number(w)] == nil {
+			parts[number(w)] = &part{terms: map[string]bool{}}
+		}
+		in := parts[number(w)]
+		in.words, in.terms[w.term], in.leftover = append(in.words, w), true, in.leftover || !p.claim.has(w.term)
+	}
+	return division{number, parts}
+}
+
 // misplaced reports whether the words round value i fit a part of the evidence
 // that has a rival value better than they fit the part that has this one:
 // "Basic costs $20" for "Basic costs $5 and Pro costs $20".
-func (p pairing) misplaced(i int, part func(word) int) bool {
-	value := p.claim[i]
-	context := p.claim.where(func(w word) bool { return part(w) == part(value) && w.term != value.term })
-	homeAt := part(p.evidence[p.at[i]])
-	home := p.evidence.where(func(w word) bool { return part(w) == homeAt })
-	leftover := slices.ContainsFunc(home, func(w word) bool { return !p.claim.has(w.term) })
-	for _, rival := range p.evidence {
-		if part(rival) == homeAt || !value.rivals(rival) || context.has(rival.term) {
+func (p pairing) misplaced(i int, d division) bool {
+	value, home := p.claim[i], d.parts[d.number(p.evidence[p.at[i]])]
+	around, unnamed, atHome := map[string]int{}, map[string]bool{}, 0
+	for _, w := range p.claim {
+		if d.number(w) == d.number(value) && w.term != value.term {
+			around[w.term]++
+			unnamed[w.term] = unnamed[w.term] || !w.name
+			if home.terms[w.term] {
+				atHome++
+			}
+		}
+	}
+	for _, other := range d.parts {
+		if other.terms[value.term] || !slices.ContainsFunc(other.words, func(w word) bool { return value.rivals(w) && around[w.term] == 0 }) {
 			continue
 		}
-		other := p.evidence.where(func(w word) bool { return part(w) == part(rival) })
 		// Any two clauses have names, so only those that say the same of them compete.
-		parallel := value.kind != "" || value.direction || slices.ContainsFunc(context, func(w word) bool { return !w.name && home.has(w.term) && other.has(w.term) })
-		if other.has(value.term) || !parallel {
-			continue
+		parallel := value.kind != "" || value.direction
+		here, there := atHome, 0 // the words round the value that only the one part has, and only the other
+		for term := range other.terms {
+			if home.terms[term] {
+				here, parallel = here-around[term], parallel || unnamed[term]
+			} else {
+				there += around[term]
+			}
 		}
-		here := len(context.where(func(w word) bool { return home.has(w.term) && !other.has(w.term) }))
-		there := len(context.where(func(w word) bool { return other.has(w.term) && !home.has(w.term) }))
-		if there > 0 && (here == 0 || there >= here && leftover) {
+		if parallel && there > 0 && (here == 0 || there >= here && home.leftover) {
 			return true
 		}
 	}
