@@ -5,11 +5,10 @@ package author
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"iter"
-	"strings"
+	"unicode/utf8"
 
+	"krawl/internal/line"
 	"krawl/internal/llm"
 )
 
@@ -17,7 +16,7 @@ import (
 // other is a sentence for the reader, with none of the model's text.
 type Author struct {
 	Ask    func(context.Context, llm.Prompt) (llm.Reply, error)
-	Window int // tokens for a prompt and its answer together; 8192 if zero
+	Window int // tokens for a prompt and its answer together
 }
 
 const (
@@ -28,15 +27,8 @@ const (
 
 var errTooLong = errors.New("the prompt does not fit the model's window; check --llm-context")
 
-func (a Author) window() int {
-	if a.Window <= 0 {
-		return 8192
-	}
-	return a.Window
-}
-
 // answerRoom is the part of the window that is kept for the answer.
-func (a Author) answerRoom() int { return min(a.window()/4, 2048) }
+func (a Author) answerRoom() int { return min(a.Window/4, 2048) }
 
 // exchange is one job for the model.
 type exchange struct {
@@ -50,7 +42,7 @@ type exchange struct {
 
 // run halves the prompt on each overflow, and asks once more after a bad answer.
 func (a Author) run(ctx context.Context, job exchange) error {
-	budget, complaint, shrinks := a.window()-a.answerRoom()-framing, "", 0
+	budget, complaint, shrinks := a.Window-a.answerRoom()-framing, "", 0
 	for {
 		prompt, fits := job.prompt(budget)
 		if !fits || shrinks > maxShrinks {
@@ -83,96 +75,12 @@ func (a Author) run(ctx context.Context, job exchange) error {
 
 func tokens(prompt llm.Prompt) int { return llm.Tokens(prompt.System) + llm.Tokens(prompt.User) }
 
-// values yields the JSON objects and arrays that stand in an answer, whatever
-// chat or fences are round them. It never looks inside one, even a broken one,
-// since a part of an answer is not the answer.
-func values(answer string) iter.Seq[json.RawMessage] {
-	return func(yield func(json.RawMessage) bool) {
-		for _, text := range readings(answer) {
-			for {
-				start := strings.IndexAny(text, "{[")
-				if start < 0 {
-					break
-				}
-				text = text[start:]
-				var value json.RawMessage
-				if json.NewDecoder(strings.NewReader(text)).Decode(&value) != nil {
-					text = text[bracketed(text):]
-					continue
-				}
-				if !yield(value) {
-					return
-				}
-				text = text[len(value):]
-			}
-		}
-	}
-}
-
-// readings are an answer as it is, and as it would be had it not been quoted.
-func readings(answer string) []string {
-	var inner string
-	if json.Unmarshal([]byte(answer), &inner) == nil {
-		return []string{inner}
-	}
-	if strings.Contains(answer, `""`) {
-		return []string{answer, strings.ReplaceAll(answer, `""`, `"`)}
-	}
-	return []string{answer}
-}
-
-// bracketed is the length of text up to where its first bracket is closed, or all of it.
-func bracketed(text string) int {
-	depth := 0
-	for i, r := range text {
-		switch r {
-		case '{', '[':
-			depth++
-		case '}', ']':
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		}
-	}
-	return len(text)
-}
-
-// list finds the list under a key of an answer's object, or standing alone.
-func list[T any](answer, key string) (items []T, found bool) {
-	for value := range values(answer) {
-		var object map[string]json.RawMessage
-		keyed := json.Unmarshal(value, &object) == nil
-		if keyed {
-			value = object[key]
-		}
-		var elements []json.RawMessage
-		if json.Unmarshal(value, &elements) != nil {
-			continue
-		}
-		for _, element := range elements {
-			var item T
-			if json.Unmarshal(element, &item) == nil {
-				items = append(items, item)
-			}
-		}
-		if len(items) > 0 {
-			return items, true
-		}
-		found = found || keyed && len(elements) == 0
-	}
-	return nil, found
-}
-
-// oneLine keeps text from posing as a part of the prompt round it.
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// clip returns the longest start of text, in whole words where it has words, within a budget of tokens.
-func clip(text string, budget int) string {
-	for size := llm.Tokens(text); size > max(budget, 0); size = llm.Tokens(text) {
-		text = strings.ToValidUTF8(text[:len(text)*max(budget, 0)/size], "")
-		if space := strings.LastIndexByte(text, ' '); space > len(text)/2 {
-			text = text[:space]
-		}
+// fitted returns the start of text, within a budget of tokens. It is one line,
+// so that it cannot pose as a part of the prompt round it.
+func fitted(text string, budget int) string {
+	text, budget = line.Flat(text), max(budget, 0)
+	for size := llm.Tokens(text); size > budget; size = llm.Tokens(text) {
+		text = line.Cut(text, utf8.RuneCountInString(text)*budget/size)
 	}
 	return text
 }

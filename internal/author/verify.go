@@ -6,10 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
+	"krawl/internal/line"
 	"krawl/internal/support"
 )
 
@@ -59,7 +57,7 @@ func proving(claim string, quotes []Quote, passages []Passage) []Quote {
 	supports := func(quotes ...Quote) bool {
 		var evidence, titles []string
 		for _, quote := range quotes {
-			evidence = append(evidence, oneLine(quote.Text))
+			evidence = append(evidence, line.Flat(quote.Text))
 			titles = append(titles, passages[quote.Passage].Title)
 		}
 		return support.SupportsAbout(strings.Join(titles, "\n"), strings.Join(evidence, "\n"), claim)
@@ -77,14 +75,14 @@ func proving(claim string, quotes []Quote, passages []Passage) []Quote {
 
 var (
 	marker = regexp.MustCompile(`(?i)\s*(\[\^?(passages? |sources? )?\d+([,–-] ?\d+)*\]|【[^】]*】|\((passages?|sources?) \d+(, ?\d+)*\))`)
-	markup = regexp.MustCompile(`</?[a-zA-Z][^>]*>?|\]\(|\[[^\]]*\]|[\p{Cc}\p{Cf}]`)
+	markup = regexp.MustCompile(`</?[a-zA-Z][^>]*>?|\]\(|\[[^\]]*\]|\p{Cf}`)
 	domain = regexp.MustCompile(`[\w-]{2,}(\.[a-zA-Z]{2,})+`)
 )
 
 // plainClaim drops citation markers, since numbering is the report's job. It is
 // "" for a claim with a link or markup that its quotes lack.
 func plainClaim(text string, quotes []Quote) string {
-	text = oneLine(marker.ReplaceAllString(text, ""))
+	text = line.Flat(marker.ReplaceAllString(text, ""))
 	if len(text) > longestClaim {
 		return ""
 	}
@@ -97,53 +95,4 @@ func plainClaim(text string, quotes []Quote) string {
 		}
 	}
 	return text
-}
-
-// locate returns the whole sentences of a passage in which a quote stands, or
-// "". The reader is shown what was judged, so a clipped "not" misleads neither.
-func locate(passage, quote string) string {
-	wanted, _ := skeleton(strings.Trim(quote, ` .…"“”`))
-	text, offsets := skeleton(passage)
-	at := strings.Index(text, wanted)
-	if at < 0 || wanted == "" {
-		return ""
-	}
-	first, last := offsets[at], offsets[at+len(wanted)-1]
-	var whole span
-	for _, s := range sentences(passage) {
-		if s.start <= first {
-			whole.start = s.start
-		}
-		if s.start <= last {
-			whole.end = s.end
-		}
-	}
-	if whole.end-whole.start > longestQuote {
-		return ""
-	}
-	return strings.TrimSpace(passage[whole.start:whole.end])
-}
-
-// skeleton is text without white space, case or typography, and for each of its
-// bytes the offset in text that it came from.
-func skeleton(text string) (string, []int) {
-	var b strings.Builder
-	var offsets []int
-	for i, written := range text {
-		for _, r := range norm.NFKD.String(string(written)) {
-			switch {
-			case unicode.IsSpace(r) || unicode.Is(unicode.Cf, r):
-				continue
-			case unicode.Is(unicode.Quotation_Mark, r) || r == '`':
-				r = '"'
-			case unicode.Is(unicode.Dash, r):
-				r = '-'
-			}
-			b.WriteRune(unicode.ToLower(r))
-		}
-		for len(offsets) < b.Len() {
-			offsets = append(offsets, i)
-		}
-	}
-	return b.String(), offsets
 }

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -74,18 +75,6 @@ func phraseAt(tokens []token) (p phrase, n int) {
 	return p, n
 }
 
-var months = strings.Fields(`january february march april may june july august september october november december`)
-
-// nothing stands for the tokens beyond either end of a sentence.
-var nothing = token{lexeme: &lexeme{}}
-
-func at(tokens []token, i int) token {
-	if i < 0 || i >= len(tokens) {
-		return nothing
-	}
-	return tokens[i]
-}
-
 func isDay(t token) bool { return t.number && len(t.word) <= 2 && allDigits(t.word) }
 func isYear(t token) bool {
 	return t.number && len(t.word) == 4 && allDigits(t.word) && "1000" <= t.word && t.word < "2200"
@@ -123,9 +112,12 @@ func date(tokens []token) (means string, n int) {
 	if n == 1 && m.word == "may" && m.start == 0 {
 		return "", 0
 	}
-	number := slices.IndexFunc(months, func(name string) bool { return strings.HasPrefix(name, m.word) }) + 1
+	number := slices.IndexFunc(strings.Fields(months), func(name string) bool { return strings.HasPrefix(name, m.word) }) + 1
 	return fmt.Sprintf("%s-%02d-%02s", year, number, day), n
 }
+
+// longestSpaced is in digits. A longer run of groups is a list of numbers.
+const longestSpaced = 16
 
 // amount reads a number that opens tokens with its sign, currency, magnitude
 // and unit, so that "$40M" and "40 million dollars" mean the same.
@@ -144,7 +136,7 @@ func amount(tokens []token) (means string, r role, n int) {
 	suffix := tokens[n].word[len(digits):]
 	n++
 	// Thousands may be parted by spaces.
-	for t := at(tokens, n); suffix == "" && len(t.word) == 3 && allDigits(t.word) && t.mark == 0 && allDigits(digits) && len(tokens[n-1].word) <= 3; t = at(tokens, n) {
+	for t := at(tokens, n); suffix == "" && len(digits) < longestSpaced && len(t.word) == 3 && allDigits(t.word) && t.mark == 0 && allDigits(digits) && len(tokens[n-1].word) <= 3; t = at(tokens, n) {
 		digits, n = digits+t.word, n+1
 	}
 	if t := at(tokens, n); suffix == "" && (t.word == "a" || t.word == "p") && at(tokens, n+1).word == "m" {
@@ -159,7 +151,7 @@ func amount(tokens []token) (means string, r role, n int) {
 	}
 	if power := zeros[suffix]; power > 0 && (money != "" || len(suffix) > 1 || suffix == "k") && strings.Count(digits, ".") < 2 {
 		if whole, fraction, _ := strings.Cut(digits, "."); len(fraction) <= power {
-			digits, suffix = whole+fraction+strings.Repeat("0", power-len(fraction)), ""
+			digits, suffix = cmp.Or(strings.TrimLeft(whole+fraction+strings.Repeat("0", power-len(fraction)), "0"), "0"), ""
 		}
 	}
 	switch t := at(tokens, n); {

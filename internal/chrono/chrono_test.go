@@ -12,7 +12,7 @@ import (
 )
 
 func TestParseDuration(t *testing.T) {
-	for text, want := range map[string]time.Duration{"0": 0, "250ms": 250 * time.Millisecond, "1.5H": 90 * time.Minute, "1d12h": 36 * time.Hour} {
+	for text, want := range map[string]time.Duration{"0": 0, "4.1s": 4100 * time.Millisecond, "250ms": 250 * time.Millisecond, "1.5H": 90 * time.Minute, "1d12h": 36 * time.Hour} {
 		if got, err := chrono.ParseDuration(text); err != nil || got != want {
 			t.Errorf("%q: got %v, %v; want %v", text, got, err, want)
 		}
@@ -37,4 +37,21 @@ func TestDurationsAndTimesReadBack(t *testing.T) {
 			t.Errorf("%d was written %s and came back as %d, %v", at, text, got, err)
 		}
 	})
+}
+
+func TestRetryAfter(t *testing.T) {
+	now := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+	for value, want := range map[string]time.Duration{
+		"0": 0, "1.5": 1500 * time.Millisecond, "1e30": 36500 * chrono.Day,
+		"Sat, 01 Jan 2000 00:10:00 GMT": 10 * time.Minute, "Fri, 31 Dec 1999 00:00:00 GMT": 0,
+	} {
+		if got, ok := chrono.RetryAfter(value, now); !ok || got != want {
+			t.Errorf("%q: got %v, %v; want %v", value, got, ok, want)
+		}
+	}
+	for _, value := range []string{"", "soon", "-1", "NaN"} {
+		if got, ok := chrono.RetryAfter(value, now); ok {
+			t.Errorf("%q: got %v", value, got)
+		}
+	}
 }
