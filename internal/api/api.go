@@ -73,16 +73,6 @@ func newServer(services Services, mux *http.ServeMux) *server {
 	return s
 }
 
-// untilStop returns a context for an answer that is held, which must not hold up a stop.
-func (s *server) untilStop(ctx context.Context) (context.Context, func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	forget := context.AfterFunc(s.Stopping, cancel)
-	return ctx, func() {
-		forget()
-		cancel()
-	}
-}
-
 // operation describes a route.
 type operation struct {
 	id, method, path, summary string

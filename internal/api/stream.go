@@ -64,8 +64,8 @@ func (s *server) streamRoutes() {
 // the same ids, on any node and at any time. The task does not depend on it.
 func (s *server) stream(account string, t task.Task, after int) *huma.StreamResponse {
 	return &huma.StreamResponse{Body: func(h huma.Context) {
-		ctx, cancel := s.untilStop(h.Context())
-		defer cancel()
+		ctx, release := sse.Hold(h.Context(), s.Stopping)
+		defer release()
 		if t.Busy() {
 			h.SetHeader("Retry-After", retrySoon)
 		}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"krawl/internal/sse"
 	"krawl/internal/store"
 	"krawl/internal/task"
 )
@@ -68,8 +69,8 @@ func (s *server) taskRoutes() {
 			if in.Wait == 0 {
 				return s.Tasks.Get(account, in.ID)
 			}
-			ctx, stop := s.untilStop(ctx)
-			defer stop()
+			ctx, release := sse.Hold(ctx, s.Stopping)
+			defer release()
 			ctx, cancel := context.WithTimeout(ctx, time.Duration(in.Wait*float64(time.Second)))
 			defer cancel()
 			return s.Tasks.Wait(ctx, account, in.ID)

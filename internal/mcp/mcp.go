@@ -15,6 +15,7 @@ import (
 	"krawl/internal/account"
 	"krawl/internal/fault"
 	"krawl/internal/lookout"
+	"krawl/internal/sse"
 	"krawl/internal/store"
 	"krawl/internal/task"
 	"krawl/internal/version"
@@ -81,10 +82,10 @@ func (r refusal) Error() string { return string(r) }
 func offer[In, Out any](t *tools, tool sdk.Tool, run func(context.Context, call, In) (Out, error)) {
 	tool.InputSchema = schemaOf[In]()
 	t.server.AddTool(&tool, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		ctx, cancel := context.WithCancel(ctx)
+		wanted, release := sse.Hold(ctx.Value(requestKey{}).(context.Context), t.Stopping)
+		defer release()
+		ctx, cancel := sse.Hold(ctx, wanted)
 		defer cancel()
-		defer context.AfterFunc(ctx.Value(requestKey{}).(context.Context), cancel)()
-		defer context.AfterFunc(t.Stopping, cancel)()
 
 		var in In
 		if arguments := request.Params.Arguments; len(arguments) > 0 {

@@ -1,4 +1,4 @@
-// Package sse writes server-sent events.
+// Package sse holds answers open, and writes server-sent events to them.
 package sse
 
 import (

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"context"
 	"net/url"
 	"strconv"
 	"strings"
@@ -89,9 +88,8 @@ func (v *visit) steps() error {
 	if _, err := v.Tasks.Get(v.account, v.id); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithCancel(v.ctx)
-	defer cancel()
-	defer context.AfterFunc(v.Stopping, cancel)()
+	ctx, release := sse.Hold(v.ctx, v.Stopping)
+	defer release()
 	after, _ := strconv.Atoi(v.r.Header.Get("Last-Event-ID"))
 	out := sse.Open(v.w, after)
 	defer out.Close()
