@@ -26,7 +26,7 @@ type Services struct {
 	Tasks      *task.Service
 	Lookouts   *lookout.Service
 	Deliveries *delivery.Service
-	// Metrics, MCP and Dashboard are doors that share this one's port, log and guards.
+	// Metrics, MCP and Dashboard are doors that share this one's port, log, guards and body limit.
 	Metrics, MCP, Dashboard http.Handler
 	// Ready says why the server cannot take work yet, or nil.
 	Ready func() error
@@ -47,13 +47,14 @@ func New(services Services) http.Handler {
 	openAPIRoute(mux)
 	mux.Handle("POST "+mcpPath, oneMessage(services.MCP))
 	routes := s.admit(readBody(knownRoutes(mux)))
-	return s.observe(s.guardOpen(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	doors := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if path := r.URL.Path; path == "/" || path == "/ui" || strings.HasPrefix(path, "/ui/") {
 			services.Dashboard.ServeHTTP(w, r) // which signs its users in
 		} else {
 			routes.ServeHTTP(w, r)
 		}
-	})))
+	})
+	return http.MaxBytesHandler(s.observe(s.guardOpen(doors)), maxBody)
 }
 
 func newServer(services Services, mux *http.ServeMux) *server {
@@ -83,7 +84,7 @@ type operation struct {
 func handle[In, Out any](s *server, op operation, handler func(ctx context.Context, account string, in *In) (*Out, error)) {
 	huma.Register(s.huma, huma.Operation{
 		OperationID: op.id, Method: op.method, Path: op.path, Summary: op.summary, DefaultStatus: op.status,
-		MaxBodyBytes: -1, BodyReadTimeout: -1, // readBody has done both
+		MaxBodyBytes: -1, BodyReadTimeout: -1, // readBody has read it
 	}, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := handler(ctx, account.Of(ctx), in)
 		if err != nil {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -16,19 +15,17 @@ import (
 	"krawl/internal/fault"
 )
 
-const (
-	maxBody      = 1 << 20
-	bodyDeadline = 30 * time.Second
-)
+// maxBody is the limit of every door.
+const maxBody = 1 << 20
 
 var errTooLarge = &problem{status: http.StatusRequestEntityTooLarge, Code: "too_large",
 	Detail: "The body is larger than the limit of 1 MiB; send less."}
 
-// readBody reads a request's body within its limits, and marks it as JSON
+// readBody reads a request's body whole, and marks it as JSON
 // whatever it was labelled, because curl -d labels it as a form.
 func readBody(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		data, refusal := readText(w, r)
+		data, refusal := readText(r)
 		ctx := r.Context()
 		callOf(ctx).body = data
 		if refusal == nil {
@@ -38,43 +35,30 @@ func readBody(next http.Handler) http.Handler {
 			refusal.write(w)
 			return
 		}
-		if len(data) > 0 {
-			r.Body = io.NopCloser(bytes.NewReader(data))
-		}
+		r.Body = io.NopCloser(bytes.NewReader(data))
 		r.Header.Set("Content-Type", "application/json")
 		next.ServeHTTP(w, r.WithContext(ctx))
 	})
 }
 
-func readText(w http.ResponseWriter, r *http.Request) ([]byte, *problem) {
-	if r.ContentLength == 0 {
-		return nil, nil
-	}
-	data, refusal := readLimited(w, r)
-	if refusal != nil || r.URL.Path == billingPath { // Stripe signs the very bytes
-		return data, refusal
-	}
-	// Windows tools save JSON with a byte-order mark, often as UTF-16.
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(data) {
-		return nil, unreadable("The body is not UTF-8 text; encode the JSON as UTF-8.")
-	}
-	return data, nil
-}
-
-func readLimited(w http.ResponseWriter, r *http.Request) ([]byte, *problem) {
+func readText(r *http.Request) ([]byte, *problem) {
 	if r.ContentLength > maxBody {
 		return nil, errTooLarge
 	}
-	control := http.NewResponseController(w)
-	_ = control.SetReadDeadline(time.Now().Add(bodyDeadline))
-	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	data, err := io.ReadAll(r.Body)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, errTooLarge
 	} else if err != nil {
 		return nil, unreadable("The body did not arrive whole; send it again.")
 	}
-	_ = control.SetReadDeadline(time.Time{})
+	if len(data) == 0 || r.URL.Path == billingPath { // Stripe signs the very bytes
+		return data, nil
+	}
+	// Windows tools save JSON with a byte-order mark, often as UTF-16.
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(data) {
+		return nil, unreadable("The body is not UTF-8 text; encode the JSON as UTF-8.")
+	}
 	return data, nil
 }
 

@@ -24,9 +24,7 @@ var files embed.FS
 const (
 	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-	maxForm      = 1 << 20
-	formDeadline = 30 * time.Second
-	pageSize     = 25
+	pageSize = 25
 )
 
 // Services are what the pages call.
@@ -49,7 +47,7 @@ type site struct {
 	templates templates
 }
 
-// New returns the handler of / and of all below /ui.
+// New returns the handler of / and of all below /ui. Its caller limits the size of a body.
 func New(services Services) http.Handler {
 	s := &site{Services: services, mux: http.NewServeMux(), templates: newTemplates(services.Clock)}
 	assets, _ := fs.Sub(files, "assets") // the name is valid
@@ -98,16 +96,9 @@ func (s *site) newVisit(w http.ResponseWriter, r *http.Request) *visit {
 func (s *site) public(pattern string, serve func(*visit) error) {
 	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		v := s.newVisit(w, r)
-		if r.Method == http.MethodPost {
-			control := http.NewResponseController(w)
-			_ = control.SetReadDeadline(time.Now().Add(formDeadline))
-			if r.Body = http.MaxBytesReader(w, r.Body, maxForm); r.ParseForm() != nil {
-				v.problem(http.StatusBadRequest, "The form did not arrive whole, or is larger than the limit of 1 MiB.")
-				return
-			}
-			_ = control.SetReadDeadline(time.Time{})
-		}
-		if err := serve(v); err != nil {
+		if r.Method == http.MethodPost && r.ParseForm() != nil {
+			v.problem(http.StatusBadRequest, "The form did not arrive whole, or is larger than the limit of 1 MiB.")
+		} else if err := serve(v); err != nil {
 			v.fail(err)
 		}
 	})
