@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -67,12 +65,6 @@ func unavailable(code, detail string) *problem {
 	return &problem{status: http.StatusServiceUnavailable, Code: code, Detail: detail, header: http.Header{"Retry-After": {retrySoon}}}
 }
 
-func limited(code string, wait time.Duration, detail string) *problem {
-	seconds := max(int(math.Ceil(wait.Seconds())), 1)
-	return &problem{status: http.StatusTooManyRequests, Code: code, Detail: detail, RetryAfter: seconds,
-		header: http.Header{"Retry-After": {strconv.Itoa(seconds)}}}
-}
-
 func internal() *problem {
 	return &problem{status: http.StatusInternalServerError, Code: "internal_error",
 		Detail: "Krawl failed on this request; the server's log has the cause, under the X-Request-Id of this answer."}
@@ -119,10 +111,11 @@ func (s *server) explain(ctx context.Context, err error) *problem {
 		if f.Kind == fault.KindInvalid {
 			return invalid(fieldError{Location: "body." + f.Field, Message: f.Message})
 		}
+		p := &problem{status: f.Status(), Code: string(f.Kind), Detail: f.Message, RetryAfter: f.RetryAfter}
 		if f.RetryAfter > 0 {
-			return limited(string(f.Kind), f.RetryAfter, f.Message)
+			p.header = http.Header{"Retry-After": {strconv.Itoa(f.RetryAfter)}}
 		}
-		return &problem{status: f.Status(), Code: string(f.Kind), Detail: f.Message}
+		return p
 	}
 	if ctx.Err() == nil {
 		s.Log.Error("a request failed", "request_id", callOf(ctx).id, "error", err)

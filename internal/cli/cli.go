@@ -4,6 +4,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -64,6 +65,22 @@ func Run(ctx context.Context, args []string, world World) int {
 		return exitCode(world.Stderr, cmd, err)
 	}
 	return 0
+}
+
+// exitCode prints a command's error, which may quote a page or a server, and returns
+// its exit code. As with diff(1), krawl diff keeps 1 for a difference, and gives 2
+// for any trouble.
+func exitCode(w io.Writer, cmd *cobra.Command, err error) int {
+	if errors.Is(err, errDifferent) {
+		return 1
+	}
+	for text := range strings.SplitSeq("krawl: "+err.Error(), "\n") {
+		fmt.Fprintln(w, forTerminal(text))
+	}
+	if cmd != nil && cmd.Name() == "diff" {
+		return 2
+	}
+	return 1
 }
 
 func addCommands(root *cobra.Command, title string, commands ...*cobra.Command) {

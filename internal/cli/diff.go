@@ -21,20 +21,6 @@ import (
 // errDifferent is diff's answer, not a failure, so it is never printed.
 var errDifferent = errors.New("the facts differ")
 
-// exitCode prints a command's error and returns its exit code. As with diff(1),
-// krawl diff keeps 1 for a difference, and gives 2 for any trouble.
-func exitCode(w io.Writer, cmd *cobra.Command, err error) int {
-	if errors.Is(err, errDifferent) {
-		return 1
-	}
-	if cmd != nil && cmd.Name() == "diff" {
-		fmt.Fprintln(w, "krawl:", forTerminal(err.Error()))
-		return 2
-	}
-	fmt.Fprintln(w, "krawl:", err)
-	return 1
-}
-
 func diffCommand(world World) *cobra.Command {
 	var (
 		allow  []netip.Prefix

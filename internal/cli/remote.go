@@ -48,11 +48,8 @@ func advise(err error) error {
 		return errors.New("interrupted")
 	case errors.As(err, new(*url.Error)):
 		return fmt.Errorf("cannot reach the server; start it with krawl serve, or name it with --server: %w", err)
-	case refused == nil:
-	case refused.Status == http.StatusUnauthorized:
+	case refused != nil && refused.Status == http.StatusUnauthorized:
 		return errors.New("the server wants an API key; give a valid one with --api-key or KRAWL_API_KEY")
-	default:
-		refused.Detail = forTerminal(strings.Replace(refused.Detail, "retry_after", fmt.Sprint(refused.RetryAfter.Seconds()), 1))
 	}
 	return err
 }

@@ -96,7 +96,7 @@ func failureOf(t client.Task) error {
 	if t.Error == "" {
 		return nil
 	}
-	return fmt.Errorf("%s: %s", t.Error, forTerminal(t.Detail))
+	return fmt.Errorf("%s: %s", t.Error, t.Detail)
 }
 
 // outcome is a status, with its error's code if that says more.

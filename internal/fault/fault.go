@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -29,8 +30,8 @@ type Error struct {
 	Kind    Kind
 	Field   string // the input at fault, such as "urls[2]"; for KindInvalid only
 	Message string
-	// RetryAfter is set for a limit: the same request may work after that long.
-	RetryAfter time.Duration
+	// RetryAfter is set for a limit: the same request may work after that many seconds.
+	RetryAfter int
 }
 
 func (e *Error) Error() string {
@@ -53,11 +54,6 @@ func (e *Error) Status() int {
 	return http.StatusTooManyRequests
 }
 
-// Sentence is Error for a reader who gets no retry_after beside it.
-func (e *Error) Sentence() string {
-	return strings.Replace(e.Error(), "retry_after", fmt.Sprintf("%.0f", math.Ceil(e.RetryAfter.Seconds())), 1)
-}
-
 // Invalid refuses the value of a field.
 func Invalid(field, format string, args ...any) error {
 	return &Error{Kind: KindInvalid, Field: field, Message: fmt.Sprintf(format, args...)}
@@ -74,7 +70,10 @@ func Conflict(format string, args ...any) error {
 	return &Error{Kind: KindConflict, Message: fmt.Sprintf(format, args...)}
 }
 
-// Limited refuses a request that is over a limit for now.
-func Limited(kind Kind, retryAfter time.Duration, format string, args ...any) error {
-	return &Error{Kind: kind, RetryAfter: max(retryAfter, time.Millisecond), Message: fmt.Sprintf(format, args...)}
+// Limited refuses a request that is over a limit for now. The word retry_after in
+// format becomes the wait in whole seconds, since not every door has a field for it.
+func Limited(kind Kind, wait time.Duration, format string, args ...any) error {
+	seconds := max(int(math.Ceil(wait.Seconds())), 1)
+	format = strings.Replace(format, "retry_after", strconv.Itoa(seconds), 1)
+	return &Error{Kind: kind, RetryAfter: seconds, Message: fmt.Sprintf(format, args...)}
 }

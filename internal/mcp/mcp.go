@@ -115,7 +115,7 @@ func failure(text string) *sdk.CallToolResult {
 // explain words an error for the caller. One that is not theirs goes to the log only.
 func (t *tools) explain(ctx context.Context, tool string, err error) string {
 	if f, ok := errors.AsType[*fault.Error](err); ok {
-		return string(f.Kind) + ": " + f.Sentence()
+		return string(f.Kind) + ": " + f.Error()
 	} else if r, ok := errors.AsType[refusal](err); ok {
 		return string(r)
 	}

@@ -87,9 +87,6 @@ func (u upstream) RoundTrip(request *http.Request) (*http.Response, error) {
 		defer response.Body.Close()
 		problem := struct{ Code, Detail string }{"refused", response.Status}
 		_ = json.NewDecoder(io.LimitReader(response.Body, 1<<16)).Decode(&problem) // a proxy's answer may be no JSON
-		if wait := response.Header.Get("Retry-After"); wait != "" {
-			problem.Detail += " (retry_after: " + wait + ")"
-		}
 		return nil, refusal(problem.Code + ": " + problem.Detail)
 	}
 	return response, nil

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -95,7 +96,7 @@ func sentence(refused *fault.Error) string {
 	named := *refused
 	field, _, _ := strings.Cut(refused.Field, "[")
 	named.Field = cmp.Or(fieldLabels[field], field)
-	return strings.TrimSuffix(named.Sentence(), ".") + "."
+	return strings.TrimSuffix(named.Error(), ".") + "."
 }
 
 // fail shows an error. The text of one that is not the visitor's goes to the log only.
@@ -105,6 +106,9 @@ func (v *visit) fail(err error) {
 	case errors.Is(err, account.ErrBadKey):
 		v.askForKey()
 	case refused != nil:
+		if refused.RetryAfter > 0 {
+			v.w.Header().Set("Retry-After", strconv.Itoa(refused.RetryAfter))
+		}
 		v.problem(refused.Status(), sentence(refused))
 	case v.ctx.Err() != nil:
 	case store.Unavailable(err):

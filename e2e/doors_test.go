@@ -1,0 +1,29 @@
+package e2e
+
+import (
+	"net/http"
+	"testing"
+)
+
+func TestEveryDoorSaysHowLongToWait(t *testing.T) {
+	t.Parallel()
+	s := prepare(t, "--rate-limit", "10", "--lookout-min-interval", "90s")
+	s.freeze(s.now())
+	s.boot()
+	s.env = map[string]string{"KRAWL_SERVER": s.url}
+	id := as[lookout](s.do("POST /lookouts", object("query", question)).is(http.StatusCreated)).ID
+	s.ended(as[page[run]](s.get("/lookouts/" + id + "/runs")).Items[0].ID)
+	contains(t, s.says(1, "lookouts", "run", id), "try again after 90 seconds")
+	contains(t, s.says(1, "tasks", "create", question, "--sources", "retry_after"), `no source "retry_after"`)
+
+	agent := connect(t, overStdio(&s.api))
+	for range 10 {
+		s.do("GET /tasks", "")
+	}
+	const wait = "wait 6 seconds."
+	s.do("GET /tasks", "").refused(http.StatusTooManyRequests, wait)
+	agent.refused(wait, "list_lookouts")
+	page := newVisitor(t, s.url).open("/").is(http.StatusTooManyRequests)
+	contains(t, page.body, wait)
+	equal(t, "the page's Retry-After", page.header.Get("Retry-After"), "6")
+}
