@@ -1,9 +1,25 @@
 package e2e
 
 import (
+	"context"
 	"net/http"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
+
+// An agent that is promised news of the tools holds a request open for it, which a stop would wait for.
+func TestMCPPromisesNoNewsOfItsTools(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	options := &mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {}}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).Connect(t.Context(), overHTTP(&s.api), nil)
+	must(t, err)
+	defer session.Close()
+	equal(t, "listChanged", session.InitializeResult().Capabilities.Tools.ListChanged, false)
+	s.stop()
+	equal(t, "exit code", s.code, 0)
+}
 
 func TestEveryDoorSaysHowLongToWait(t *testing.T) {
 	t.Parallel()

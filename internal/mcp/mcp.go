@@ -38,7 +38,10 @@ func identity() *sdk.Implementation {
 }
 
 func newServer() *sdk.Server {
-	return sdk.NewServer(identity(), &sdk.ServerOptions{Instructions: instructions})
+	// The tools never change. By default the SDK says that they may, and a client
+	// then keeps a request open for the news, which a stop would wait for.
+	fixed := &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: false}}
+	return sdk.NewServer(identity(), &sdk.ServerOptions{Instructions: instructions, Capabilities: fixed})
 }
 
 type requestKey struct{}
