@@ -21,6 +21,12 @@ func TestMCPPromisesNoNewsOfItsTools(t *testing.T) {
 	equal(t, "exit code", s.code, 0)
 }
 
+func TestMCPArgumentsThatDoNotFitHaveACode(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	connect(t, overHTTP(&s.api)).refused("invalid_request: ", "get_task", "task_id", 7)
+}
+
 func TestEveryDoorSaysHowLongToWait(t *testing.T) {
 	t.Parallel()
 	s := prepare(t, "--rate-limit", "10", "--lookout-min-interval", "90s")
