@@ -49,3 +49,14 @@ func TestEveryDoorSaysHowLongToWait(t *testing.T) {
 	contains(t, page.body, wait)
 	equal(t, "the page's Retry-After", page.header.Get("Retry-After"), "6")
 }
+
+func TestRefusedQuestionStillLinksToOlderTasks(t *testing.T) {
+	t.Parallel()
+	s := start(t, "--workers", "0")
+	for range 26 {
+		s.submit("query", question)
+	}
+	v := newVisitor(t, s.url)
+	older := v.post("/ui/tasks", "query", " ").is(http.StatusUnprocessableEntity).found(`href="(\?[^"]+)" rel="next"`)[0]
+	equal(t, "rows", len(v.open(v.at+older).is(http.StatusOK).found(`href="/ui/tasks/([^"]+)"`)), 1)
+}

@@ -22,13 +22,16 @@ type taskView struct {
 }
 
 func (s *site) taskRoutes() {
-	s.route("GET /{$}", func(v *visit) error {
-		home, err := v.home()
-		if err != nil {
-			return err
-		}
-		return v.render(home)
-	})
+	// A refused question is shown at /ui/tasks, so the links to its other pages lead there.
+	for _, path := range []string{"/{$}", "/ui/tasks"} {
+		s.route("GET "+path, func(v *visit) error {
+			home, err := v.home()
+			if err != nil {
+				return err
+			}
+			return v.render(home)
+		})
+	}
 
 	s.route("POST /ui/tasks", func(v *visit) error {
 		accepted, refusal := s.Tasks.Submit(v.ctx, v.account, requestOf(v.r.PostForm))
