@@ -84,6 +84,10 @@ func WithIdempotencyKey(ctx context.Context, key string) context.Context {
 // Do sends in as JSON to a path such as "/tasks?limit=5", and decodes the answer
 // into out. Either may be nil. A refusal is an [*Error].
 func (c *Client) Do(ctx context.Context, method, path string, in, out any) error {
+	// Anything else would run into the server's name, and send the key to another host.
+	if !strings.HasPrefix(path, "/") {
+		return fmt.Errorf("the path %q must start with /", path)
+	}
 	var body bytes.Buffer
 	if in != nil {
 		encoder := json.NewEncoder(&body)
@@ -94,7 +98,7 @@ func (c *Client) Do(ctx context.Context, method, path string, in, out any) error
 	}
 	request, err := http.NewRequestWithContext(ctx, method, c.url+path, &body)
 	if err != nil || request.URL.Host == "" || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
-		return errors.New("the server's address must be a URL such as http://127.0.0.1:8080, and a path must start with /")
+		return errors.New("the server's address must be a URL such as http://127.0.0.1:8080, and the method and the path must be valid")
 	}
 	request.Header.Set("Content-Type", "application/json")
 	if c.key != "" {

@@ -3,9 +3,13 @@ package e2e
 import (
 	"context"
 	"net/http"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	krawl "krawl/client"
 )
 
 // An agent that is promised news of the tools holds a request open for it, which a stop would wait for.
@@ -59,4 +63,16 @@ func TestRefusedQuestionStillLinksToOlderTasks(t *testing.T) {
 	v := newVisitor(t, s.url)
 	older := v.post("/ui/tasks", "query", " ").is(http.StatusUnprocessableEntity).found(`href="(\?[^"]+)" rel="next"`)[0]
 	equal(t, "rows", len(v.open(v.at+older).is(http.StatusOK).found(`href="/ui/tasks/([^"]+)"`)), 1)
+}
+
+// Joined to the server's URL, such a path could name another host, which would get the key.
+func TestClientSendsNothingForAPathWithNoSlash(t *testing.T) {
+	t.Parallel()
+	var requests atomic.Int64
+	server := newDouble(t, func(*http.Request) { requests.Add(1) })
+	err := krawl.New(server.URL+"/krawl", "a key").Do(t.Context(), http.MethodGet, "tasks", nil, nil)
+	if err == nil || !strings.Contains(err.Error(), "must start with /") {
+		t.Errorf("got %v, want the path refused", err)
+	}
+	equal(t, "requests", requests.Load(), 0)
 }
