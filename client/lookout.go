@@ -28,6 +28,8 @@ type Lookout struct {
 	FeedURL      string    `json:"feed_url"` // a path on the server
 	// WebhookSecret is given only by the call that made the lookout's endpoint.
 	WebhookSecret string `json:"webhook_secret"`
+	// WebhookWarning is given by the call that made the lookout, if its endpoint is disabled.
+	WebhookWarning string `json:"webhook_warning"`
 }
 
 // CreateLookout makes a lookout. Its first run starts at once, and is its baseline.

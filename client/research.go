@@ -47,6 +47,8 @@ type Task struct {
 	FinishedAt     time.Time       `json:"finished_at"`
 	// WebhookSecret is given only by the call that made the task's endpoint.
 	WebhookSecret string `json:"webhook_secret"`
+	// WebhookWarning is given by the call that made the task, if its endpoint is disabled.
+	WebhookWarning string `json:"webhook_warning"`
 }
 
 // Result is a finished report.

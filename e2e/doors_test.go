@@ -76,3 +76,15 @@ func TestClientSendsNothingForAPathWithNoSlash(t *testing.T) {
 	}
 	equal(t, "requests", requests.Load(), 0)
 }
+
+func TestCommandsWarnOfADisabledEndpoint(t *testing.T) {
+	t.Parallel()
+	s, hook := start(t), newReceiver(t)
+	s.env = map[string]string{"KRAWL_SERVER": s.url}
+	s.do("PATCH /webhooks/endpoints/"+s.register("url", hook.URL).ID, `{"enabled": false}`).is(http.StatusOK)
+	const warning = "This endpoint is disabled"
+	for _, kind := range []string{"tasks", "lookouts"} {
+		contains(t, s.says(0, kind, "create", question, "--webhook-url", hook.URL), warning)
+	}
+	contains(t, s.krawl("tasks", "create", question, "--webhook-url", hook.URL, "--wait").stderr.String(), warning)
+}

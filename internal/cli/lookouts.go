@@ -49,7 +49,7 @@ func (r *remote) showLookout(ctx context.Context, method, path string, in any) e
 		return showFields(r.world.Stdout, "ID", l.ID, "State", lookoutState(l), "Query", l.Query, "Pages", strings.Join(l.URLs, " "),
 			"Schedule", l.Schedule+" ("+l.Timezone+")", "Last run", l.LastRun, "Next run", l.NextRun, "Last result", l.LastResultID,
 			"Webhook", delivery.Target{URL: l.WebhookURL, Format: l.WebhookFormat}.Shown(), "Webhook secret", l.WebhookSecret,
-			"Feed", strings.TrimRight(r.url, "/")+l.FeedURL)
+			"Warning", l.WebhookWarning, "Feed", strings.TrimRight(r.url, "/")+l.FeedURL)
 	})
 	return err
 }

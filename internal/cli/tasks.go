@@ -23,7 +23,7 @@ func tasksCommand(world World) *cobra.Command {
 
 	describe := func(t client.Task) error {
 		return showFields(world.Stdout, "ID", t.ID, "Status", outcome(t.Status, t.Error), "Query", t.Query, "Detail", t.Detail, "Steps", t.StepsCompleted,
-			"Result", t.ResultID, "Created", t.CreatedAt, "Finished", t.FinishedAt, "Webhook secret", t.WebhookSecret)
+			"Result", t.ResultID, "Created", t.CreatedAt, "Finished", t.FinishedAt, "Webhook secret", t.WebhookSecret, "Warning", t.WebhookWarning)
 	}
 	return c.command("List, start, follow and cancel a server's tasks", list, createTaskCommand(c, describe),
 		c.byID("get", "Show a task", func(ctx context.Context, task string) error {
@@ -51,7 +51,7 @@ func createTaskCommand(c collection, describe func(client.Task) error) *cobra.Co
 				if err != nil {
 					return advise(err)
 				}
-				if err := showFields(c.world.Stderr, "Waiting for task", task.ID, "Webhook secret", task.WebhookSecret); err != nil {
+				if err := showFields(c.world.Stderr, "Waiting for task", task.ID, "Webhook secret", task.WebhookSecret, "Warning", task.WebhookWarning); err != nil {
 					return err
 				}
 				return c.report(cmd.Context(), task.ID)
