@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -87,4 +88,20 @@ func TestCommandsWarnOfADisabledEndpoint(t *testing.T) {
 		contains(t, s.says(0, kind, "create", question, "--webhook-url", hook.URL), warning)
 	}
 	contains(t, s.krawl("tasks", "create", question, "--webhook-url", hook.URL, "--wait").stderr.String(), warning)
+}
+
+// Generated clients name their classes after the schemas, so a released name must stay.
+func TestOpenAPIKeepsItsSchemaNames(t *testing.T) {
+	t.Parallel()
+	document := as[struct {
+		Components struct{ Schemas json.RawMessage }
+	}](start(t).get("/openapi.json"))
+	names := strings.Fields(fieldsOf(t, string(document.Components.Schemas)))
+	same(t, "schemas", names, strings.Fields(`
+		AcceptedBatch AcceptedTask Account AccountLimits AccountUsage Attempt Batch BatchCounts BatchRequest BillingReceipt
+		Change ChangedValue Citation Claim CompareRequest Comparison ComparisonCitation Conflict ConflictValue
+		Delivery DeliveryPage Diff Endpoint EndpointHealth EndpointPage EndpointPatch EndpointRequest EndpointSecret
+		Failure FieldError Lookout LookoutPage LookoutRequest Ping Problem RegisteredEndpoint ReplayCount ReplayRequest
+		ResearchRequest Result RotationRequest Run RunPage SavedLookout ServerStatus Source SourcePolicy StartedRun
+		Statement Subscription Task TaskPage Usage`)...)
 }

@@ -12,7 +12,7 @@ type stripeCall struct {
 	Signature string `header:"Stripe-Signature"`
 }
 
-type received struct {
+type billingReceipt struct {
 	Received bool `json:"received"`
 }
 
@@ -23,13 +23,13 @@ func (s *server) accountRoutes() {
 		})
 
 	route(s, operation{"stripe-event", http.MethodPost, billingPath, "Take an event from Stripe", http.StatusOK},
-		func(ctx context.Context, _ string, in *stripeCall) (received, error) {
+		func(ctx context.Context, _ string, in *stripeCall) (billingReceipt, error) {
 			err := s.Accounts.Bill(ctx, callOf(ctx).body, in.Signature)
 			if errors.Is(err, account.ErrForged) {
-				return received{}, &problem{status: http.StatusBadRequest, Code: "bad_signature", Detail: "The event is refused: " + err.Error() + "."}
+				return billingReceipt{}, &problem{status: http.StatusBadRequest, Code: "bad_signature", Detail: "The event is refused: " + err.Error() + "."}
 			} else if errors.Is(err, account.ErrUnreadable) {
-				return received{}, unreadable("The body is refused: %s.", err)
+				return billingReceipt{}, unreadable("The body is refused: %s.", err)
 			}
-			return received{true}, err
+			return billingReceipt{true}, err
 		})
 }

@@ -60,6 +60,7 @@ func New(services Services) http.Handler {
 func newServer(services Services, mux *http.ServeMux) *server {
 	config := huma.DefaultConfig("Krawl", version.Number)
 	config.CreateHooks, config.OpenAPIPath, config.DocsPath, config.SchemasPath = nil, "", "", ""
+	config.Components.Schemas = huma.NewMapRegistry(schemaPrefix, schemaName)
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[chrono.Time](), reflect.TypeFor[timestamp]())
 	s := &server{Services: services, huma: humago.New(mux, config)}
 	s.healthRoutes()

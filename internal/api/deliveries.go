@@ -15,11 +15,11 @@ type listDeliveries struct {
 	delivery.Filter
 }
 
-type replay struct {
+type replayRequest struct {
 	Since time.Time `json:"since" doc:"Replay the events that happened at this time or later."`
 }
 
-type replayed struct {
+type replayCount struct {
 	Replayed int `json:"replayed" doc:"How many deliveries were queued again."`
 }
 
@@ -40,8 +40,8 @@ func (s *server) deliveryRoutes() {
 		})
 
 	route(s, operation{"replay-endpoint", http.MethodPost, "/webhooks/endpoints/{id}/replay", "Queue an endpoint's failed deliveries again", http.StatusAccepted},
-		func(ctx context.Context, account string, in *change[replay]) (replayed, error) {
+		func(ctx context.Context, account string, in *change[replayRequest]) (replayCount, error) {
 			n, err := s.Deliveries.ReplayFailed(ctx, account, in.ID, chrono.At(in.Body.Since))
-			return replayed{n}, err
+			return replayCount{n}, err
 		})
 }

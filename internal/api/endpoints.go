@@ -14,7 +14,7 @@ type endpointPatch struct {
 	RateLimit patch[float64]           `json:"rate_limit,omitzero" doc:"Attempts a second; 0 or null is no limit."`
 }
 
-type secret struct {
+type endpointSecret struct {
 	Secret string `json:"secret"`
 }
 
@@ -47,19 +47,19 @@ func (s *server) endpointRoutes() {
 		})
 
 	route(s, operation{"get-secret", http.MethodGet, one + "/secret", "Get an endpoint's secret", http.StatusOK},
-		func(_ context.Context, account string, in *byID) (secret, error) {
+		func(_ context.Context, account string, in *byID) (endpointSecret, error) {
 			value, err := s.Deliveries.Secret(account, in.ID)
-			return secret{value}, err
+			return endpointSecret{value}, err
 		})
 
 	route(s, operation{"rotate-secret", http.MethodPost, one + "/rotate", "Start signing with a new secret too", http.StatusOK},
-		func(ctx context.Context, account string, in *rotate) (secret, error) {
+		func(ctx context.Context, account string, in *rotate) (endpointSecret, error) {
 			var rotation delivery.Rotation
 			if in.Body != nil {
 				rotation = *in.Body
 			}
 			value, err := s.Deliveries.Rotate(ctx, account, in.ID, rotation)
-			return secret{value}, err
+			return endpointSecret{value}, err
 		})
 
 	route(s, operation{"finish-rotation", http.MethodPost, one + "/rotate/finish", "Drop the old secret", http.StatusOK},

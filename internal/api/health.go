@@ -13,20 +13,20 @@ import (
 
 const metricsPath = "/metrics"
 
-type status struct {
+type serverStatus struct {
 	Status  string `json:"status" example:"ok"`
 	Version string `json:"version"`
 }
 
 func (s *server) healthRoutes() {
-	ok := status{Status: "ok", Version: version.Number}
+	ok := serverStatus{Status: "ok", Version: version.Number}
 	route(s, operation{"health", http.MethodGet, "/health", "Say that the process is alive", http.StatusOK},
-		func(context.Context, string, *struct{}) (status, error) { return ok, nil })
+		func(context.Context, string, *struct{}) (serverStatus, error) { return ok, nil })
 
 	route(s, operation{"ready", http.MethodGet, "/ready", "Say whether the server can take work", http.StatusOK},
-		func(context.Context, string, *struct{}) (status, error) {
+		func(context.Context, string, *struct{}) (serverStatus, error) {
 			if err := s.Ready(); err != nil {
-				return status{}, unavailable("not_ready", "The server is not ready: "+err.Error()+".")
+				return serverStatus{}, unavailable("not_ready", "The server is not ready: "+err.Error()+".")
 			}
 			return ok, nil
 		})

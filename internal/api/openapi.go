@@ -79,7 +79,7 @@ func finishDocument(doc *huma.OpenAPI) *huma.OpenAPI {
 	}
 	describeEvents(doc)
 	for name, schema := range schemas.Map() {
-		allowNull(schema, schemas.TypeFromRef("#/components/schemas/"+name))
+		allowNull(schema, schemas.TypeFromRef(schemaPrefix+name))
 		if !requested[schema] {
 			schema.AdditionalProperties = nil
 		}

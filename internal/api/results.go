@@ -35,13 +35,13 @@ type getSource struct {
 	N  int    `path:"n"`
 }
 
-type compared struct {
+type compareRequest struct {
 	ResultIDs []string `json:"result_ids" doc:"2 to 10 results."`
 }
 
 func (s *server) resultRoutes() {
 	route(s, operation{"compare-results", http.MethodPost, "/results/compare", "Compare results", http.StatusOK},
-		func(_ context.Context, account string, in *body[compared]) (task.Comparison, error) {
+		func(_ context.Context, account string, in *body[compareRequest]) (task.Comparison, error) {
 			return s.Tasks.Compare(account, in.Body.ResultIDs)
 		})
 

@@ -1,16 +1,56 @@
 package api
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"krawl/internal/account"
+	"krawl/internal/delivery"
+	"krawl/internal/lookout"
+	"krawl/internal/research"
+	"krawl/internal/task"
 )
 
 func init() {
 	huma.DefaultArrayNullable = false
 	huma.ValidateStrictCasing = true
 	huma.NewError = newProblem
+}
+
+const schemaPrefix = "#/components/schemas/"
+
+// schemaNames are for the types whose Go names say little without their packages.
+// Generated clients name their classes after the schemas, so a released name stays.
+var schemaNames = map[reflect.Type]string{
+	reflect.TypeFor[account.Limits]():        "AccountLimits",
+	reflect.TypeFor[account.Consumption]():   "AccountUsage",
+	reflect.TypeFor[delivery.Health]():       "EndpointHealth",
+	reflect.TypeFor[delivery.Registration](): "EndpointRequest",
+	reflect.TypeFor[delivery.Registered]():   "RegisteredEndpoint",
+	reflect.TypeFor[delivery.Rotation]():     "RotationRequest",
+	reflect.TypeFor[lookout.Spec]():          "LookoutRequest",
+	reflect.TypeFor[lookout.Saved]():         "SavedLookout",
+	reflect.TypeFor[research.Policy]():       "SourcePolicy",
+	reflect.TypeFor[task.Request]():          "ResearchRequest",
+	reflect.TypeFor[task.Accepted]():         "AcceptedTask",
+	reflect.TypeFor[task.Counts]():           "BatchCounts",
+	reflect.TypeFor[task.Evidence]():         "ComparisonCitation",
+	reflect.TypeFor[task.Value]():            "ConflictValue",
+}
+
+func schemaName(t reflect.Type, hint string) string {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	name := cmp.Or(schemaNames[t], huma.DefaultSchemaNamer(t, hint))
+	if item, ok := strings.CutPrefix(name, "Page"); ok {
+		return item + "Page"
+	}
+	return name
 }
 
 // timestamp describes a chrono.Time.
