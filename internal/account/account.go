@@ -4,10 +4,8 @@ package account
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"regexp"
-	"time"
 
 	"krawl/internal/chrono"
 	"krawl/internal/store"
@@ -39,7 +37,7 @@ type Config struct {
 type Service struct {
 	db       *store.DB
 	config   Config
-	flagHash [sha256.Size]byte
+	flagHash string // of --api-key
 	callers  callers
 	requests buckets // by account
 	guesses  buckets // by client address
@@ -49,7 +47,7 @@ type Service struct {
 // New returns the service. A database that has had a key never becomes open
 // again, so a start that forgets the key exposes nothing.
 func New(ctx context.Context, db *store.DB, config Config) (*Service, error) {
-	s := &Service{db: db, config: config, flagHash: sha256.Sum256([]byte(config.APIKey))}
+	s := &Service{db: db, config: config, flagHash: hashKey(config.APIKey)}
 	if config.APIKey == "" {
 		return s, nil
 	}
@@ -101,12 +99,4 @@ func (s *Service) standing(q store.Querier, name string) (a Account, err error) 
 	}
 	a.Limits.RateLimit = store.Nullable(*a.Limits.RateLimit)
 	return a, nil
-}
-
-type month struct{ start, end chrono.Time }
-
-func monthOf(at chrono.Time) month {
-	year, number, _ := at.Std().Date()
-	start := time.Date(year, number, 1, 0, 0, 0, 0, time.UTC)
-	return month{chrono.At(start), chrono.At(start.AddDate(0, 1, 0))}
 }

@@ -3,7 +3,6 @@ package account
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"crypto/subtle"
 	"database/sql"
 	"errors"
@@ -12,21 +11,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"krawl/internal/fault"
 	"krawl/internal/store"
 )
 
-const (
-	// callerLife is how long a node trusts what it read of a key. The commands that
-	// change keys wait this long, so they take effect before they return.
-	callerLife = 250 * time.Millisecond
-	// guessesAllowed is how many wrong keys an address may send in a minute.
-	guessesAllowed = 20
-	// A key shorter than guessableBelow could be found by trying, so an address that
-	// has used up its guesses has even a right one checked only slowChecks times a minute.
-	guessableBelow = 24
-	slowChecks     = 600
-)
+// callerLife is how long a node trusts what it read of a key. The commands that
+// change keys wait this long, so they take effect before they return.
+const callerLife = 250 * time.Millisecond
 
 // ErrBadKey is the answer to a key that is wrong, revoked or missing.
 var ErrBadKey = errors.New("invalid or missing API key")
@@ -68,53 +58,24 @@ func (s *Service) Admit(ctx context.Context, key string, from netip.Addr) (Calle
 	case err != nil:
 		return Caller{}, err
 	case open:
-		return s.identify(Default, func() (string, error) { return Default, nil })
+		return s.identify("", func() (string, error) { return Default, nil })
 	case key == "":
 		return Caller{}, ErrBadKey
 	}
-	if weak := s.config.APIKey != "" && len(s.config.APIKey) < guessableBelow; weak && len(key) < guessableBelow {
-		if err := s.slowGuessing(ctx, from); err != nil {
-			return Caller{}, err
-		}
+	if err := s.slowGuessing(ctx, key, from); err != nil {
+		return Caller{}, err
 	}
-	hash := sha256.Sum256([]byte(key))
+	hash := hashKey(key)
 	caller, err := s.identify(hash, func() (string, error) {
-		if subtle.ConstantTimeCompare(hash[:], s.flagHash[:]) == 1 {
+		if subtle.ConstantTimeCompare([]byte(hash), []byte(s.flagHash)) == 1 {
 			return Default, nil
 		}
-		return s.owner(hashKey(key))
+		return s.owner(hash)
 	})
-	if !errors.Is(err, sql.ErrNoRows) {
-		return caller, err
+	if errors.Is(err, sql.ErrNoRows) {
+		return Caller{}, s.wrongKey(from)
 	}
-	if a := s.guesses.take(network(from), guessesAllowed, s.db.Clock()); a.Wait > 0 {
-		return Caller{}, tooManyGuesses(a.Wait)
-	}
-	return Caller{}, ErrBadKey
-}
-
-func tooManyGuesses(wait time.Duration) error {
-	return fault.Limited(fault.KindRateLimited, wait, "Too many wrong API keys came from this address; check the key, and wait retry_after seconds.")
-}
-
-// network names a client. One IPv6 host has a whole /64 to send from.
-func network(addr netip.Addr) string {
-	if addr = addr.Unmap(); addr.Is6() {
-		return netip.PrefixFrom(addr, 64).Masked().String()
-	}
-	return addr.String()
-}
-
-func (s *Service) slowGuessing(ctx context.Context, from netip.Addr) error {
-	if !s.guesses.spent(network(from), s.db.Clock()) {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	if s.slowed.get(network(from), slowChecks, 1, time.Now()).Wait(ctx) != nil {
-		return tooManyGuesses(time.Minute)
-	}
-	return nil
+	return caller, err
 }
 
 // owner returns the account of the key with this hash, unless it was revoked.
@@ -122,20 +83,21 @@ func (s *Service) owner(hash string) (string, error) {
 	return store.Value[string](s.db, `SELECT account FROM api_keys WHERE sha256 = $1 AND revoked_at IS NULL`, hash)
 }
 
-// identify returns the caller that is known under name, unless it is time to look again.
-func (s *Service) identify(name any, lookUp func() (account string, err error)) (caller Caller, err error) {
+// identify returns the caller that is known under a key's hash, or under "" on an
+// open server, unless it is time to look again.
+func (s *Service) identify(hash string, lookUp func() (account string, err error)) (caller Caller, err error) {
 	began := time.Now()
-	if known, ok := s.callers.byHash.Load(name); ok && began.Sub(known.(Caller).read) < callerLife {
+	if known, ok := s.callers.byHash.Load(hash); ok && began.Sub(known.(Caller).read) < callerLife {
 		return known.(Caller), nil
 	}
 	account, err := lookUp()
 	if err != nil {
-		s.callers.byHash.Delete(name)
+		s.callers.byHash.Delete(hash)
 		return caller, err
 	}
 	if caller, err = s.Caller(account); err == nil {
 		caller.read = began
-		s.callers.byHash.Store(name, caller)
+		s.callers.byHash.Store(hash, caller)
 	}
 	return caller, err
 }

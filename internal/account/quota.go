@@ -3,6 +3,7 @@ package account
 import (
 	"time"
 
+	"krawl/internal/chrono"
 	"krawl/internal/fault"
 	"krawl/internal/store"
 )
@@ -48,4 +49,12 @@ func (s *Service) CheckLookouts(tx *store.Tx, account string) error {
 		return fault.Limited(fault.KindLookoutLimit, time.Hour, "The plan %s has room for %d lookouts; delete one, or move to a larger plan.", *a.Plan, *a.Limits.Lookouts)
 	}
 	return err
+}
+
+type month struct{ start, end chrono.Time }
+
+func monthOf(at chrono.Time) month {
+	year, number, _ := at.Std().Date()
+	start := time.Date(year, number, 1, 0, 0, 0, 0, time.UTC)
+	return month{chrono.At(start), chrono.At(start.AddDate(0, 1, 0))}
 }

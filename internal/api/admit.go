@@ -1,22 +1,12 @@
 package api
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"strconv"
-	"strings"
 
 	"krawl/internal/account"
 	"krawl/internal/fault"
-)
-
-const (
-	billingPath = "/billing/webhook"
-	mcpPath     = "/mcp"
 )
 
 var errBadKey = &problem{status: http.StatusUnauthorized, Code: "unauthorized", Detail: "Invalid or missing API key",
@@ -28,19 +18,6 @@ func isProbe(path string) bool { return path == "/health" || path == "/ready" }
 // one that Stripe's signature guards.
 func needsKey(path string) bool {
 	return !isProbe(path) && path != "/openapi.json" && path != billingPath
-}
-
-// guardOpen lets an open server take only requests that no web page could have forged.
-func (s *server) guardOpen(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if refusal := refuseForeign(r); refusal != nil && r.URL.Path != billingPath {
-			if open, err := s.Accounts.Open(); open || err != nil {
-				s.explain(r.Context(), cmp.Or(err, error(refusal))).write(w)
-				return
-			}
-		}
-		next.ServeHTTP(w, r)
-	})
 }
 
 // admit lets through a request with a good key, and counts it against the rate limit.
@@ -70,7 +47,7 @@ func (s *server) identify(w http.ResponseWriter, r *http.Request) (name string, 
 	}
 	allowance, err := s.Accounts.Spend(caller)
 	if allowance.Limit > 0 {
-		h := w.Header()
+		h := w.Header() // Set would spell these X-Ratelimit
 		h["X-RateLimit-Limit"] = []string{strconv.Itoa(allowance.Limit)}
 		h["X-RateLimit-Remaining"] = []string{strconv.Itoa(allowance.Remaining)}
 		h["X-RateLimit-Reset"] = []string{strconv.FormatInt((allowance.Reset.UnixMilli()+999)/1000, 10)}
@@ -88,33 +65,4 @@ func (s *server) caller(r *http.Request) (account.Caller, error) {
 		return s.Accounts.Caller(owner)
 	}
 	return s.Accounts.Admit(r.Context(), account.KeyOf(r), account.AddressOf(r))
-}
-
-// refuseForeign guards an open server from its user's own browser: a foreign
-// Host is a name that was pointed at loopback, and a foreign Origin is another
-// site's page.
-func refuseForeign(r *http.Request) *problem {
-	refuse := func(header string) *problem {
-		return &problem{status: http.StatusForbidden, Code: "foreign_origin", Detail: "This server has no API key, so it refuses a foreign " +
-			header + " header; call it directly as localhost, or start it with --api-key."}
-	}
-	host := (&url.URL{Host: r.Host}).Hostname()
-	if addr, err := netip.ParseAddr(host); !strings.EqualFold(host, "localhost") && (err != nil || !addr.IsLoopback()) {
-		return refuse("Host")
-	}
-	if origin := r.Header.Get("Origin"); origin != "" && !strings.EqualFold(origin, "http://"+r.Host) {
-		return refuse("Origin")
-	}
-	return nil
-}
-
-// oneMessage refuses a JSON-RPC batch, whose calls would count as one request.
-func oneMessage(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if bytes.HasPrefix(bytes.TrimSpace(callOf(r.Context()).body), []byte("[")) {
-			unreadable("The body is a batch; send one message in each request.").write(w)
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
 }

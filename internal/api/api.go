@@ -20,6 +20,13 @@ import (
 	"krawl/internal/version"
 )
 
+// The paths that the guards treat in ways of their own.
+const (
+	billingPath = "/billing/webhook"
+	mcpPath     = "/mcp"
+	metricsPath = "/metrics"
+)
+
 // Services are what the routes call.
 type Services struct {
 	Accounts   *account.Service
@@ -73,46 +80,4 @@ func newServer(services Services, mux *http.ServeMux) *server {
 	s.deliveryRoutes()
 	s.accountRoutes()
 	return s
-}
-
-// operation describes a route.
-type operation struct {
-	id, method, path, summary string
-	status                    int // of a success
-}
-
-// handle registers a route whose handler sets headers, or writes other than JSON.
-func handle[In, Out any](s *server, op operation, handler func(ctx context.Context, account string, in *In) (*Out, error)) {
-	huma.Register(s.huma, huma.Operation{
-		OperationID: op.id, Method: op.method, Path: op.path, Summary: op.summary, DefaultStatus: op.status,
-		MaxBodyBytes: -1, BodyReadTimeout: -1, // readBody has read it
-	}, func(ctx context.Context, in *In) (*Out, error) {
-		out, err := handler(ctx, account.Of(ctx), in)
-		if err != nil {
-			return nil, s.explain(ctx, err)
-		}
-		return out, nil
-	})
-}
-
-// route registers a route that answers with one JSON value.
-func route[In, Out any](s *server, op operation, handler func(ctx context.Context, account string, in *In) (Out, error)) {
-	handle(s, op, func(ctx context.Context, account string, in *In) (*body[Out], error) {
-		out, err := handler(ctx, account, in)
-		return &body[Out]{out}, err
-	})
-}
-
-// body is a request or an answer that is only its JSON.
-type body[T any] struct{ Body T }
-
-// byID is a request that names a resource.
-type byID struct {
-	ID string `path:"id"`
-}
-
-// change is a request that names a resource, and has a body.
-type change[T any] struct {
-	ID   string `path:"id"`
-	Body T
 }

@@ -53,9 +53,9 @@ func (s *server) endpointRoutes() {
 		})
 
 	route(s, operation{"rotate-secret", http.MethodPost, one + "/rotate", "Start signing with a new secret too", http.StatusOK},
-		func(ctx context.Context, account string, in *rotate) (endpointSecret, error) {
+		func(ctx context.Context, account string, in *change[*delivery.Rotation]) (endpointSecret, error) {
 			var rotation delivery.Rotation
-			if in.Body != nil {
+			if in.Body != nil { // it may be left out
 				rotation = *in.Body
 			}
 			value, err := s.Deliveries.Rotate(ctx, account, in.ID, rotation)
@@ -72,6 +72,3 @@ func (s *server) endpointRoutes() {
 			return s.Deliveries.Test(ctx, account, in.ID)
 		})
 }
-
-// rotate may come with no body.
-type rotate = change[*delivery.Rotation]

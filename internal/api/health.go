@@ -11,8 +11,6 @@ import (
 	"krawl/internal/version"
 )
 
-const metricsPath = "/metrics"
-
 type serverStatus struct {
 	Status  string `json:"status" example:"ok"`
 	Version string `json:"version"`

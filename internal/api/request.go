@@ -3,16 +3,12 @@ package api
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"krawl/internal/fault"
 )
 
 // maxBody is the limit of every door.
@@ -62,31 +58,13 @@ func readText(r *http.Request) ([]byte, *problem) {
 	return data, nil
 }
 
-// knownRoutes gives a request that matches no route the API's error shape.
-func knownRoutes(mux *http.ServeMux) http.Handler {
-	matches := func(r *http.Request, method string) bool {
-		probe := *r
-		probe.Method = method
-		_, pattern := mux.Handler(&probe)
-		return pattern != ""
-	}
+// oneMessage refuses a JSON-RPC batch, whose calls would count as one request.
+func oneMessage(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if matches(r, r.Method) {
-			mux.ServeHTTP(w, r)
+		if bytes.HasPrefix(bytes.TrimSpace(callOf(r.Context()).body), []byte("[")) {
+			unreadable("The body is a batch; send one message in each request.").write(w)
 			return
 		}
-		var allowed []string
-		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete} {
-			if matches(r, method) {
-				allowed = append(allowed, method)
-			}
-		}
-		refusal := &problem{status: http.StatusNotFound, Code: string(fault.KindNotFound), Detail: "There is no such route; check the path."}
-		if allowed != nil {
-			w.Header().Set("Allow", strings.Join(allowed, ", "))
-			refusal = &problem{status: http.StatusMethodNotAllowed, Code: "method_not_allowed",
-				Detail: fmt.Sprintf("This route does not take that method; use %s.", strings.Join(allowed, " or "))}
-		}
-		refusal.write(w)
+		next.ServeHTTP(w, r)
 	})
 }

@@ -3,13 +3,13 @@ package api
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"html"
 	"net/http"
 
 	"github.com/yuin/goldmark"
 
+	"krawl/internal/store"
 	"krawl/internal/task"
 )
 
@@ -51,19 +51,17 @@ func (s *server) resultRoutes() {
 			if err != nil {
 				return nil, err
 			}
-			var out bytes.Buffer
 			switch in.Format {
 			case "markdown":
 				return newFile("text/markdown; charset=utf-8", []byte(result.Markdown)), nil
 			case "html":
+				var out bytes.Buffer
 				fmt.Fprintf(&out, "<!doctype html>\n<meta charset=\"utf-8\">\n<title>%s</title>\n", html.EscapeString(result.Query))
 				err = goldmark.Convert([]byte(result.Markdown), &out)
 				return newFile("text/html; charset=utf-8", out.Bytes()), err
 			}
-			encoder := json.NewEncoder(&out)
-			encoder.SetEscapeHTML(false)
-			err = encoder.Encode(result)
-			return newFile("application/json", out.Bytes()), err
+			data, err := store.JSON(result)
+			return newFile("application/json", append(data, '\n')), err
 		})
 
 	handle(s, operation{"get-source", http.MethodGet, "/results/{id}/sources/{n}", "Get a source's text as it was read", http.StatusOK},

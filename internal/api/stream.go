@@ -40,7 +40,7 @@ type (
 	}
 )
 
-type oldStream struct {
+type followTask struct {
 	ID          string `path:"id"`
 	LastEventID int    `header:"Last-Event-ID" minimum:"0" doc:"Leave out the events up to this one."`
 }
@@ -54,7 +54,7 @@ func (s *server) streamRoutes() {
 		})
 
 	handle(s, operation{"stream-task", http.MethodGet, "/tasks/{id}/events", "Follow a task as server-sent events", http.StatusOK},
-		func(_ context.Context, account string, in *oldStream) (*huma.StreamResponse, error) {
+		func(_ context.Context, account string, in *followTask) (*huma.StreamResponse, error) {
 			t, err := s.Tasks.Get(account, in.ID)
 			return s.stream(account, t, in.LastEventID), err
 		})

@@ -3,6 +3,7 @@
 package chat
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
@@ -104,6 +105,11 @@ func escapeMarkdown(text string) string {
 		out.WriteRune(r)
 	}
 	return out.String()
+}
+
+func quote(text string) []byte {
+	quoted, _ := json.Marshal(text) // a string always encodes
+	return quoted
 }
 
 func asIs(text string) string { return text }

@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -37,9 +36,4 @@ func linesOf(e webhook.Event) []row {
 		}
 	}
 	return lines
-}
-
-func quote(text string) []byte {
-	quoted, _ := json.Marshal(text) // a string always encodes
-	return quoted
 }

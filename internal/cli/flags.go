@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"krawl/internal/chrono"
@@ -148,4 +149,19 @@ func addressRange(text string) (netip.Prefix, error) {
 		return prefix, fmt.Errorf("%q is not a CIDR range such as 127.0.0.0/8 or 10.1.0.0/16", text)
 	}
 	return prefix, nil
+}
+
+func offerChoices(cmd *cobra.Command, flag string, choices ...string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag is there
+}
+
+// private marks a flag whose value may hold a secret.
+const private = "krawl_private"
+
+// withoutPrivateValue rewords pflag's complaint about a private flag, which quotes the value.
+func withoutPrivateValue(err error) error {
+	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok && bad.GetFlag().Annotations[private] != nil {
+		return fmt.Errorf("--%s: %w", bad.GetFlag().Name, bad.Unwrap())
+	}
+	return err
 }

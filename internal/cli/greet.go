@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"strings"
 
 	"krawl/internal/version"
@@ -22,10 +23,9 @@ func localURL(addr net.Addr) string {
 func greet(w io.Writer, addr net.Addr, settings serveSettings, sources []string, open bool) {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Krawl %s is listening on http://%s\n", version.Number, addr)
-	for i, name := range sources {
-		if name == "docs" {
-			sources[i] += " (" + strings.Join(settings.research.docs, ", ") + ")"
-		}
+	if i := slices.Index(sources, "docs"); i >= 0 {
+		sources = slices.Clone(sources)
+		sources[i] += " (" + strings.Join(settings.research.docs, ", ") + ")"
 	}
 	fmt.Fprintf(&text, "Sources: %s\n", strings.Join(sources, ", "))
 	if model := settings.research.model; model.URL != "" {

@@ -12,25 +12,10 @@ import (
 	"unicode"
 
 	"krawl/internal/line"
-
-	"github.com/spf13/cobra"
 )
 
 // longestCell keeps a table's row on one line of a wide terminal.
 const longestCell = 60
-
-// group is a command that only holds others. Its examples are theirs.
-func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
-	var examples []string
-	for _, sub := range commands {
-		first, _, _ := strings.Cut(sub.Example, "\n")
-		examples = append(examples, first)
-	}
-	cmd.Example = strings.Join(examples, "\n")
-	cmd.AddCommand(commands...)
-	return cmd
-}
 
 func printJSON(w io.Writer, value any) error {
 	var out strings.Builder

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"unicode"
 
@@ -44,15 +43,4 @@ func headerWord(text string) (string, error) {
 		return "", errors.New("it must be printable ASCII with no spaces")
 	}
 	return text, nil
-}
-
-// private marks a flag whose value may hold a secret.
-const private = "krawl_private"
-
-// withoutPrivateValue rewords pflag's complaint about a private flag, which quotes the value.
-func withoutPrivateValue(err error) error {
-	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok && bad.GetFlag().Annotations[private] != nil {
-		return fmt.Errorf("--%s: %w", bad.GetFlag().Name, bad.Unwrap())
-	}
-	return err
 }

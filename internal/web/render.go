@@ -3,19 +3,14 @@ package web
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"html/template"
 	"io/fs"
 	"net/http"
 	"path"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
-	"krawl/internal/account"
-	"krawl/internal/fault"
-	"krawl/internal/store"
 	"krawl/internal/version"
 )
 
@@ -76,51 +71,4 @@ func (v *visit) render(p page) error {
 	v.w.WriteHeader(cmp.Or(p.Status, http.StatusOK))
 	_, _ = v.w.Write(out.Bytes()) // it fails only for a browser that has gone
 	return nil
-}
-
-// again shows a form once more, as it was filled in, with the reason why it was refused.
-func (v *visit) again(p page, err error) error {
-	refused, ok := errors.AsType[*fault.Error](err)
-	if !ok {
-		return err
-	}
-	p.Status, p.Error = refused.Status(), sentence(refused)
-	return v.render(p)
-}
-
-// fieldLabels are the forms' words for the API's fields.
-var fieldLabels = map[string]string{"query": "Question", "urls": "Pages", "url": "URL", "webhook_url": "Webhook URL",
-	"schedule": "Schedule", "timezone": "Time zone", "sources": "Sources"}
-
-func sentence(refused *fault.Error) string {
-	named := *refused
-	field, _, _ := strings.Cut(refused.Field, "[")
-	named.Field = cmp.Or(fieldLabels[field], field)
-	return strings.TrimSuffix(named.Error(), ".") + "."
-}
-
-// fail shows an error. The text of one that is not the visitor's goes to the log only.
-func (v *visit) fail(err error) {
-	refused, _ := errors.AsType[*fault.Error](err)
-	switch {
-	case errors.Is(err, account.ErrBadKey):
-		v.askForKey()
-	case refused != nil:
-		if refused.RetryAfter > 0 {
-			v.w.Header().Set("Retry-After", strconv.Itoa(refused.RetryAfter))
-		}
-		v.problem(refused.Status(), sentence(refused))
-	case v.ctx.Err() != nil:
-	case store.Unavailable(err):
-		v.problem(http.StatusServiceUnavailable, "The database cannot be used right now; try again shortly.")
-	default:
-		v.Log.Error("a page failed", "path", v.r.URL.Path, "error", err)
-		v.problem(http.StatusInternalServerError, "Krawl failed on this page; the server's log has the cause.")
-	}
-}
-
-func (v *visit) problem(status int, text string) {
-	if v.render(page{Name: "problem", Title: http.StatusText(status), Status: status, Data: text}) != nil {
-		http.Error(v.w, text, status)
-	}
 }

@@ -14,18 +14,14 @@ import (
 	"krawl/internal/delivery"
 	"krawl/internal/fault"
 	"krawl/internal/lookout"
-	"krawl/internal/store"
 	"krawl/internal/task"
 )
 
 //go:embed pages assets
 var files embed.FS
 
-const (
-	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-	pageSize = 25
-)
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // Services are what the pages call.
 type Services struct {
@@ -74,75 +70,4 @@ func New(services Services) http.Handler {
 		w.Header().Set("Cache-Control", "no-store")
 		guarded.ServeHTTP(w, r)
 	})
-}
-
-// visit is one request for a page.
-type visit struct {
-	*site
-	w       http.ResponseWriter
-	r       *http.Request
-	ctx     context.Context
-	id      string // in its path
-	account string
-	// signedIn says that it came with a session, which it can end.
-	signedIn bool
-}
-
-func (s *site) newVisit(w http.ResponseWriter, r *http.Request) *visit {
-	return &visit{site: s, w: w, r: r, ctx: r.Context(), id: r.PathValue("id")}
-}
-
-// public adds a route that needs no account.
-func (s *site) public(pattern string, serve func(*visit) error) {
-	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		v := s.newVisit(w, r)
-		if r.Method == http.MethodPost && r.ParseForm() != nil {
-			v.problem(http.StatusBadRequest, "The form did not arrive whole, or is larger than the limit of 1 MiB.")
-		} else if err := serve(v); err != nil {
-			v.fail(err)
-		}
-	})
-}
-
-// route adds a route for an account.
-func (s *site) route(pattern string, serve func(*visit) error) {
-	s.public(pattern, func(v *visit) error {
-		if err := v.admit(); err != nil {
-			return err
-		}
-		return serve(v)
-	})
-}
-
-// goTo ends a form's post at the page that shows what it did.
-func (v *visit) goTo(path string, err error) error {
-	if err == nil {
-		http.Redirect(v.w, v.r, path, http.StatusSeeOther)
-	}
-	return err
-}
-
-func (v *visit) param(name string) string { return v.r.URL.Query().Get(name) }
-
-func (v *visit) paging() store.Paging {
-	return store.Paging{Limit: pageSize, Before: v.param("before")}
-}
-
-// list is a page of things, with the links to its neighbours.
-type list[T any] struct {
-	Items         []T
-	Newest, Older string
-}
-
-func newList[T any](v *visit, page store.Page[T], id func(T) string) list[T] {
-	l, query := list[T]{Items: page.Items}, v.r.URL.Query()
-	if query.Del("did"); query.Has("before") {
-		query.Del("before")
-		l.Newest = "?" + query.Encode()
-	}
-	if page.HasMore {
-		query.Set("before", id(page.Items[len(page.Items)-1]))
-		l.Older = "?" + query.Encode()
-	}
-	return l
 }

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"krawl/internal/store"
+)
+
+// listing prints a page of a list as a table, whose first column is the id.
+type listing[T any] struct {
+	header, empty string
+	cells         func(T) []any
+	filters       url.Values
+}
+
+// declare gives a command the flags that pick a page.
+func (l *listing[T]) declare(cmd *cobra.Command) {
+	l.filters = url.Values{}
+	l.filter(cmd, "limit", "number", "how many to list: 50 by default, up to 200")
+	l.filter(cmd, "before", "id", "only those older than this one")
+}
+
+// filter adds a flag that becomes the query parameter of its name.
+func (l *listing[T]) filter(cmd *cobra.Command, flag, kind, usage string, choices ...string) {
+	if len(choices) > 0 {
+		usage += ": " + strings.Join(choices, ", ")
+	}
+	cmd.Flags().Var(&value{kind: kind, set: func(text string) error {
+		l.filters.Set(strings.ReplaceAll(flag, "-", "_"), strings.ToLower(text))
+		return nil
+	}}, flag, usage)
+	ignoreEnvironment(cmd.Flags(), flag)
+	offerChoices(cmd, flag, choices...)
+}
+
+// command returns the command that lists a collection.
+func (l *listing[T]) command(c collection, example string) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "list", Short: "List them, newest first", Example: "  krawl " + c.name + " list " + example, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return l.print(cmd.Context(), c.remote, c.path) },
+	}
+	l.declare(cmd)
+	return cmd
+}
+
+func (l *listing[T]) print(ctx context.Context, r *remote, path string) error {
+	_, err := tell(ctx, r, http.MethodGet, path+"?"+l.filters.Encode(), nil, func(page store.Page[T]) error {
+		err := show(r.world.Stdout, false, page.Items, l.header, l.cells)
+		if n := len(page.Items); n == 0 {
+			fmt.Fprintln(r.world.Stderr, l.empty)
+		} else if page.HasMore {
+			fmt.Fprintf(r.world.Stderr, "These are the first %d. For more, add --before %s\n", n, l.cells(page.Items[n-1])[0])
+		}
+		return err
+	})
+	return err
+}
