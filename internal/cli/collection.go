@@ -49,6 +49,20 @@ func (c collection) byID(name, short string, run func(ctx context.Context, path 
 	}
 }
 
+// action is a request to the path of one id, with suffix added.
+type action struct {
+	method, suffix string
+	body           any
+}
+
+// act returns a command that takes one id, makes one call, and prints its answer.
+func act[T any](c collection, name, short string, a action, describe func(T) error) *cobra.Command {
+	return c.byID(name, short, func(ctx context.Context, path string) error {
+		_, err := tell(ctx, c.remote, a.method, path+a.suffix, a.body, describe)
+		return err
+	})
+}
+
 // complete offers a shell the newest ids.
 func (c collection) complete(cmd *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
 	var page store.Page[struct{ ID, Query, Event string }]

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 
@@ -21,15 +20,9 @@ func deliveriesCommand(world World) *cobra.Command {
 	for _, owner := range []string{"task", "lookout", "endpoint"} {
 		table.filter(list, owner+"-id", "id", "only this "+owner+"'s")
 	}
-	act := func(method, action string) func(context.Context, string) error {
-		return func(ctx context.Context, path string) error {
-			_, err := tell(ctx, c.remote, method, path+action, nil, c.showDelivery)
-			return err
-		}
-	}
 	return c.command("List, inspect and replay a server's webhook deliveries", list,
-		c.byID("get", "Show a delivery's body and attempts", act(http.MethodGet, "")),
-		c.byID("replay", "Send a delivery again", act(http.MethodPost, "/replay")))
+		act(c, "get", "Show a delivery's body and attempts", action{method: http.MethodGet}, c.showDelivery),
+		act(c, "replay", "Send a delivery again", action{method: http.MethodPost, suffix: "/replay"}, c.showDelivery))
 }
 
 func (r *remote) showDelivery(d delivery.Delivery) error {

@@ -18,21 +18,16 @@ func lookoutsCommand(world World) *cobra.Command {
 	c := collection{&remote{world: world}, "lookouts", "/lookouts"}
 	table := &listing[client.Lookout]{header: "ID\tSTATE\tSCHEDULE\tNEXT RUN\tQUERY", empty: `There are none. Make one with: krawl lookouts create "QUESTION" --url URL`,
 		cells: func(l client.Lookout) []any { return []any{l.ID, lookoutState(l), l.Schedule, l.NextRun, l.Query} }}
-	setActive := func(active bool) func(context.Context, string) error {
-		return func(ctx context.Context, path string) error {
-			return c.showLookout(ctx, http.MethodPatch, path, map[string]bool{"active": active})
-		}
+	setActive := func(active bool) action {
+		return action{method: http.MethodPatch, body: map[string]bool{"active": active}}
 	}
 	return c.command("List, make, run and pause a server's lookouts", table.command(c, "--json"), createLookoutCommand(c),
-		c.byID("get", "Show a lookout", func(ctx context.Context, path string) error { return c.showLookout(ctx, http.MethodGet, path, nil) }),
+		act(c, "get", "Show a lookout", action{method: http.MethodGet}, c.showLookout),
 		runLookoutCommand(c), runsCommand(c),
-		c.byID("pause", "Stop its schedule", setActive(false)),
-		c.byID("resume", "Start its schedule again", setActive(true)),
-		c.byID("delete", "Delete a lookout, and what it knows", func(ctx context.Context, path string) error {
-			_, err := tell(ctx, c.remote, http.MethodDelete, path, nil, func(struct{}) error {
-				_, err := fmt.Fprintln(world.Stdout, "Deleted.")
-				return err
-			})
+		act(c, "pause", "Stop its schedule", setActive(false), c.showLookout),
+		act(c, "resume", "Start its schedule again", setActive(true), c.showLookout),
+		act(c, "delete", "Delete a lookout, and what it knows", action{method: http.MethodDelete}, func(struct{}) error {
+			_, err := fmt.Fprintln(world.Stdout, "Deleted.")
 			return err
 		}))
 }
@@ -44,14 +39,11 @@ func lookoutState(l client.Lookout) string {
 	return outcome("active", l.LastError)
 }
 
-func (r *remote) showLookout(ctx context.Context, method, path string, in any) error {
-	_, err := tell(ctx, r, method, path, in, func(l client.Lookout) error {
-		return showFields(r.world.Stdout, "ID", l.ID, "State", lookoutState(l), "Query", l.Query, "Pages", strings.Join(l.URLs, " "),
-			"Schedule", l.Schedule+" ("+l.Timezone+")", "Last run", l.LastRun, "Next run", l.NextRun, "Last result", l.LastResultID,
-			"Webhook", delivery.Target{URL: l.WebhookURL, Format: l.WebhookFormat}.Shown(), "Webhook secret", l.WebhookSecret,
-			"Warning", l.WebhookWarning, "Feed", strings.TrimRight(r.url, "/")+l.FeedURL)
-	})
-	return err
+func (r *remote) showLookout(l client.Lookout) error {
+	return showFields(r.world.Stdout, "ID", l.ID, "State", lookoutState(l), "Query", l.Query, "Pages", strings.Join(l.URLs, " "),
+		"Schedule", l.Schedule+" ("+l.Timezone+")", "Last run", l.LastRun, "Next run", l.NextRun, "Last result", l.LastResultID,
+		"Webhook", delivery.Target{URL: l.WebhookURL, Format: l.WebhookFormat}.Shown(), "Webhook secret", l.WebhookSecret,
+		"Warning", l.WebhookWarning, "Feed", strings.TrimRight(r.url, "/")+l.FeedURL)
 }
 
 func createLookoutCommand(c collection) *cobra.Command {
@@ -61,7 +53,8 @@ func createLookoutCommand(c collection) *cobra.Command {
 		Example: `  krawl lookouts create "What does the Pro plan cost?" --url https://example.com/pricing --schedule hourly`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Query = strings.Join(args, " ")
-			return c.showLookout(cmd.Context(), http.MethodPost, c.path, request)
+			_, err := tell(cmd.Context(), c.remote, http.MethodPost, c.path, request, c.showLookout)
+			return err
 		},
 	}
 	declareRequest(cmd, &request.Request)

@@ -21,25 +21,20 @@ func tasksCommand(world World) *cobra.Command {
 	list := table.command(c, "--status failed")
 	table.filter(list, "status", "status", "only those that are", "queued", "running", "completed", "failed", "cancelled")
 
-	describe := func(t client.Task) error {
-		return showFields(world.Stdout, "ID", t.ID, "Status", outcome(t.Status, t.Error), "Query", t.Query, "Detail", t.Detail, "Steps", t.StepsCompleted,
-			"Result", t.ResultID, "Created", t.CreatedAt, "Finished", t.FinishedAt, "Webhook secret", t.WebhookSecret, "Warning", t.WebhookWarning)
-	}
-	return c.command("List, start, follow and cancel a server's tasks", list, createTaskCommand(c, describe),
-		c.byID("get", "Show a task", func(ctx context.Context, task string) error {
-			_, err := tell(ctx, c.remote, http.MethodGet, task, nil, describe)
-			return err
-		}),
+	return c.command("List, start, follow and cancel a server's tasks", list, createTaskCommand(c),
+		act(c, "get", "Show a task", action{method: http.MethodGet}, c.showTask),
 		c.byID("wait", "Wait for a task, and print its report; exit with 1 if it has none", func(ctx context.Context, task string) error {
 			return c.report(ctx, path.Base(task))
 		}),
-		c.byID("cancel", "Stop a task", func(ctx context.Context, task string) error {
-			_, err := tell(ctx, c.remote, http.MethodPost, task+"/cancel", nil, describe)
-			return err
-		}))
+		act(c, "cancel", "Stop a task", action{method: http.MethodPost, suffix: "/cancel"}, c.showTask))
 }
 
-func createTaskCommand(c collection, describe func(client.Task) error) *cobra.Command {
+func (r *remote) showTask(t client.Task) error {
+	return showFields(r.world.Stdout, "ID", t.ID, "Status", outcome(t.Status, t.Error), "Query", t.Query, "Detail", t.Detail, "Steps", t.StepsCompleted,
+		"Result", t.ResultID, "Created", t.CreatedAt, "Finished", t.FinishedAt, "Webhook secret", t.WebhookSecret, "Warning", t.WebhookWarning)
+}
+
+func createTaskCommand(c collection) *cobra.Command {
 	var request client.Request
 	var wait bool
 	cmd := &cobra.Command{
@@ -56,7 +51,7 @@ func createTaskCommand(c collection, describe func(client.Task) error) *cobra.Co
 				}
 				return c.report(cmd.Context(), task.ID)
 			}
-			task, err := tell(cmd.Context(), c.remote, http.MethodPost, "/research/async", request, describe)
+			task, err := tell(cmd.Context(), c.remote, http.MethodPost, "/research/async", request, c.showTask)
 			return cmp.Or(err, failureOf(task))
 		},
 	}
