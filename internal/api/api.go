@@ -20,13 +20,20 @@ import (
 	"krawl/internal/version"
 )
 
+// The paths that the guards treat in ways of their own.
+const (
+	billingPath = "/billing/webhook"
+	mcpPath     = "/mcp"
+	metricsPath = "/metrics"
+)
+
 // Services are what the routes call.
 type Services struct {
 	Accounts   *account.Service
 	Tasks      *task.Service
 	Lookouts   *lookout.Service
 	Deliveries *delivery.Service
-	// Metrics, MCP and Dashboard are doors that share this one's port, log and guards.
+	// Metrics, MCP and Dashboard are doors that share this one's port, log, guards and body limit.
 	Metrics, MCP, Dashboard http.Handler
 	// Ready says why the server cannot take work yet, or nil.
 	Ready func() error
@@ -47,18 +54,20 @@ func New(services Services) http.Handler {
 	openAPIRoute(mux)
 	mux.Handle("POST "+mcpPath, oneMessage(services.MCP))
 	routes := s.admit(readBody(knownRoutes(mux)))
-	return s.observe(s.guardOpen(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	doors := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if path := r.URL.Path; path == "/" || path == "/ui" || strings.HasPrefix(path, "/ui/") {
 			services.Dashboard.ServeHTTP(w, r) // which signs its users in
 		} else {
 			routes.ServeHTTP(w, r)
 		}
-	})))
+	})
+	return http.MaxBytesHandler(s.observe(s.guardOpen(doors)), maxBody)
 }
 
 func newServer(services Services, mux *http.ServeMux) *server {
 	config := huma.DefaultConfig("Krawl", version.Number)
 	config.CreateHooks, config.OpenAPIPath, config.DocsPath, config.SchemasPath = nil, "", "", ""
+	config.Components.Schemas = huma.NewMapRegistry(schemaPrefix, schemaName)
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[chrono.Time](), reflect.TypeFor[timestamp]())
 	s := &server{Services: services, huma: humago.New(mux, config)}
 	s.healthRoutes()
@@ -71,56 +80,4 @@ func newServer(services Services, mux *http.ServeMux) *server {
 	s.deliveryRoutes()
 	s.accountRoutes()
 	return s
-}
-
-// untilStop returns a context for an answer that is held, which must not hold up a stop.
-func (s *server) untilStop(ctx context.Context) (context.Context, func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	forget := context.AfterFunc(s.Stopping, cancel)
-	return ctx, func() {
-		forget()
-		cancel()
-	}
-}
-
-// operation describes a route.
-type operation struct {
-	id, method, path, summary string
-	status                    int // of a success
-}
-
-// handle registers a route whose handler sets headers, or writes other than JSON.
-func handle[In, Out any](s *server, op operation, handler func(ctx context.Context, account string, in *In) (*Out, error)) {
-	huma.Register(s.huma, huma.Operation{
-		OperationID: op.id, Method: op.method, Path: op.path, Summary: op.summary, DefaultStatus: op.status,
-		MaxBodyBytes: -1, BodyReadTimeout: -1, // readBody has done both
-	}, func(ctx context.Context, in *In) (*Out, error) {
-		out, err := handler(ctx, account.Of(ctx), in)
-		if err != nil {
-			return nil, s.explain(ctx, err)
-		}
-		return out, nil
-	})
-}
-
-// route registers a route that answers with one JSON value.
-func route[In, Out any](s *server, op operation, handler func(ctx context.Context, account string, in *In) (Out, error)) {
-	handle(s, op, func(ctx context.Context, account string, in *In) (*body[Out], error) {
-		out, err := handler(ctx, account, in)
-		return &body[Out]{out}, err
-	})
-}
-
-// body is a request or an answer that is only its JSON.
-type body[T any] struct{ Body T }
-
-// byID is a request that names a resource.
-type byID struct {
-	ID string `path:"id"`
-}
-
-// change is a request that names a resource, and has a body.
-type change[T any] struct {
-	ID   string `path:"id"`
-	Body T
 }

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"context"
 	"net/url"
 	"strconv"
 	"strings"
@@ -23,13 +22,16 @@ type taskView struct {
 }
 
 func (s *site) taskRoutes() {
-	s.route("GET /{$}", func(v *visit) error {
-		home, err := v.home()
-		if err != nil {
-			return err
-		}
-		return v.render(home)
-	})
+	// A refused question is shown at /ui/tasks, so the links to its other pages lead there.
+	for _, path := range []string{"/{$}", "/ui/tasks"} {
+		s.route("GET "+path, func(v *visit) error {
+			home, err := v.home()
+			if err != nil {
+				return err
+			}
+			return v.render(home)
+		})
+	}
 
 	s.route("POST /ui/tasks", func(v *visit) error {
 		accepted, refusal := s.Tasks.Submit(v.ctx, v.account, requestOf(v.r.PostForm))
@@ -89,9 +91,8 @@ func (v *visit) steps() error {
 	if _, err := v.Tasks.Get(v.account, v.id); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithCancel(v.ctx)
-	defer cancel()
-	defer context.AfterFunc(v.Stopping, cancel)()
+	ctx, release := sse.Hold(v.ctx, v.Stopping)
+	defer release()
 	after, _ := strconv.Atoi(v.r.Header.Get("Last-Event-ID"))
 	out := sse.Open(v.w, after)
 	defer out.Close()
