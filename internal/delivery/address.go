@@ -82,7 +82,7 @@ func (t Target) chat() *chat.Service { return chat.Services[t.Format] }
 // Shown returns t's URL without its secrets: a password, or a chat service's path.
 func (t Target) Shown() string {
 	switch u, err := url.Parse(t.URL); {
-	case err != nil:
+	case err != nil, t.URL == "":
 	case t.chat() != nil:
 		return u.Scheme + "://" + u.Host + "/…"
 	case u.User != nil:

@@ -168,7 +168,7 @@ func (l *lane) launch(ctx context.Context) (time.Duration, error) {
 		if len(l.busy) > 0 {
 			return linger, nil
 		}
-		room, order = 1, `created_at`
+		room, order = 1, probeOrder(e.Health.ConsecutiveFailures)
 	} else if interval, _ := e.spacing(); interval > 0 {
 		room = 1
 	}

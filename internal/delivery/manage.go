@@ -33,7 +33,7 @@ type Registered struct {
 // Register makes an endpoint ahead of its first use.
 func (s *Service) Register(ctx context.Context, account string, r Registration) (made Registered, err error) {
 	if err := s.CheckURL(ctx, "url", r.URL); err != nil {
-		return made, err
+		return store.Refuse[Registered](ctx, s.db, err)
 	}
 	a, err := parseAddress(r.URL)
 	if err != nil {

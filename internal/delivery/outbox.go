@@ -31,7 +31,12 @@ const (
 // Emit puts an event in the outbox, giving it its id and its time. It
 // goes out if, and only if, tx commits.
 func (s *Service) Emit(tx *store.Tx, account string, to Target, event webhook.Event) error {
-	e, a, _, err := s.resolve(tx, account, to.URL)
+	e, a, remade, err := s.resolve(tx, account, to.URL)
+	if err == nil && remade != "" {
+		// Bind made one when the work was accepted, and nobody has this one's secret.
+		e.Enabled = false
+		err = s.disable(tx, e.ID, "It was deleted while a task or lookout still used it, and has a new secret.")
+	}
 	if err == nil {
 		_, err = s.enqueue(tx, account, e, Target{a.full, to.Format}, event)
 	}
@@ -40,12 +45,11 @@ func (s *Service) Emit(tx *store.Tx, account string, to Target, event webhook.Ev
 
 func (s *Service) enqueue(tx *store.Tx, account string, e endpoint, to Target, event webhook.Event) (id string, err error) {
 	event.EventID, event.Timestamp = store.NewID(), tx.Now.Std()
-	payload, err := event.MarshalJSON()
-	if err != nil {
-		return "", err
-	}
+	var payload []byte
 	if service := to.chat(); service != nil {
 		payload = service.Message(event)
+	} else if payload, err = event.MarshalJSON(); err != nil {
+		return "", err
 	}
 	place := finalPlace
 	if event.Type == webhook.Started || event.Type == webhook.Progress {

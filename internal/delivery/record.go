@@ -14,8 +14,8 @@ import (
 
 const (
 	// After probeAfter failures in a row an endpoint counts as dead. It then gets
-	// one event at a time, the oldest that is due, with a pause that doubles from
-	// firstPause to longestPause. The rest wait without using up attempts.
+	// one event at a time, with a pause that doubles from firstPause to
+	// longestPause. The rest wait without using up attempts.
 	probeAfter   = 16
 	firstPause   = 250 * time.Millisecond
 	longestPause = 30 * time.Second
@@ -31,6 +31,15 @@ func allSucceeded(outcomes []outcome) bool {
 // its backlog. With no retries it is not: each event is sent once, at once.
 func (s *Service) probing(failures int) bool {
 	return failures >= probeAfter && len(s.config.Retries) > 0
+}
+
+// probeOrder takes turns between the oldest event, so that schedules come to
+// their end, and the freshest, which may be for a URL under the endpoint that works.
+func probeOrder(failures int) string {
+	if failures%2 == 0 {
+		return `created_at`
+	}
+	return `tries, id DESC`
 }
 
 // pause is the time between probes. A short schedule shortens it, since its
@@ -58,17 +67,19 @@ func (l *lane) record(ctx context.Context) error {
 		delete(l.busy, o.key())
 		if l.config.Metrics.Attempted(o.succeeded()); !o.succeeded() {
 			// The error may quote the receiver, so it stays in the delivery log.
-			l.log.Warn("a delivery attempt failed", "delivery_id", o.id, "endpoint_id", l.endpointID, "status_code", o.status)
+			l.log.Warn("a delivery attempt failed", "delivery_id", o.id, "endpoint_id", l.endpointID, "status_code", o.status, "cause", o.cause)
 		}
 	}
 	l.finished = l.finished[:0]
 	return err
 }
 
+// unchanged matches the delivery with an id, if it is still pending after so many tries.
+const unchanged = `id = $3 AND status = 'pending' AND tries = $4`
+
 // settle gives deliveries what follows from their attempts. One that was failed,
 // skipped or tried by another node meanwhile stays so, unless it arrived.
 func (l *lane) settle(tx *store.Tx, outcomes []outcome) (err error) {
-	const unchanged = `id = $3 AND status = 'pending' AND tries = $4`
 	var arrived []any
 	var runs []string
 	for _, o := range outcomes {
@@ -76,7 +87,7 @@ func (l *lane) settle(tx *store.Tx, outcomes []outcome) (err error) {
 		case o.succeeded():
 			arrived = append(arrived, o.id)
 		case o.hopeless() || o.tries >= len(l.config.Retries):
-			err = l.end(tx, Failed, unchanged, o.id, o.tries)
+			err = l.giveUp(tx, o)
 		default:
 			// Jitter only lengthens a wait, so that attempts never come faster than the schedule.
 			wait := max(l.config.Retries[o.tries], o.retryAfter)
@@ -96,6 +107,18 @@ func (l *lane) settle(tx *store.Tx, outcomes []outcome) (err error) {
 		}
 	}
 	return l.arrange(tx, runs...)
+}
+
+// giveUp fails a delivery, unless its last attempt is the one that has it skipped.
+func (l *lane) giveUp(tx *store.Tx, o outcome) error {
+	err := tx.Exec(`UPDATE deliveries SET tries = $1, next_attempt_at = $2 WHERE `+unchanged, o.tries+1, tx.Now, o.id, o.tries)
+	if err == nil && o.run != nil {
+		err = l.arrange(tx, *o.run)
+	}
+	if err != nil {
+		return err
+	}
+	return l.end(tx, Failed, unchanged, o.id, o.tries+1)
 }
 
 // logAttempts leaves out those whose delivery was pruned while they were under way.
@@ -135,9 +158,11 @@ func (l *lane) recordHealth(tx *store.Tx) error {
 		}
 		h.LastFailureAt, h.LastError = tx.Now, &o.err
 		if l.probing(h.ConsecutiveFailures) {
-			e.pausedUntil = tx.Now.Add(max(l.pause(h.ConsecutiveFailures), o.retryAfter))
-		} else if o.chat() != nil && o.retryAfter > 0 {
-			e.pausedUntil = tx.Now.Add(o.retryAfter) // its limit is on the channel, not the message
+			e.pausedUntil = tx.Now.Add(l.pause(h.ConsecutiveFailures))
+		}
+		// A chat service's limit is on the channel, not the message.
+		if o.retryAfter > 0 && (o.chat() != nil || l.probing(h.ConsecutiveFailures) && isOwnURL(o.URL, e.pattern)) {
+			e.pausedUntil = max(e.pausedUntil, tx.Now.Add(o.retryAfter))
 		}
 		if o.gone() && isOwnURL(o.URL, e.pattern) {
 			gone = o.status

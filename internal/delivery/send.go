@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
+	"net"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
 	"krawl/internal/chrono"
+	"krawl/internal/store"
 )
 
 const (
@@ -33,6 +33,7 @@ type outcome struct {
 	duration   time.Duration
 	status     int    // 0 if there was no answer
 	err        string // empty for a success
+	cause      string // of there being no answer, if that can be told without quoting the receiver
 	response   string
 	retryAfter time.Duration
 }
@@ -75,9 +76,13 @@ func (s *Service) send(ctx context.Context, d due, c credentials) (o outcome) {
 	response, err := s.transport.RoundTrip(request)
 	if errors.Is(err, context.DeadlineExceeded) {
 		o.err = fmt.Sprintf("timeout: no answer within %s", chrono.FormatDuration(s.config.Timeout))
+		o.cause = o.err
 		return o
 	} else if err != nil {
 		o.err = asText(err.Error())
+		if op, ok := errors.AsType[*net.OpError](err); ok {
+			o.cause = op.Err.Error()
+		}
 		return o
 	}
 	defer response.Body.Close()
@@ -97,22 +102,10 @@ func (s *Service) send(ctx context.Context, d due, c credentials) (o outcome) {
 	if location := response.Header.Get("Location"); o.status/100 == 3 && location != "" {
 		o.err += "; redirects are not followed, and the new location is " + asText(location)
 	}
-	o.retryAfter = parseRetryAfter(response.Header.Get("Retry-After"), s.db.Clock())
+	wait, _ := chrono.RetryAfter(response.Header.Get("Retry-After"), s.db.Clock())
+	o.retryAfter = min(wait, maxRetryAfter)
 	return o
 }
 
 // asText makes a receiver's bytes fit for a text column of any database.
-func asText(s string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(s[:min(len(s), keptResponse)], "\uFFFD"), "\x00", "\uFFFD")
-}
-
-// parseRetryAfter reads seconds, with a fraction or not, or a date. Nonsense is no wait.
-func parseRetryAfter(value string, now time.Time) time.Duration {
-	seconds, err := strconv.ParseFloat(value, 64)
-	if date, dateErr := http.ParseTime(value); dateErr == nil {
-		seconds = date.Sub(now).Seconds()
-	} else if err != nil || math.IsNaN(seconds) || math.IsInf(seconds, 0) {
-		return 0
-	}
-	return time.Duration(min(max(seconds, 0), maxRetryAfter.Seconds()) * float64(time.Second))
-}
+func asText(s string) string { return store.Text(s[:min(len(s), keptResponse)]) }

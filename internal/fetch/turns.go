@@ -7,10 +7,11 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"krawl/internal/chrono"
 )
 
 // maxHoldBack bounds how long a Retry-After delays a host's other pages, since a run waits for them.
@@ -104,13 +105,7 @@ func (t *turns) heed(response *http.Response) {
 	if response.StatusCode != http.StatusTooManyRequests && response.StatusCode != http.StatusServiceUnavailable {
 		return
 	}
-	var delay time.Duration
-	value := response.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
-		delay = time.Duration(seconds) * time.Second
-	} else if date, err := http.ParseTime(value); err == nil {
-		delay = time.Until(date)
-	}
+	delay, _ := chrono.RetryAfter(response.Header.Get("Retry-After"), time.Now())
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if q, until := t.queueOf(response.Request.URL), time.Now().Add(min(delay, maxHoldBack)); until.After(q.next) {
