@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"net/http"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 )
 
 // says runs a command that must exit with code, and returns what it printed: on stdout if it worked.
@@ -87,4 +89,27 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 	contains(t, strings.Join(seen, ","), "lookouts runs", "completion fish", "keys revoke")
 	contains(t, s.says(0, "completion", "bash"), "__start_krawl")
 	contains(t, s.says(0, "version"), "krawl 0.")
+}
+
+func TestEndpointCommandsRecoverFromA410(t *testing.T) {
+	t.Parallel()
+	s, hook := start(t), newReceiver(t)
+	s.env = map[string]string{"KRAWL_SERVER": s.url}
+	hook.answer(http.StatusGone)
+	id := s.register("url", hook.URL).ID
+	contains(t, s.says(0, "endpoints", "test", id), "Queued event")
+	s.attempted(hook.next().EventID, 1)
+	contains(t, s.says(0, "endpoints"), id, "disabled")
+	contains(t, s.says(0, "endpoints", "get", id), "410")
+	contains(t, s.says(0, "deliveries", "get", s.ping(id)), "krawl endpoints get "+id)
+	contains(t, s.says(1, "endpoints", "replay", id), "krawl endpoints enable")
+
+	hook.answer(http.StatusOK)
+	s.clock.advance(2 * time.Hour)
+	contains(t, s.says(0, "endpoints", "enable", id), "enabled")
+	contains(t, s.says(0, "endpoints", "replay", id, "--since", "1h"), ": 0")
+	contains(t, s.says(0, "endpoints", "replay", id), ": 2")
+	s.drained()
+	equal(t, "delivered", len(s.deliveries("status=delivered")), 2)
+	contains(t, s.says(0, "endpoints", "disable", id), "by hand")
 }

@@ -87,3 +87,19 @@ func TestRateLimit(t *testing.T) {
 	s.do("PATCH /webhooks/endpoints/"+e.ID, `{"rate_limit": null}`).is(http.StatusOK)
 	equal(t, "with no limit", s.attempted(last, 1).Status, "delivered")
 }
+
+func TestAFailingURLDoesNotStarveTheOthersOfItsEndpoint(t *testing.T) { // D1
+	t.Parallel()
+	s, hook := start(t, "--webhook-retries", "1h"), newReceiver(t)
+	hook.handle(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.RawQuery == "bad" {
+			w.Header().Set("Retry-After", "600")
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+	})
+	e := s.register("url", hook.URL)
+	many(100, func(int) { s.ended(s.ask(hook.URL + "?bad").ID) })
+	eventually(t, "it counts as dead", func() bool { return s.endpoint(e.ID).Health.Failures >= 16 })
+	good := s.ask(hook.URL + "?good")
+	eventually(t, "the good one arrives", func() bool { return len(s.deliveries("status=delivered&task_id="+good.ID)) == 1 })
+}

@@ -61,7 +61,7 @@ func New(services Services) http.Handler {
 			routes.ServeHTTP(w, r)
 		}
 	})
-	return http.MaxBytesHandler(s.observe(s.guardOpen(doors)), maxBody)
+	return limitBody(s.observe(s.guardOpen(doors)))
 }
 
 func newServer(services Services, mux *http.ServeMux) *server {

@@ -15,7 +15,8 @@ import (
 )
 
 // creating lists the operations that honour an Idempotency-Key.
-var creating = []string{"start-research", "stream-research", "start-batch", "create-lookout", "run-lookout", "create-endpoint", "rotate-secret", "test-endpoint", "rotate-feed"}
+var creating = []string{"start-research", "stream-research", "start-batch", "create-lookout", "run-lookout", "create-endpoint", "rotate-secret", "test-endpoint", "rotate-feed",
+	"replay-delivery", "replay-endpoint"}
 
 var requestExamples = map[string]string{
 	"start-research":  `{"query": "How is a webhook signed?", "webhook_url": "https://example.com/hooks/krawl", "metadata": {"ticket": 42}}`,

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -89,12 +90,20 @@ func newProblem(status int, _ string, causes ...error) huma.StatusError {
 	return internal()
 }
 
+var notWhole = regexp.MustCompile(`cannot unmarshal number .* \S*\.(\w+) of type int`)
+
 // reword turns huma's commonest complaints into a cause and a remedy.
 func reword(detail *huma.ErrorDetail) fieldError {
 	f := fieldError{Location: detail.Location, Message: detail.Message}
 	var missing string
 	if f.Message == "unexpected property" {
 		f.Message = "this field is unknown; check its spelling, or leave it out"
+	} else if match := notWhole.FindStringSubmatch(f.Message); match != nil {
+		f = fieldError{Location: "body." + match[1], Message: "it must be a small whole number, with no decimal point"}
+	} else if f.Message == "invalid float" || f.Message == "invalid integer" {
+		f.Message = "it must be a plain number, such as 30"
+	} else if strings.Contains(f.Message, "RFC 3339") {
+		f.Message = "it must be a time such as 2025-01-15T10:05:32Z"
 	} else if _, err := fmt.Sscanf(f.Message, "expected required property %s to be present", &missing); err == nil {
 		f = fieldError{Location: f.Location + "." + missing, Message: "this field is required"}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -16,6 +17,25 @@ const maxBody = 1 << 20
 
 var errTooLarge = &problem{status: http.StatusRequestEntityTooLarge, Code: "too_large",
 	Detail: "The body is larger than the limit of 1 MiB; send less."}
+
+// A client that sends its whole body before it reads would see a broken pipe in
+// place of a refusal. So much more of the body is let pass, for at most so long.
+const (
+	maxDrained    = 256 << 20
+	drainPatience = 500 * time.Millisecond
+)
+
+// limitBody holds every request to maxBody.
+func limitBody(next http.Handler) http.Handler {
+	limited := http.MaxBytesHandler(next, maxBody)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		limited.ServeHTTP(w, r)
+		if (r.ContentLength > maxBody || r.ContentLength < 0) && r.Header.Get("Expect") == "" {
+			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(drainPatience))
+			_, _ = io.CopyN(io.Discard, r.Body, maxDrained)
+		}
+	})
+}
 
 // readBody reads a request's body whole, and marks it as JSON
 // whatever it was labelled, because curl -d labels it as a form.

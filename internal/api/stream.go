@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"krawl/internal/delivery"
 	"krawl/internal/research"
 	"krawl/internal/sse"
 	"krawl/internal/task"
@@ -16,7 +17,8 @@ import (
 // The data of a task's server-sent events.
 type (
 	sessionData struct {
-		SessionID string `json:"session_id"`
+		SessionID        string `json:"session_id"`
+		delivery.Binding        // only for the call that made the task
 	}
 	planData struct {
 		Queries []string `json:"queries"`
@@ -50,19 +52,19 @@ func (s *server) streamRoutes() {
 		func(ctx context.Context, account string, in *body[task.Request]) (*huma.StreamResponse, error) {
 			accepted, err := s.Tasks.Submit(ctx, account, in.Body)
 			noteMade(ctx, "run_id", accepted.ID)
-			return s.stream(account, accepted.Task, 0), err
+			return s.stream(account, accepted, 0), err
 		})
 
 	handle(s, operation{"stream-task", http.MethodGet, "/tasks/{id}/events", "Follow a task as server-sent events", http.StatusOK},
 		func(_ context.Context, account string, in *followTask) (*huma.StreamResponse, error) {
 			t, err := s.Tasks.Get(account, in.ID)
-			return s.stream(account, t, in.LastEventID), err
+			return s.stream(account, task.Accepted{Task: t}, in.LastEventID), err
 		})
 }
 
 // stream tells a task's story from what is stored, so it reads the same, under
 // the same ids, on any node and at any time. The task does not depend on it.
-func (s *server) stream(account string, t task.Task, after int) *huma.StreamResponse {
+func (s *server) stream(account string, t task.Accepted, after int) *huma.StreamResponse {
 	return &huma.StreamResponse{Body: func(h huma.Context) {
 		ctx, release := sse.Hold(h.Context(), s.Stopping)
 		defer release()
@@ -72,6 +74,7 @@ func (s *server) stream(account string, t task.Task, after int) *huma.StreamResp
 		_, w := humago.Unwrap(h)
 		out := sse.Open(w, after)
 		defer out.Close()
+		out.Send("session", sessionData{t.ID, t.Binding})
 		if err := s.tellTask(ctx, out, account, t.ID); err != nil && ctx.Err() == nil {
 			s.Log.Warn("a stream ended early", "request_id", callOf(ctx).id, "error", err)
 		}
@@ -79,7 +82,6 @@ func (s *server) stream(account string, t task.Task, after int) *huma.StreamResp
 }
 
 func (s *server) tellTask(ctx context.Context, out *sse.Stream, account, id string) error {
-	out.Send("session", sessionData{id})
 	t, err := s.Tasks.Follow(ctx, account, id, func(step research.Step) {
 		switch {
 		case step.Kind == research.StepPlan:

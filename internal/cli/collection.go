@@ -65,14 +65,14 @@ func act[T any](c collection, name, short string, a action, describe func(T) err
 
 // complete offers a shell the newest ids.
 func (c collection) complete(cmd *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	var page store.Page[struct{ ID, Query, Event string }]
+	var page store.Page[struct{ ID, Query, Event, URL string }]
 	if len(args) == 0 && applyEnvironment(cmd.Flags(), c.world.Getenv) == nil {
 		server := c.client()
 		server.Retries = 0
 		_ = server.Do(cmd.Context(), http.MethodGet, c.path, nil, &page) // with no server there is nothing to offer
 	}
 	for _, item := range page.Items {
-		ids = append(ids, cobra.CompletionWithDesc(item.ID, cell(cmp.Or(item.Query, item.Event))))
+		ids = append(ids, cobra.CompletionWithDesc(item.ID, cell(cmp.Or(item.Query, item.Event, item.URL))))
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }

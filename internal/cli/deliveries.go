@@ -22,13 +22,18 @@ func deliveriesCommand(world World) *cobra.Command {
 	}
 	return c.command("List, inspect and replay a server's webhook deliveries", list,
 		act(c, "get", "Show a delivery's body and attempts", action{method: http.MethodGet}, c.showDelivery),
-		act(c, "replay", "Send a delivery again", action{method: http.MethodPost, suffix: "/replay"}, c.showDelivery))
+		act(c, "replay", "Send a delivery again", action{method: http.MethodPost, suffix: "/replay"}, func(d delivery.Delivery) error {
+			return showFields(world.Stdout, "Queued again", d.ID)
+		}))
 }
 
 func (r *remote) showDelivery(d delivery.Delivery) error {
 	out := r.world.Stdout
 	err := showFields(out, "ID", d.ID, "Event", d.Event, "Status", d.Status, "URL", d.URL, "Endpoint", d.EndpointID,
 		"Next attempt", d.NextAttemptAt.Std(), "Body", string(d.Payload))
+	if err == nil && len(d.Attempts) == 0 && d.Status == delivery.Failed {
+		_, err = fmt.Fprintf(out, "\nIt was not sent, since its endpoint was disabled or deleted; see krawl endpoints get %s\n", plain(d.EndpointID))
+	}
 	if err != nil || len(d.Attempts) == 0 {
 		return err
 	}

@@ -14,7 +14,6 @@ import (
 	"krawl/internal/change"
 	"krawl/internal/document"
 	"krawl/internal/fetch"
-	"krawl/internal/netguard"
 	"krawl/webhook"
 )
 
@@ -39,7 +38,7 @@ func diffCommand(world World) *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			reader := fetch.New(&netguard.Guard{Allow: allow, Flag: "--fetch-allow", Network: world.Network}, fetch.Config{})
+			reader := pageReader(world, allow, 0)
 			defer reader.Close()
 			var pages [2]*fetch.Page
 			for i, side := range []string{"old", "new"} {
@@ -60,7 +59,7 @@ func diffCommand(world World) *cobra.Command {
 	f := cmd.Flags()
 	f.BoolVar(&asJSON, "json", false, "print the diff of a lookout's event, with its changes, as JSON")
 	ignoreEnvironment(f, "json")
-	defineList(f, &allow, "fetch-allow", "ranges", addressRange, "private CIDR ranges that page reads may reach")
+	declareFetchAllow(f, &allow)
 	return cmd
 }
 

@@ -30,7 +30,7 @@ type researchSettings struct {
 
 func (s *researchSettings) declare(f *pflag.FlagSet) {
 	defineList(f, &s.docs, "docs", "folders", asIs, "folders of documents to search")
-	defineList(f, &s.fetchAllow, "fetch-allow", "ranges", addressRange, "private CIDR ranges that page reads may reach")
+	declareFetchAllow(f, &s.fetchAllow)
 	define(f, &s.fetchRate, "fetch-rate", "number", "4", requestRate, "page requests a second to one host; 0 is no limit")
 	defineList(f, &s.sources, "sources", "names", asIs,
 		"searched when a request names none; by default the docs, else the configured services, else the keyless ones")
@@ -39,6 +39,14 @@ func (s *researchSettings) declare(f *pflag.FlagSet) {
 	f.StringVar(&s.model.Model, "llm-model", "", "the model's name there")
 	f.StringVar(&s.model.Key, "llm-key", "", "that API's key, if it needs one")
 	define(f, &s.model.Context, "llm-context", "tokens", "8192", between(512, 100_000_000), "the model's window")
+}
+
+func declareFetchAllow(f *pflag.FlagSet, ranges *[]netip.Prefix) {
+	defineList(f, ranges, "fetch-allow", "ranges", addressRange, "private CIDR ranges that page reads may reach")
+}
+
+func pageReader(world World, allow []netip.Prefix, rate float64) *fetch.Reader {
+	return fetch.New(&netguard.Guard{Allow: allow, Flag: "--fetch-allow", Network: world.Network}, fetch.Config{Rate: rate})
 }
 
 func requestRate(text string) (float64, error) {
@@ -69,7 +77,6 @@ func (s *researchSettings) engine(world World, log *slog.Logger) (engine *resear
 			return nil, err
 		}
 	}
-	guard := &netguard.Guard{Allow: s.fetchAllow, Flag: "--fetch-allow", Network: world.Network}
-	engine.Reader = fetch.New(guard, fetch.Config{Rate: s.fetchRate})
+	engine.Reader = pageReader(world, s.fetchAllow, s.fetchRate)
 	return engine, nil
 }

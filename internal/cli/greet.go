@@ -38,6 +38,6 @@ func greet(w io.Writer, addr net.Addr, settings serveSettings, sources []string,
 			text.WriteString("Requests need an API key; krawl keys create makes one.\n")
 		}
 	}
-	fmt.Fprintf(&text, "Open the dashboard at %s/, or try:\n  curl %[1]s/research/async%s -d '{\"query\": \"How is a webhook signed?\"}'\n", localURL(addr), key)
+	fmt.Fprintf(&text, "Open the dashboard at %s/, or try:\n  curl %[1]s/research/async%s -d '{\"query\": \"YOUR QUESTION\"}'\n", localURL(addr), key)
 	_, _ = io.WriteString(w, text.String())
 }

@@ -4,11 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"net"
-	"net/http"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,9 +22,6 @@ import (
 	"krawl/internal/version"
 	"krawl/internal/web"
 )
-
-// stopLimit bounds an orderly stop. What is unfinished by then is resumed at the next start.
-const stopLimit = 20 * time.Second
 
 func serveCommand(world World) *cobra.Command {
 	var settings serveSettings
@@ -125,52 +118,4 @@ func ready(db *store.DB, engine *research.Engine) error {
 		return errors.New("the database does not answer")
 	}
 	return nil
-}
-
-// listenOn listens on addr, which must be loopback if the server is open.
-func listenOn(addr string, open bool) (net.Listener, error) {
-	resolved, err := net.ResolveTCPAddr("tcp", addr)
-	if err != nil {
-		return nil, fmt.Errorf("--addr must be a host and a port, such as 127.0.0.1:8080: %w", err)
-	}
-	if open && !resolved.IP.IsLoopback() {
-		return nil, fmt.Errorf("with no API key anyone who reaches %s could use this server, so it listens on loopback only; "+
-			"set a key with --api-key or KRAWL_API_KEY, or make one with krawl keys create", addr)
-	}
-	listener, err := net.ListenTCP("tcp", resolved)
-	if errors.Is(err, syscall.EADDRINUSE) {
-		return nil, fmt.Errorf("the address %s is already in use; stop the program that has that port, or choose another with --addr", addr)
-	} else if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --addr", err)
-	}
-	return listener, nil
-}
-
-// serveHTTP serves until ctx ends. It then lets open requests finish, beside
-// whatever else must stop.
-func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger, alsoStop func(context.Context) error) error {
-	server := &http.Server{
-		Handler:           handler,
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       30 * time.Second, // until the body has arrived, so a held answer is not cut
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	var err error
-	select {
-	case err = <-failed:
-	case <-ctx.Done():
-		log.Info("stopping")
-	}
-	limit, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopLimit)
-	defer cancel()
-	stopped := make(chan error, 1)
-	go func() { stopped <- alsoStop(limit) }()
-	if server.Shutdown(limit) != nil {
-		_ = server.Close() // a client that will not finish is no failure of ours
-	}
-	return errors.Join(err, <-stopped)
 }

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"math"
 	"net/netip"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -61,6 +62,7 @@ func (s *serveSettings) declare(f *pflag.FlagSet) {
 
 // check refuses settings that do not go together, and reads the plans file.
 func (s *serveSettings) check() (err error) {
+	s.accounts.APIKey = strings.TrimSpace(s.accounts.APIKey) // as a header's value is
 	if secret := s.deliveries.Secret; secret != "" {
 		if err := delivery.CheckSecret(secret); err != nil {
 			return fmt.Errorf("--webhook-secret: %w", err)

@@ -81,11 +81,12 @@ func parse(raw string) (*url.URL, error) {
 		return nil, fmt.Errorf("the URL is longer than the limit of %d bytes", MaxURL)
 	}
 	u, err := url.Parse(strings.TrimSpace(raw))
-	if err != nil {
-		return nil, fmt.Errorf("the URL cannot be read: %w", errors.Unwrap(err))
-	}
-	if u.Scheme != "http" && u.Scheme != "https" {
+	// The parser's own complaint may quote a secret.
+	switch scheme, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(raw)), "://"); {
+	case scheme != "http" && scheme != "https":
 		return nil, errors.New("the URL must start with https:// or http://")
+	case err != nil:
+		return nil, errors.New("the URL is malformed; check its host and port, and percent-encode any control character or lone %")
 	}
 	if u.Hostname() == "" {
 		return nil, errors.New("the URL has no host")
@@ -143,7 +144,7 @@ func (g *Guard) admit(scheme, host string, addr netip.Addr) error {
 		if host != addr.String() {
 			what = fmt.Sprintf("%s, at %s,", host, addr)
 		}
-		return &RefusedError{fmt.Sprintf("%s is not a public address; to reach it, start the server with %s %s",
+		return &RefusedError{fmt.Sprintf("%s is not a public address; to reach it, start Krawl with %s %s",
 			what, g.Flag, netip.PrefixFrom(addr, addr.BitLen()))}
 	case g.RequireTLS && scheme == "http":
 		return g.needsTLS(host)

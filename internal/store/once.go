@@ -61,18 +61,28 @@ func Once[T any](ctx context.Context, db *DB, create func(*Tx) (T, error)) (answ
 	return answer, err
 }
 
+// Refuse is Once for a request that was found invalid. If its key is known, it is
+// answered by that all the same, since the first may have passed when it came.
+func Refuse[T any](ctx context.Context, db *DB, refusal error) (answer T, err error) {
+	if ctx.Value(ticketKey{}) == nil {
+		return answer, refusal
+	}
+	return Once(ctx, db, func(*Tx) (T, error) { return answer, refusal })
+}
+
 func (tx *Tx) recall(id string, bodySum []byte, answer any) (found bool, err error) {
-	row, err := One(tx, func(r *[2][]byte) []any { return []any{&r[0], &r[1]} },
+	type ticket struct{ bodySum, answer []byte }
+	row, err := One(tx, func(t *ticket) []any { return []any{&t.bodySum, &t.answer} },
 		`SELECT body_sha256, answer FROM tickets WHERE id = $1 AND created_at > $2`, id, tx.Now.Add(-ticketLife))
 	if errors.Is(err, sql.ErrNoRows) {
 		return false, nil
 	} else if err != nil {
 		return false, err
 	}
-	if !bytes.Equal(row[0], bodySum) {
+	if !bytes.Equal(row.bodySum, bodySum) {
 		return false, fault.Conflict("This Idempotency-Key was used with another body in the last 24 hours; send that body, or a new key.")
 	}
-	data, err := tx.db.Unseal(id, row[1])
+	data, err := tx.db.Unseal(id, row.answer)
 	if err != nil {
 		return false, err
 	}

@@ -3,6 +3,8 @@ package store
 import (
 	"fmt"
 	"strings"
+
+	"github.com/google/uuid"
 )
 
 // Paging picks a part of a list that is ordered newest first.
@@ -30,7 +32,10 @@ func List[T any](q Querier, fields func(*T) []any, query, owner string, paging P
 	var text strings.Builder
 	text.WriteString(query)
 	args := []any{owner}
-	for _, filter := range append(filters, Filter{"id <", strings.ToLower(paging.Before)}) {
+	if id, err := uuid.Parse(paging.Before); err == nil {
+		paging.Before = id.String() // it has other spellings
+	}
+	for _, filter := range append(filters, Filter{"id <", paging.Before}) {
 		if filter.Value != "" {
 			args = append(args, filter.Value)
 			fmt.Fprintf(&text, " AND %s $%d", filter.Condition, len(args))

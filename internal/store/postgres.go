@@ -110,6 +110,9 @@ func (p *postgres) pool(size int) *sql.DB {
 	return pool
 }
 
+// shutDown is the SQLSTATE with which a stopping server ends its connections.
+const shutDown = "57P01"
+
 // postgresCode returns the SQLSTATE in err, or "".
 func postgresCode(err error) string {
 	if e, ok := errors.AsType[*pgconn.PgError](err); ok && len(e.Code) == 5 {

@@ -1,17 +1,12 @@
 package store
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"krawl/internal/chrono"
 	"krawl/internal/fault"
 )
 
@@ -69,21 +64,6 @@ func eachRow(ctx context.Context, from rowSource, query string, args []any, scan
 	return classify(rows.Err())
 }
 
-// storable replaces in text what PostgreSQL refuses, NUL and broken UTF-8, so
-// that both databases take the same values and hold the same.
-func storable(args []any) []any {
-	for i, arg := range args {
-		text, _ := arg.(string)
-		if pointer, _ := arg.(*string); pointer != nil {
-			text = *pointer
-		}
-		if !utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0 {
-			args[i] = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
-		}
-	}
-	return args
-}
-
 // All returns a T for each row. fields says where in a T each column goes.
 func All[T any](q Querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	items := []T{}
@@ -127,38 +107,6 @@ func OrNotFound(err error, thing string) error {
 		return fault.NotFound(thing)
 	}
 	return err
-}
-
-// Nullable returns nil for a zero value, which is NULL in SQL and null in JSON.
-func Nullable[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}
-
-// JSON encodes a value for a column or an answer. It leaves <, > and & alone, so
-// that a client's own JSON comes back as it was sent.
-func JSON(value any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
-}
-
-// Measure returns what reads a query's one number.
-func (db *DB) Measure(query string) func() (float64, error) {
-	return func() (float64, error) { return Value[float64](db, query) }
-}
-
-// MeasureAge returns what reads the seconds since the time that a query selects, or 0 for none.
-func (db *DB) MeasureAge(query string) func() (float64, error) {
-	return func() (float64, error) {
-		at, err := Value[chrono.Time](db, query)
-		return max(db.Now().Sub(cmp.Or(at, db.Now())), 0).Seconds(), err
-	}
 }
 
 // Tuples writes rows lists of columns placeholders each, counting from first: ($1, $2), ($3, $4).

@@ -84,10 +84,14 @@ func (db *DB) encrypt(ctx context.Context, key string) (err error) {
 			return err
 		}
 		for table, column := range sealedColumns {
-			rows, err := All(tx, func(r *[2][]byte) []any { return []any{&r[0], &r[1]} }, `SELECT id, `+column+` FROM `+table)
+			type row struct {
+				id     string
+				secret []byte
+			}
+			rows, err := All(tx, func(r *row) []any { return []any{&r.id, &r.secret} }, `SELECT id, `+column+` FROM `+table)
 			for i := 0; err == nil && i < len(rows); i++ {
-				id := string(rows[i][0])
-				err = tx.Exec(`UPDATE `+table+` SET `+column+` = $2 WHERE id = $1`, id, db.Seal(id, rows[i][1]))
+				id := rows[i].id
+				err = tx.Exec(`UPDATE `+table+` SET `+column+` = $2 WHERE id = $1`, id, db.Seal(id, rows[i].secret))
 			}
 			if err != nil {
 				return err

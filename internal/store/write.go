@@ -34,6 +34,9 @@ type write struct {
 // Writes that arrive together share one sync. So fn must be quick, must not wait
 // for anything but its Tx, and may be run again if a neighbour has to be undone.
 func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	w := &write{fn: fn, done: make(chan struct{})}
 	select {
 	case db.writes <- w:
@@ -85,6 +88,9 @@ func (g *group) takeIn() bool {
 func (g *group) commit() error {
 	for {
 		s, err := g.db.engine.begin(g.db.life)
+		if postgresCode(err) == shutDown { // the connection was left over from before a restart
+			s, err = g.db.engine.begin(g.db.life)
+		}
 		if err != nil {
 			for g.takeIn() {
 				continue // those who waited meanwhile are not made to wait as long again

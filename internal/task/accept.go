@@ -33,7 +33,7 @@ func (t Task) Busy() bool { return t.Error != nil && *t.Error == serverBusy }
 // event will be sent, whatever happens to this process.
 func (s *Service) Submit(ctx context.Context, account string, req Request) (accepted Accepted, err error) {
 	if err := s.Check(ctx, &req); err != nil {
-		return accepted, err
+		return store.Refuse[Accepted](ctx, s.db, err)
 	}
 	return store.Once(ctx, s.db, func(tx *store.Tx) (Accepted, error) {
 		tasks, err := s.accept(tx, account, nil, req)
@@ -65,10 +65,24 @@ func checkMetadata(raw json.RawMessage) (json.RawMessage, error) {
 	if err := json.Compact(&compact, raw); err != nil || compact.Bytes()[0] != '{' {
 		return nil, fault.Invalid("metadata", `it must be a JSON object, such as {"ticket": 42}`)
 	}
-	if compact.Len() > maxMetadata {
-		return nil, fault.Invalid("metadata", "it has %d bytes, and the limit is %d (4 KiB); send an id in place of the data", compact.Len(), maxMetadata)
+	if size := unescapedSize(compact.Bytes()); size > maxMetadata {
+		return nil, fault.Invalid("metadata", "it has %d bytes, and the limit is %d (4 KiB); send an id in place of the data", size, maxMetadata)
 	}
 	return compact.Bytes(), nil
+}
+
+// unescapedSize counts é as two bytes, also where a client's library writes it as \u00e9.
+func unescapedSize(object []byte) int {
+	const longestEscape = 3 // times the bytes that it stands for
+	if len(object) <= maxMetadata || len(object) > longestEscape*maxMetadata {
+		return len(object)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(object))
+	decoder.UseNumber()
+	var value any
+	_ = decoder.Decode(&value) // it is valid
+	plain, _ := store.JSON(value)
+	return min(len(object), len(plain))
 }
 
 // accept stores tasks that were checked. Either all are queued, or all end as

@@ -50,7 +50,7 @@ type Counts struct {
 // SubmitBatch stores a task for each item, or none.
 func (s *Service) SubmitBatch(ctx context.Context, account string, req BatchRequest) (AcceptedBatch, error) {
 	if err := s.checkBatch(ctx, &req); err != nil {
-		return AcceptedBatch{}, err
+		return store.Refuse[AcceptedBatch](ctx, s.db, err)
 	}
 	return store.Once(ctx, s.db, func(tx *store.Tx) (batch AcceptedBatch, err error) {
 		batch.ID = store.NewID()

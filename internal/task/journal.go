@@ -47,10 +47,11 @@ func (s *Service) openJournal(r run) (*journal, error) {
 	for _, step := range steps {
 		j.known[step.Key()] = true
 	}
-	outcomes, err := store.All(s.db, func(o *[2][]byte) []any { return []any{&o[0], &o[1]} }, `SELECT step, body FROM outcomes WHERE run_id = $1`, r.ID)
+	type outcome struct{ step, body []byte }
+	outcomes, err := store.All(s.db, func(o *outcome) []any { return []any{&o.step, &o.body} }, `SELECT step, body FROM outcomes WHERE run_id = $1`, r.ID)
 	j.stored, j.Outcomes = len(steps), map[string][]byte{}
 	for _, o := range outcomes {
-		j.Outcomes[string(o[0])] = o[1]
+		j.Outcomes[string(o.step)] = o.body
 	}
 	return j, err
 }

@@ -19,7 +19,12 @@ func newRun(tx *store.Tx, id, account string, req Request) *run {
 // refusal, or if they do not all fit the queue, and then use no quota.
 func (s *Service) enqueue(tx *store.Tx, refusal *Ending, runs ...*run) error {
 	w, err := countWaiting(tx, runs[0], len(runs))
-	if waiting := w.tasks + w.lookouts; refusal == nil && waiting > s.config.QueueLimit {
+	// A wave of lookouts must not turn tasks away.
+	waiting := w.tasks
+	if runs[0].lookoutID != nil {
+		waiting += w.lookouts
+	}
+	if refusal == nil && waiting > s.config.QueueLimit {
 		refusal = &Ending{Code: serverBusy, Detail: fmt.Sprintf(
 			"This account has %d runs waiting, and the server's --queue-limit is %d; send this again later.", waiting-len(runs), s.config.QueueLimit)}
 	}

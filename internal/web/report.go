@@ -15,8 +15,11 @@ import (
 	"krawl/internal/task"
 )
 
-// citation matches only a report's own, since research rewrites a page's [3] as ⟦3⟧.
-var citation = regexp.MustCompile(`\[\d+\]`)
+var (
+	// citation matches only a report's own, outside code, since research rewrites a page's [3] as ⟦3⟧.
+	citation = regexp.MustCompile(`\[\d+\]`)
+	anyMark  = regexp.MustCompile(`[\[⟦]\d+[\]⟧]`)
+)
 
 // compared is how much of a claim, in bytes, tells it from the others.
 const compared = 1000
@@ -36,8 +39,18 @@ func reportHTML(result task.Result) (template.HTML, error) {
 		gists[i] = gist(claim.Text)
 	}
 	var linked, out strings.Builder
-	changes := 0
+	changes, fence := 0, ""
 	for row := range strings.Lines(rest) {
+		if bare := strings.TrimSpace(row); fence == "" && strings.HasPrefix(bare, "```") {
+			fence = bare
+		} else if bare == fence {
+			fence = ""
+		}
+		if fence != "" {
+			linked.WriteString(row)
+			rest = rest[len(row):]
+			continue
+		}
 		change := -1
 		if strings.HasPrefix(row, "- **") { // the changes come first, in their order
 			change, changes = changes, changes+1
@@ -81,13 +94,13 @@ func claimAt(markdown string, n int, claims []research.Claim, gists []string) in
 	return best
 }
 
-// gist is the start of a text's letters and digits, which no escaping changes.
+// gist is the start of a text's letters and digits less its marks, which no escaping changes.
 func gist(text string) string {
 	text = strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return r
 		}
 		return -1
-	}, text)
+	}, anyMark.ReplaceAllString(text, ""))
 	return text[:min(len(text), compared)]
 }

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"krawl/internal/chrono"
+	"krawl/internal/delivery"
+)
+
+func endpointsCommand(world World) *cobra.Command {
+	c := collection{&remote{world: world}, "endpoints", "/webhooks/endpoints"}
+	table := &listing[delivery.Endpoint]{header: "ID\tSTATE\tPENDING\tLAST SUCCESS\tURL", empty: "There are none. The first use of a --webhook-url makes one.",
+		cells: func(e delivery.Endpoint) []any {
+			return []any{e.ID, endpointState(e), e.Health.Pending, e.Health.LastSuccessAt.Std(), e.URL}
+		}}
+	setEnabled := func(enabled bool) action {
+		return action{method: http.MethodPatch, body: map[string]bool{"enabled": enabled}}
+	}
+	return c.command("List, test and recover a server's webhook endpoints", table.command(c, "--json"),
+		act(c, "get", "Show an endpoint and its health", action{method: http.MethodGet}, c.showEndpoint),
+		act(c, "test", "Send it a ping", action{method: http.MethodPost, suffix: "/test"}, func(p delivery.Ping) error {
+			return showFields(world.Stdout, "Queued event", p.EventID, "Warning", p.Warning)
+		}),
+		act(c, "enable", "Send to it again, at once", setEnabled(true), c.showEndpoint),
+		act(c, "disable", "Keep its events as failed, for replay", setEnabled(false), c.showEndpoint),
+		replayEndpointCommand(c))
+}
+
+func endpointState(e delivery.Endpoint) string {
+	switch {
+	case !e.Enabled:
+		return "disabled"
+	case e.Health.ConsecutiveFailures > 0:
+		return "failing"
+	}
+	return "enabled"
+}
+
+func (r *remote) showEndpoint(e delivery.Endpoint) error {
+	h := e.Health
+	return showFields(r.world.Stdout, "ID", e.ID, "URL", e.URL, "State", endpointState(e), "Reason", orBlank(e.DisabledReason), "Pending", h.Pending,
+		"Last success", h.LastSuccessAt.Std(), "Last failure", h.LastFailureAt.Std(), "Last error", orBlank(h.LastError))
+}
+
+func replayEndpointCommand(c collection) *cobra.Command {
+	var age time.Duration
+	cmd := c.byID("replay", "Send its failed deliveries again", func(ctx context.Context, path string) error {
+		since := time.Unix(0, 0)
+		if age > 0 {
+			since = c.world.Clock().Add(-age)
+		}
+		_, err := tell(ctx, c.remote, http.MethodPost, path+"/replay", map[string]time.Time{"since": since}, func(count struct{ Replayed int }) error {
+			_, err := fmt.Fprintf(c.world.Stdout, "Queued again: %d\n", count.Replayed)
+			return err
+		})
+		return err
+	})
+	define(cmd.Flags(), &age, "since", "duration", "", chrono.ParseDuration, "only the events of the last 2h, 3d or the like; all by default")
+	ignoreAllEnvironment(cmd.Flags())
+	return cmd
+}

@@ -1,0 +1,46 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+)
+
+// Text replaces what PostgreSQL refuses in text, NUL and broken UTF-8, so that
+// both databases take the same values and hold the same.
+func Text(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// storable passes the text among a statement's arguments through Text.
+func storable(args []any) []any {
+	for i, arg := range args {
+		text, _ := arg.(string)
+		if pointer, _ := arg.(*string); pointer != nil {
+			text = *pointer
+		}
+		if clean := Text(text); clean != text {
+			args[i] = clean
+		}
+	}
+	return args
+}
+
+// Nullable returns nil for a zero value, which is NULL in SQL and null in JSON.
+func Nullable[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+// JSON encodes a value for a column or an answer. It leaves <, > and & alone, so
+// that a client's own JSON comes back as it was sent.
+func JSON(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
