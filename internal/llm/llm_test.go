@@ -47,14 +47,52 @@ func refuse(w http.ResponseWriter, status int, body string) {
 
 func TestReasoningIsStripped(t *testing.T) { // R4
 	for content, want := range map[string]string{
-		`hm {"a":0}</think>{"a":1}`:              `{"a":1}`,
-		"<think>hm {\"a\":0}</think>\n{\"a\":1}": `{"a":1}`,
-		`<think>hm {"a":0}`:                      "",
-		`<think>a</think>{"a":0}<think>b`:        "",
+		`hm {"a":0}</think>{"a":1}`:                            `{"a":1}`,
+		"<think>hm {\"a\":0}</think>\n{\"a\":1}":               `{"a":1}`,
+		`<thought>{"a":0}</thought>{"a":1}`:                    `{"a":1}`,
+		`<Reasoning>{"a":0}</Reasoning>{"a":1}`:                `{"a":1}`,
+		`<seed:think>{"a":0}</seed:think>{"a":1}`:              `{"a":1}`,
+		`{"a":0}</seed:think>{"a":1}`:                          `{"a":1}`,
+		`[THINK]{"a":0}[/THINK]{"a":1}`:                        `{"a":1}`,
+		`◁think▷{"a":0}◁/think▷{"a":1}`:                        `{"a":1}`,
+		`<|begin_of_thought|>{"a":0}<|end_of_thought|>{"a":1}`: `{"a":1}`,
+		`<|channel>thought {"a":0}<channel|>{"a":1}`:           `{"a":1}`,
+		`<draft>{"a":0}</draft> <x>{"a":2}</x>{"a":1}`:         `{"a":1}`,
+		`analysisTry {"a":0}assistantfinal{"a":1}`:             `{"a":1}`,
+
+		`<|channel|>analysis<|message|>{"a":0}<|end|><|start|>assistant<|channel|>final<|message|>{"a":1}<|return|>`: `{"a":1}`,
+		`<|channel|>final <|constrain|>json<|message|>{"a":1}`:                                                       `{"a":1}`,
+
+		`<answer>{"a":1}</answer>`:                     `<answer>{"a":1}</answer>`,
+		`{"a":"the reason <b>why</b>"}`:                `{"a":"the reason <b>why</b>"}`,
+		`<|channel|>analysis<|message|>{"a":0}<|end|>`: "",
+		`analysisTry {"a":0}`:                          "",
+		`<seed:think>{"a":0}`:                          "",
+		`<reasoning effort="low">{"a":0}`:              "",
+		`<think>hm {"a":0}`:                            "",
+		`<think>a</think>{"a":0}<think>b`:              "",
 	} {
 		client, _ := serve(t, func(w http.ResponseWriter, _ string) { answer(w, content, "null", 3) })
 		reply, err := client.Complete(t.Context(), llm.Prompt{User: "q"})
 		if err != nil || reply != (llm.Reply{Text: want, InputTokens: 3, OutputTokens: 7}) {
+			t.Errorf("%s: %+v, %v", content, reply, err)
+		}
+	}
+}
+
+func TestContentInParts(t *testing.T) { // R4
+	for content, want := range map[string]string{
+		`[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]},{"type":"text","text":"an"},{"type":"text","text":"swer"}]`: "answer",
+
+		`[{"type":"reasoning","text":"hm"},{"text":"hm","thought":true},{"text":"answer"}]`: "answer",
+		`[{"type":"text","text":"<think>hm"},{"type":"text","text":"</think>answer"}]`:      "answer",
+		`[{"type":"thinking","thinking":"hm"}]`:                                             "",
+		`null`:                                                                              "",
+	} {
+		client, _ := serve(t, func(w http.ResponseWriter, _ string) {
+			fmt.Fprintf(w, `{"choices":[{"message":{"content":%s}}]}`, content)
+		})
+		if reply, err := client.Complete(t.Context(), llm.Prompt{User: "q"}); err != nil || reply.Text != want {
 			t.Errorf("%s: %+v, %v", content, reply, err)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 )
 
@@ -41,13 +40,37 @@ type namedSchema struct {
 
 type response struct {
 	Choices []struct {
-		Message      message `json:"message"`
-		FinishReason string  `json:"finish_reason"`
+		Message struct {
+			Content content `json:"content"`
+		} `json:"message"`
+		FinishReason string `json:"finish_reason"`
 	} `json:"choices"`
 	Usage struct {
 		Prompt     int `json:"prompt_tokens"`
 		Completion int `json:"completion_tokens"`
 	} `json:"usage"`
+}
+
+// content is a string, or the text among an array of parts. Mistral sends its reasoning as parts of another type.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	var parts []struct {
+		Type    string `json:"type"`
+		Text    any    `json:"text"`
+		Thought bool   `json:"thought"`
+	}
+	if json.Unmarshal(data, &parts) != nil {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	var joined strings.Builder
+	for _, part := range parts {
+		if text, ok := part.Text.(string); ok && !part.Thought && (part.Type == "" || part.Type == "text" || part.Type == "output_text") {
+			joined.WriteString(text)
+		}
+	}
+	*c = content(joined.String())
+	return nil
 }
 
 // post makes one request.
@@ -84,7 +107,7 @@ func (c *Client) post(ctx context.Context, prompt Prompt, speech dialect) (Reply
 	}
 	reply := Reply{InputTokens: max(answer.Usage.Prompt, 0), OutputTokens: max(answer.Usage.Completion, 0)}
 	if reply.Overflow = truncated(prompt, reply.InputTokens); !reply.Overflow {
-		reply.Text = withoutReasoning(answer.Choices[0].Message.Content)
+		reply.Text = withoutReasoning(string(answer.Choices[0].Message.Content))
 		reply.Cut = answer.Choices[0].FinishReason == "length"
 	}
 	return reply, nil
@@ -101,18 +124,4 @@ func endpoint(base string) string {
 	}
 	u.Path += "/chat/completions"
 	return u.String()
-}
-
-var (
-	// The opening tag is missing when the chat template supplied it.
-	throughReasoning = regexp.MustCompile(`(?is)^.*(</think(ing)?>|\[/think\])`)
-	openReasoning    = regexp.MustCompile(`(?i)<think(ing)?>|\[think\]`)
-)
-
-func withoutReasoning(text string) string {
-	text = throughReasoning.ReplaceAllString(text, "")
-	if openReasoning.MatchString(text) {
-		return ""
-	}
-	return strings.TrimSpace(text)
 }
