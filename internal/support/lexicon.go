@@ -25,13 +25,19 @@ var (
 	followsVerb   = set("nicht nie niemals niet nooit")
 	clauseWords   = set("and but while whereas although though und aber während et mais pero и а но")
 	articles      = set("a an the")
+	auxiliaries   = set("is are was were be been has have had do does did will can")
 	titles        = set("Dr Mr Mrs Ms St Jr Sr Prof Inc Ltd Co Corp Gen Gov Sen Rev Mt Jan Feb Aug Sep Sept Oct Nov Dec")
+	// contrasts open a clause, with or without a comma, and are words of it.
+	contrasts = set("compared versus vs whom")
 	// decisive words are stop words to a search, or too plain to notice, but a claim may not add them.
 	decisive = set("all every always only both must before after until entirely")
 	// fillers add nothing to a claim.
 	fillers = set(`however additionally furthermore moreover meanwhile overall therefore thus approximately roughly around
 		currently total located situated per`)
 )
+
+// resuming terms open a clause that goes on about the subject before it.
+var resuming = set(strings.Join(words.Terms("earlier later now today subsequently eventually finally company", words.English), " "))
 
 var roles = table(map[string]string{"from": "from since von от", "to": "to into auf до", "by": "by"})
 

@@ -24,6 +24,8 @@ type word struct {
 	common    bool // capitalised only as a label is, or as a word that names nothing
 	caseless  bool // of a script that does not show its names
 	character bool
+	count     bool // an amount, or what looks like a year but stands as an amount does
+	definite  bool // "the" leads it
 	direction bool // has an opposite
 	exact     bool // must be in the evidence
 	negated   bool
@@ -52,6 +54,17 @@ func (t text) joined(i, j int) bool {
 
 func (t text) negates(clause int) bool {
 	return slices.ContainsFunc(t, func(w word) bool { return w.clause == clause && w.negated })
+}
+
+// counts reports whether number i stands as a count does, bare between two words: "employs 1998 staff".
+func (t text) counts(i int) bool {
+	return t.joined(i, i+1) && t[i+1].kind == "" && !t[i+1].caseless && !t[i].definite && t[i].verbal() &&
+		(i == 0 || t[i-1].clause != t[i].clause || t[i].lead != "" || t[i-1].kind == "" && months[t[i-1].term] == "")
+}
+
+// verbal reports whether nothing leads a word but an auxiliary verb, so that no preposition governs it.
+func (w word) verbal() bool {
+	return w.lead == "" || auxiliaries[w.lead[strings.LastIndexByte(w.lead, ' ')+1:]]
 }
 
 const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー`
@@ -101,6 +114,9 @@ func read(source string, lang words.Language) text {
 		r.take(before, tokens[i], after)
 	}
 	r.endSentence()
+	for i, w := range r.out {
+		r.out[i].count = w.kind == "amount" || w.kind == "year" && r.out.counts(i)
+	}
 	return r.out
 }
 
@@ -140,6 +156,9 @@ func (r *reader) take(before, tok, after string) {
 				return
 			}
 		}
+		if contrasts[lower] && !r.negating {
+			r.endClause()
+		}
 		r.next.common = after == ":"
 		r.content(tok, named)
 	}
@@ -163,6 +182,7 @@ func (r *reader) content(tok string, named bool) {
 		if role := roles[lower]; role != "" {
 			r.next.role = role
 		}
+		r.next.definite = r.next.definite || lower == "the"
 		if !articles[lower] && tok != "-" {
 			r.lead = append(r.lead, lower)
 		}

@@ -101,6 +101,80 @@ Acme was founded in 1990 and went public on Nasdaq in 1999.
 + Acme went public in 1999.
 - Acme was founded in 1999.
 
+The vaccine trial enrolled 400 patients, of whom 12 died.
++ The vaccine trial enrolled 400 patients.
++ In the vaccine trial 12 died.
+- In the vaccine trial 400 patients died.
+- The vaccine trial enrolled 400 patients who died.
+- The vaccine trial enrolled 12 patients.
+
+The city school tested 900 pupils (35 cheated).
++ The city school tested 900 pupils.
+- In the city school 900 pupils cheated.
+
+The night train carried 250 passengers, and 14 of them were injured.
+- On the night train 250 passengers were injured.
+
+Founded in 1998, Norvane employs 300 staff.
++ Norvane employs 300 staff.
++ Norvane was founded in 1998.
+- Norvane employs 1998 staff.
+- Norvane has 1998 staff.
+- Norvane employs 1,998 staff.
+- Norvane was founded in 300.
+
+In 1998 Norvane hired staff and sold 2010 pumps.
++ Norvane hired staff in 1998.
++ Norvane sold 2,010 pumps.
+- Norvane hired 1998 staff.
+- Norvane sold pumps in 2010.
+
+Smith won the election in 2019.
++ Smith won the 2019 election.
++ In 2019 Smith won the election.
+
+The Orlen tram carried 9,100 passengers each day in 2019, and the bus carried 4,000.
++ The Orlen tram carried 9,100 passengers each day in 2019.
++ In 2019 the tram carried 9,100 passengers.
++ The bus carried 4,000.
+- The bus carried 9,100 passengers each day in 2019.
+- In 2019 the bus carried 9,100 passengers each day.
+- 9,100 passengers were carried each day by the bus.
+- The Orlen tram carried 4,000.
+
+Sales of new electric cars in Leeds reached 400 last spring, while in York they reached 300.
++ Sales of new electric cars in Leeds reached 400.
+- Sales of new electric cars in York reached 400 last spring.
+
+The north wing holds 80 beds for heart patients. The south wing holds 20 cots.
+- The south wing holds 80 beds for heart patients.
+
+The tram is 30 metres long and the ferry runs on batteries, but the bus is red.
++ The ferry runs on batteries.
+- The bus is 30 metres long.
+- The bus runs on batteries.
+
+Acme was founded in 1990 and later opened a large plant in 1999. The company employs 300 staff.
++ Acme opened a plant in 1999.
++ Acme employs 300 staff.
+- Acme opened a large plant in 1990.
+
+In 2020, the city had 50,000 residents, up from 41,000 in 2010.
++ The city had 50,000 residents in 2020.
+- The city had 50,000 residents in 2010.
+
+The tram carried 9,100 passengers each day compared with 4,000 for the bus.
++ The tram carried 9,100 passengers each day.
+- The bus carried 9,100 passengers each day.
+
+The mill had 2000 workers in its hall, of whom 12 quit.
+- In the mill 2000 workers quit.
+
+Name: Orlen; Population: 12,000; Founded: 1850.
++ Orlen has a population of 12,000.
++ Orlen was founded in 1850.
+- Orlen has a population of 1850.
+
 Fewer than twenty-five people saw the low of -5 degrees.
 + Under 25 people saw the low of −5 degrees.
 - 25 people saw the low.

@@ -10,7 +10,10 @@ func (p pairing) swapped() bool {
 		if p.at[i] < 0 {
 			continue
 		}
-		if p.mirrored(i) || c.kind != "" && p.recounted(i) {
+		if p.mirrored(i) || p.usurped(i, clauses) {
+			return true
+		}
+		if c.kind != "" && (p.recounted(i) || p.redated(i) || p.overreaches(i) || p.borrows(i, clauses)) {
 			return true
 		}
 		if (c.kind != "" || c.name || c.direction) && (p.misplaced(i, clauses) || p.misplaced(i, sentences)) {
@@ -60,6 +63,37 @@ func (p pairing) recounted(i int) bool {
 	return false
 }
 
+// redated reports whether number i is a year on one side and a count on the
+// other: "employs 1998 staff" for "founded in 1998".
+func (p pairing) redated(i int) bool {
+	j := p.at[i]
+	c, e := p.claim[i], p.evidence[j]
+	dated := func(w word) bool { return w.kind == "year" && !w.verbal() }
+	if k := p.place(i-1) + 1; k > 0 && p.evidence.term(k) != "" {
+		// It takes the place of a number of the other kind, and leaves its own word behind: "founded in 300".
+		if held := p.evidence[k]; held.kind != "" && held.kind != e.kind && held.clause == p.evidence[k-1].clause &&
+			(held.lead == c.lead || held.lead == ":") && !p.claim.has(held.term) && !p.claim.has(p.evidence.term(j-1)) {
+			return true
+		}
+	}
+	if p.claim.term(i+1) == p.evidence.term(j+1) {
+		return false
+	}
+	return dated(e) && c.count || dated(c) && e.count
+}
+
+// overreaches reports whether the words that run on from number i take in one
+// that a later number counts: "400 patients died" for "400 patients (12 died)".
+func (p pairing) overreaches(i int) bool {
+	for k := i + 1; k < len(p.claim) && p.claim[k].clause == p.claim[i].clause && p.claim[k].kind == "" && p.claim[k].verbal(); k++ {
+		if j := p.at[k]; j > p.at[i]+1 && p.evidence[j].verbal() && p.evidence[j-1].clause == p.evidence[j].clause &&
+			p.claim[i].rivals(p.evidence[j-1]) && !p.claim.has(p.evidence[j-1].term) {
+			return true
+		}
+	}
+	return false
+}
+
 // division is the evidence cut into clauses, or into sentences.
 type division struct {
 	number func(word) int // of the part that a word is in
@@ -68,6 +102,7 @@ type division struct {
 
 type part struct {
 	words    text
+	subject  int // in words, the first that is no number and has no lead, or -1
 	terms    map[string]bool
 	leftover bool // it has a word that the claim lacks
 }
@@ -76,12 +111,97 @@ func (p pairing) divide(number func(word) int) division {
 	parts := map[int]*part{}
 	for _, w := range p.evidence {
 		if parts[number(w)] == nil {
-			parts[number(w)] = &part{terms: map[string]bool{}}
+			parts[number(w)] = &part{subject: -1, terms: map[string]bool{}}
 		}
 		in := parts[number(w)]
+		if in.subject < 0 && w.kind == "" && w.lead == "" && !resuming[w.term] {
+			in.subject = len(in.words)
+		}
 		in.words, in.terms[w.term], in.leftover = append(in.words, w), true, in.leftover || !p.claim.has(w.term)
 	}
 	return division{number, parts}
+}
+
+// dropped returns the subject of a part, if the claim leaves it out and it stands before a term.
+func (p pairing) dropped(in *part, term string) (subject word, ok bool) {
+	if in.subject < 0 || in.words[:in.subject+1].has(term) {
+		return word{}, false
+	}
+	return in.words[in.subject], !p.claim.has(in.words[in.subject].term)
+}
+
+// usurped reports whether the claim passes at word i into a clause that has a
+// subject of its own, and leaves that out: "The bus runs on batteries" for
+// "The tram runs on batteries, and the bus is red".
+func (p pairing) usurped(i int, clauses division) bool {
+	c := p.claim[i]
+	if p.place(i-1) < 0 || p.claim[i-1].clause != c.clause || p.claim[i-1].kind != "" || !c.verbal() {
+		return false
+	}
+	home := clauses.parts[p.evidence[p.at[i]].clause]
+	subject, dropped := p.dropped(home, c.term)
+	// A clause may open with its verb, so only a name or "the" marks a subject.
+	return dropped && !home.terms[p.claim[i-1].term] && (subject.definite || subject.name && !subject.common)
+}
+
+// borrows reports whether number i is given a word that belongs to a rival
+// number's clause, however many other words are right. A clause may take from
+// another only what it leaves unsaid, and from a later one only the subject.
+func (p pairing) borrows(i int, clauses division) bool {
+	value, clause := p.claim[i], p.evidence[p.at[i]].clause
+	home := clauses.parts[clause]
+	said := map[string]bool{}
+	for _, w := range p.claim {
+		if w.clause == value.clause {
+			said[w.term] = true
+		}
+	}
+	vacated := map[slot]bool{}
+	for k, w := range home.words {
+		if !said[w.term] && w.kind == "" && !resuming[w.term] {
+			for _, s := range home.words.slots(k) {
+				vacated[s] = true
+			}
+		}
+	}
+	_, subjectless := p.dropped(home, value.term)
+	for number, other := range clauses.parts {
+		rival := slices.IndexFunc(other.words, func(w word) bool { return value.rivals(w) && !said[w.term] })
+		if rival < 0 || other.terms[value.term] {
+			continue
+		}
+		for k, w := range other.words {
+			if !said[w.term] || home.terms[w.term] || w.kind == value.kind {
+				continue
+			}
+			if k < rival && subjectless || k > rival && number > clause && p.takenFrom(w) ||
+				slices.ContainsFunc(other.words.slots(k), func(s slot) bool { return vacated[s] }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// takenFrom reports whether the claim has a word of the evidence from that word's clause, and not from another that repeats it.
+func (p pairing) takenFrom(w word) bool {
+	return slices.ContainsFunc(p.at, func(j int) bool { return j >= 0 && p.evidence[j].clause == w.clause && p.evidence[j].term == w.term })
+}
+
+// slot is a place in a clause, known by one thing beside it.
+type slot struct{ before, lead, after string }
+
+func (t text) slots(i int) (all []slot) {
+	if t[i].lead != "" {
+		all = append(all, slot{lead: t[i].lead})
+	}
+	if i > 0 {
+		all = append(all, slot{before: t[i-1].term})
+	}
+	if i+1 < len(t) {
+		all = append(all, slot{after: t[i+1].term})
+	}
+	return all
 }
 
 // misplaced reports whether the words round value i fit a part of the evidence
@@ -126,7 +246,7 @@ func (w word) rivals(other word) bool {
 	case w.term == other.term:
 		return false
 	case w.kind != "" || other.kind != "":
-		return w.kind == other.kind
+		return w.kind == other.kind || w.count && other.count
 	case w.direction:
 		return opposites[w.term] == other.term
 	}
