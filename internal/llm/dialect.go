@@ -60,7 +60,7 @@ func (d dialect) request(prompt Prompt) request {
 // changed. It only ever gives up, so the changes are bounded.
 func (d *dialect) adapt(r *refusal, prompt Prompt) bool {
 	// llama.cpp answers 500 to a schema or a role that it cannot use.
-	if r.status != http.StatusBadRequest && r.status != http.StatusUnprocessableEntity && r.status != http.StatusInternalServerError {
+	if !r.invalid() && r.status != http.StatusInternalServerError {
 		return false
 	}
 	switch {

@@ -24,6 +24,10 @@ const (
 	longestPause = time.Minute
 	// maxModels bounds the dialects that are remembered, since clients choose the names.
 	maxModels = 64
+	// shortPrompt is a length, in tokens, that fits every window.
+	shortPrompt = 200
+	// trialAnswer caps the answer to a trial, which nobody reads.
+	trialAnswer = 16
 )
 
 // Config says where the model is.
@@ -116,6 +120,14 @@ func (c *Client) complete(ctx context.Context, prompt Prompt) (Reply, error) {
 			return Reply{Overflow: true}, nil
 		case speech.adapt(refused, prompt):
 			continue
+		case refused.invalid() && Tokens(prompt.User) > shortPrompt:
+			// Whatever the wording, the length was at fault if the same request passes without it.
+			prompt.User, prompt.MaxTokens = "Hello.", trialAnswer
+			trial, err := c.complete(ctx, prompt)
+			if err != nil {
+				return Reply{}, err
+			}
+			return Reply{Overflow: true, InputTokens: trial.InputTokens, OutputTokens: trial.OutputTokens}, nil
 		case !refused.retry || retries == maxRetries || refused.wait > longestPause:
 			return Reply{}, refused
 		}

@@ -103,6 +103,10 @@ func TestOverflowIsAReply(t *testing.T) { // R6
 		`{"error":{"message":"too long","code":"context_length_exceeded"}}`,
 		`{"error":{"code":400,"type":"exceed_context_size_error"}}`,
 		`{"object":"error","message":"This model's maximum context length is 4096 tokens","code":400}`,
+		`{"error":{"code":400,"message":"The input token count (5000) exceeds the maximum number of tokens allowed (4000)."}}`, // Gemini
+		`{"message":"Input is too long for requested model."}`,                                                                 // Bedrock
+		"Input validation error: `inputs` tokens + `max_new_tokens` must be <= 4096. Given: 5000 `inputs` tokens",              // TGI
+		"Input validation error: `inputs` must have less than 2048 tokens. Given: 2222",
 	} {
 		client, calls := serve(t, func(w http.ResponseWriter, _ string) { refuse(w, 400, body) })
 		if reply, err := client.Complete(t.Context(), llm.Prompt{User: "q"}); err != nil || !reply.Overflow || calls.Load() != 1 {
@@ -114,6 +118,26 @@ func TestOverflowIsAReply(t *testing.T) { // R6
 		reply, err := client.Complete(t.Context(), llm.Prompt{User: strings.Repeat("word ", 5000)})
 		if err != nil || reply.Overflow != want || (reply.Text == "") != want || reply.Cut == want {
 			t.Errorf("%d tokens counted: %+v, %v", counted, reply, err)
+		}
+	}
+}
+
+func TestOverflowNeedsNoWording(t *testing.T) { // R6
+	for _, c := range []struct {
+		status, longest int
+		calls           int32
+		overflow        bool
+	}{{400, 1000, 2, true}, {422, 1000, 2, true}, {400, 0, 2, false}, {401, 1000, 1, false}} {
+		client, calls := serve(t, func(w http.ResponseWriter, body string) {
+			if len(body) > c.longest {
+				refuse(w, c.status, "Ungültige Anfrage")
+				return
+			}
+			answer(w, "text", `"stop"`, 3)
+		})
+		reply, err := client.Complete(t.Context(), llm.Prompt{User: strings.Repeat("word ", 500)})
+		if reply.Overflow != c.overflow || (err == nil) != c.overflow || reply.Text != "" || calls.Load() != c.calls {
+			t.Errorf("%+v: %+v, %v after %d requests", c, reply, err, calls.Load())
 		}
 	}
 }

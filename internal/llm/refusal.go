@@ -44,9 +44,16 @@ func refusalOf(resp *http.Response, body []byte) *refusal {
 	return r
 }
 
+// overflow knows the common wordings, which saves finding out by a trial.
 func (r *refusal) overflow() bool {
 	return r.status == http.StatusRequestEntityTooLarge || r.mentions("context_length_exceeded", "exceed_context_size", "context length",
-		"context size", "context window", "maximum model length", "prompt is too long", "prompt too long", "request too large")
+		"context size", "context window", "maximum model length", "prompt is too long", "prompt too long", "request too large",
+		"input is too long", "input token count", "`inputs` tokens", "`inputs` must have less")
+}
+
+// invalid reports whether the server blames the request's content.
+func (r *refusal) invalid() bool {
+	return r.status == http.StatusBadRequest || r.status == http.StatusUnprocessableEntity
 }
 
 func (r *refusal) mentions(phrases ...string) bool {
