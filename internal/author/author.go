@@ -23,6 +23,8 @@ const (
 	// framing is room for the chat template and for the note on a second try.
 	framing    = 160
 	maxShrinks = 4
+	// leastWindow is the fewest tokens that a server could cut a prompt to.
+	leastWindow = 512
 )
 
 var errTooLong = errors.New("the prompt does not fit the model's window; check --llm-context")
@@ -42,7 +44,7 @@ type exchange struct {
 
 // run halves the prompt on each overflow, and asks once more after a bad answer.
 func (a Author) run(ctx context.Context, job exchange) error {
-	budget, complaint, shrinks := a.Window-a.answerRoom()-framing, "", 0
+	budget, complaint, shrinks, counted := a.Window-a.answerRoom()-framing, "", 0, 0
 	for {
 		prompt, fits := job.prompt(budget)
 		if !fits || shrinks > maxShrinks {
@@ -56,7 +58,9 @@ func (a Author) run(ctx context.Context, job exchange) error {
 		if err != nil {
 			return err
 		}
-		if reply.Overflow {
+		// A slight cut shows only when two different prompts come to the same count.
+		capped := counted >= leastWindow && reply.InputTokens == counted
+		if counted = reply.InputTokens; reply.Overflow || capped {
 			budget = size / 2
 			shrinks++
 			continue
