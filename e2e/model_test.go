@@ -1,7 +1,10 @@
 package e2e
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -74,6 +77,67 @@ func TestAnswerAtTheEndOfALongPageReachesTheModel(t *testing.T) { // R6
 	for _, prompt := range m.prompts.list() {
 		equal(t, "the prompt fits", len(prompt) < 4*4000, true)
 	}
+}
+
+func TestPromptShrinksToTheModelsRealWindow(t *testing.T) { // R6
+	t.Parallel()
+	const window = 4000 // tokens, of four bytes each
+	said := strings.TrimSuffix(fact, ".")
+	var long strings.Builder
+	for i := range 30 {
+		long.WriteString("<p>" + said)
+		for j := range 16 {
+			fmt.Fprintf(&long, ", as we saw when we were out on the boat %c%cana", 'a'+i%26, 'a'+j)
+		}
+		long.WriteString(".</p>")
+	}
+	refuse := func(status int, body string) http.HandlerFunc {
+		return func(w http.ResponseWriter, _ *http.Request) { http.Error(w, body, status) }
+	}
+	cut := func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprintf(w, `{"choices":[{"message":{"content":"What about the boats?"}}],"usage":{"prompt_tokens":%d}}`, window)
+	}
+	for name, tooLong := range map[string]http.HandlerFunc{
+		"refused":                  refuse(http.StatusBadRequest, `{"error":{"code":"context_length_exceeded"}}`),
+		"refused in unknown words": refuse(http.StatusUnprocessableEntity, `{"error":"no"}`),
+		"silently cut":             cut,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			m, page := newModel(t, script{write: []string{claims(reworded, said)}, structure: []string{"{}"}}), newSite(t, long.String())
+			var overlong record
+			fits := *m.handler.Load()
+			m.handle(func(w http.ResponseWriter, r *http.Request) {
+				body, _ := io.ReadAll(r.Body)
+				if r.Body = io.NopCloser(bytes.NewReader(body)); len(body) > 4*window {
+					overlong.add(string(body))
+					tooLong(w, r)
+					return
+				}
+				fits(w, r)
+			})
+			s := start(t, m.flags()...)
+			r := s.research("query", question, "urls", []string{page.URL})
+			equal(t, "claim", r.Claims[0].Text, reworded)
+			equal(t, "failures", len(r.Failures), 0)
+			equal(t, "a prompt was too long", len(overlong.list()) > 0, true)
+			sent := append(overlong.list(), m.prompts.list()...)
+			equal(t, "different prompts among those sent", len(slices.Compact(slices.Sorted(slices.Values(sent)))), len(sent))
+			s.checkCitations(r)
+		})
+	}
+}
+
+func TestReasoningReachesNoSearch(t *testing.T) { // R4
+	t.Parallel()
+	m := newModel(t, script{plan: []string{`<thought>{"queries":["musing"]}</thought>` + goodPlan}, write: []string{
+		"<|channel|>analysis<|message|>" + claims(fact, fact) + "<|end|><|start|>assistant<|channel|>final<|message|>" + claims(reworded, fact)}})
+	search := newSearxng(t, newSite(t, fact).URL)
+	s := start(t, m.flags("--searxng-url", search.URL, "--sources", "web")...)
+	equal(t, "claim", s.research("query", question).Claims[0].Text, reworded)
+	queries := strings.Join(search.queries.list(), "\n")
+	contains(t, queries, "Vellmar lighthouse height")
+	lacks(t, queries, "musing")
 }
 
 func TestPageCannotSendKrawlAnywhere(t *testing.T) { // R11
