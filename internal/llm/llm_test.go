@@ -47,14 +47,52 @@ func refuse(w http.ResponseWriter, status int, body string) {
 
 func TestReasoningIsStripped(t *testing.T) { // R4
 	for content, want := range map[string]string{
-		`hm {"a":0}</think>{"a":1}`:              `{"a":1}`,
-		"<think>hm {\"a\":0}</think>\n{\"a\":1}": `{"a":1}`,
-		`<think>hm {"a":0}`:                      "",
-		`<think>a</think>{"a":0}<think>b`:        "",
+		`hm {"a":0}</think>{"a":1}`:                            `{"a":1}`,
+		"<think>hm {\"a\":0}</think>\n{\"a\":1}":               `{"a":1}`,
+		`<thought>{"a":0}</thought>{"a":1}`:                    `{"a":1}`,
+		`<Reasoning>{"a":0}</Reasoning>{"a":1}`:                `{"a":1}`,
+		`<seed:think>{"a":0}</seed:think>{"a":1}`:              `{"a":1}`,
+		`{"a":0}</seed:think>{"a":1}`:                          `{"a":1}`,
+		`[THINK]{"a":0}[/THINK]{"a":1}`:                        `{"a":1}`,
+		`◁think▷{"a":0}◁/think▷{"a":1}`:                        `{"a":1}`,
+		`<|begin_of_thought|>{"a":0}<|end_of_thought|>{"a":1}`: `{"a":1}`,
+		`<|channel>thought {"a":0}<channel|>{"a":1}`:           `{"a":1}`,
+		`<draft>{"a":0}</draft> <x>{"a":2}</x>{"a":1}`:         `{"a":1}`,
+		`analysisTry {"a":0}assistantfinal{"a":1}`:             `{"a":1}`,
+
+		`<|channel|>analysis<|message|>{"a":0}<|end|><|start|>assistant<|channel|>final<|message|>{"a":1}<|return|>`: `{"a":1}`,
+		`<|channel|>final <|constrain|>json<|message|>{"a":1}`:                                                       `{"a":1}`,
+
+		`<answer>{"a":1}</answer>`:                     `<answer>{"a":1}</answer>`,
+		`{"a":"the reason <b>why</b>"}`:                `{"a":"the reason <b>why</b>"}`,
+		`<|channel|>analysis<|message|>{"a":0}<|end|>`: "",
+		`analysisTry {"a":0}`:                          "",
+		`<seed:think>{"a":0}`:                          "",
+		`<reasoning effort="low">{"a":0}`:              "",
+		`<think>hm {"a":0}`:                            "",
+		`<think>a</think>{"a":0}<think>b`:              "",
 	} {
 		client, _ := serve(t, func(w http.ResponseWriter, _ string) { answer(w, content, "null", 3) })
 		reply, err := client.Complete(t.Context(), llm.Prompt{User: "q"})
 		if err != nil || reply != (llm.Reply{Text: want, InputTokens: 3, OutputTokens: 7}) {
+			t.Errorf("%s: %+v, %v", content, reply, err)
+		}
+	}
+}
+
+func TestContentInParts(t *testing.T) { // R4
+	for content, want := range map[string]string{
+		`[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]},{"type":"text","text":"an"},{"type":"text","text":"swer"}]`: "answer",
+
+		`[{"type":"reasoning","text":"hm"},{"text":"hm","thought":true},{"text":"answer"}]`: "answer",
+		`[{"type":"text","text":"<think>hm"},{"type":"text","text":"</think>answer"}]`:      "answer",
+		`[{"type":"thinking","thinking":"hm"}]`:                                             "",
+		`null`:                                                                              "",
+	} {
+		client, _ := serve(t, func(w http.ResponseWriter, _ string) {
+			fmt.Fprintf(w, `{"choices":[{"message":{"content":%s}}]}`, content)
+		})
+		if reply, err := client.Complete(t.Context(), llm.Prompt{User: "q"}); err != nil || reply.Text != want {
 			t.Errorf("%s: %+v, %v", content, reply, err)
 		}
 	}
@@ -65,6 +103,10 @@ func TestOverflowIsAReply(t *testing.T) { // R6
 		`{"error":{"message":"too long","code":"context_length_exceeded"}}`,
 		`{"error":{"code":400,"type":"exceed_context_size_error"}}`,
 		`{"object":"error","message":"This model's maximum context length is 4096 tokens","code":400}`,
+		`{"error":{"code":400,"message":"The input token count (5000) exceeds the maximum number of tokens allowed (4000)."}}`, // Gemini
+		`{"message":"Input is too long for requested model."}`,                                                                 // Bedrock
+		"Input validation error: `inputs` tokens + `max_new_tokens` must be <= 4096. Given: 5000 `inputs` tokens",              // TGI
+		"Input validation error: `inputs` must have less than 2048 tokens. Given: 2222",
 	} {
 		client, calls := serve(t, func(w http.ResponseWriter, _ string) { refuse(w, 400, body) })
 		if reply, err := client.Complete(t.Context(), llm.Prompt{User: "q"}); err != nil || !reply.Overflow || calls.Load() != 1 {
@@ -76,6 +118,26 @@ func TestOverflowIsAReply(t *testing.T) { // R6
 		reply, err := client.Complete(t.Context(), llm.Prompt{User: strings.Repeat("word ", 5000)})
 		if err != nil || reply.Overflow != want || (reply.Text == "") != want || reply.Cut == want {
 			t.Errorf("%d tokens counted: %+v, %v", counted, reply, err)
+		}
+	}
+}
+
+func TestOverflowNeedsNoWording(t *testing.T) { // R6
+	for _, c := range []struct {
+		status, longest int
+		calls           int32
+		overflow        bool
+	}{{400, 1000, 2, true}, {422, 1000, 2, true}, {400, 0, 2, false}, {401, 1000, 1, false}} {
+		client, calls := serve(t, func(w http.ResponseWriter, body string) {
+			if len(body) > c.longest {
+				refuse(w, c.status, "Ungültige Anfrage")
+				return
+			}
+			answer(w, "text", `"stop"`, 3)
+		})
+		reply, err := client.Complete(t.Context(), llm.Prompt{User: strings.Repeat("word ", 500)})
+		if reply.Overflow != c.overflow || (err == nil) != c.overflow || reply.Text != "" || calls.Load() != c.calls {
+			t.Errorf("%+v: %+v, %v after %d requests", c, reply, err, calls.Load())
 		}
 	}
 }
