@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql/driver"
+	"strings"
 )
 
 // maxStatements bounds a connection's cache. Krawl and River use far fewer.
@@ -44,13 +45,17 @@ type cachingConn struct {
 	idle map[string]sqliteStmt
 }
 
+// opaqueLimits hides the value of a bound LIMIT from SQLite's planner, which would
+// parse the statement again at every use.
+var opaqueLimits = strings.NewReplacer("LIMIT $", "LIMIT 0 + $", "LIMIT ?", "LIMIT 0 + ?")
+
 // take removes the statement from the cache, so that no two result sets share it.
 func (c *cachingConn) take(query string) (sqliteStmt, error) {
 	if stmt, ok := c.idle[query]; ok {
 		delete(c.idle, query)
 		return stmt, nil
 	}
-	stmt, err := c.PrepareContext(context.Background(), query)
+	stmt, err := c.PrepareContext(context.Background(), opaqueLimits.Replace(query))
 	if err != nil {
 		return nil, err
 	}
