@@ -76,7 +76,8 @@ func alphanumeric(b byte) bool {
 	return '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
 }
 
-// fenced makes a block of code, with a fence that nothing in it can close.
+// fenced makes a block of code, with a fence that nothing in it can close. Only
+// control characters change, so that it can be copied and run.
 func fenced(code, indent string) string {
 	fence := "```"
 	for strings.Contains(code, fence) {
@@ -87,6 +88,6 @@ func fenced(code, indent string) string {
 			return ' '
 		}
 		return r
-	}, citation.ReplaceAllString(code, "⟦$1⟧"))
+	}, code)
 	return indent + strings.ReplaceAll(fence+"\n"+code+"\n"+fence, "\n", "\n"+indent)
 }

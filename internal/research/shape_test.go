@@ -76,3 +76,10 @@ func TestJapaneseNeedsNoSpaces(t *testing.T) {
 		wantFailure(t, engine, research.Request{Query: query}, research.NoEvidence, "")
 	}
 }
+
+func TestCodeStaysVerbatim(t *testing.T) {
+	report := ask(t, engineOn(t, files{"a.md": "# Tides\n\nRead the first tide from tides[1]:\n\n```\nfirst := tides[1]\n```\n"}), "first tide")
+	if want := "from tides⟦1⟧: [1]\n```\nfirst := tides[1]\n```"; !strings.Contains(report.Markdown, want) {
+		t.Errorf("want %q in:\n%s", want, report.Markdown)
+	}
+}
