@@ -83,7 +83,7 @@ func TestOpenDocsNamesWhatIsWrong(t *testing.T) {
 func TestIndexesTheFolderAndLogsWhatItSkipsOnce(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"a.md": "# A\n\nOtters swim.", "deep/er/b.TXT": "Otters dive.", "c.html": "<p>Otters float.</p>",
-		".git/d.md": "Otters hide.", "e.png": "Otters pose.", "empty.md": "", "huge.txt": "Otters grow.",
+		".git/d.md": "Otters hide.", "e.png": "Otters pose.", "empty.md": "", "stub.md": "# Otters\n\n## Diet\n", "blank.txt": " \n", "huge.txt": "Otters grow.",
 	})
 	must(t, os.Truncate(filepath.Join(dir, "huge.txt"), document.MaxBytes+1))
 	var log bytes.Buffer
@@ -94,10 +94,8 @@ func TestIndexesTheFolderAndLogsWhatItSkipsOnce(t *testing.T) {
 	if want := []string{"a.md", "c.html", "deep/er/b.TXT"}; !slices.Equal(got, want) || docs.Len() != 3 {
 		t.Errorf("found %q of %d, want %q", got, docs.Len(), want)
 	}
-	for _, reason := range []string{"the file is empty", "larger than the limit"} {
-		if strings.Count(log.String(), reason) != 1 {
-			t.Errorf("%q is not logged once:\n%s", reason, &log)
-		}
+	if strings.Count(log.String(), "\n") != 1 || !strings.Contains(log.String(), "larger than the limit") {
+		t.Errorf("want one warning, and none for files with nothing to say:\n%s", &log)
 	}
 }
 

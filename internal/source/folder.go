@@ -15,6 +15,16 @@ import (
 	"krawl/internal/document"
 )
 
+var (
+	errEmpty        = errors.New("the file is empty")
+	errOnlyHeadings = errors.New("the file holds no text besides headings")
+)
+
+// blank reports whether a file was refused for having nothing to say, which is no fault.
+func blank(err error) bool {
+	return errors.Is(err, errEmpty) || errors.Is(err, errOnlyHeadings) || errors.Is(err, document.ErrEmpty)
+}
+
 // folder is known by its path and not held open, so one that is replaced
 // whole, as a deployment does, is followed.
 type folder struct {
@@ -88,7 +98,7 @@ func (f *file) load(ctx context.Context, size int64) (*Page, error) {
 	}
 	page := NewPage(f.url, doc)
 	if len(page.Parts) == 0 {
-		return nil, errors.New("the file holds no text besides headings")
+		return nil, errOnlyHeadings
 	}
 	return page, nil
 }
@@ -113,7 +123,7 @@ func (f *file) bytes() ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is not a regular file")
 	case info.Size() == 0:
-		return nil, errors.New("the file is empty")
+		return nil, errEmpty
 	case info.Size() > document.MaxBytes:
 		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", document.MaxBytes>>20)
 	}

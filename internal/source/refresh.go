@@ -100,6 +100,8 @@ func (d *Docs) update(ctx context.Context, f *file) {
 	}
 	if ctx.Err() != nil {
 		return
+	} else if blank(err) {
+		d.log.Debug("skipped a document", "url", f.url, "reason", err.Error())
 	} else if err != nil {
 		d.log.Warn("skipped a document", "url", f.url, "reason", err.Error())
 		if errors.As(err, new(syscall.Errno)) {
