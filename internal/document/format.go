@@ -2,8 +2,10 @@ package document
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -32,6 +34,9 @@ var extensions = map[string]format{
 
 // Supported reports whether a file of this name is worth reading.
 func Supported(name string) bool { return formatOfName(name) != unknownFormat }
+
+// Extensions lists the endings of the names that are Supported, sorted.
+func Extensions() []string { return slices.Sorted(maps.Keys(extensions)) }
 
 func formatOfName(name string) format { return extensions[strings.ToLower(path.Ext(name))] }
 

@@ -27,6 +27,9 @@ func (r *run) emptyHanded() *Error {
 		places = append(places, fmt.Sprintf("the %d urls given", len(r.req.URLs)))
 	}
 	detail := fmt.Sprintf("Nothing in %s answers “%s”; try other words, or add sources that cover it.", strings.Join(places, " or "), line.Short(r.req.Query, 200))
+	if r.hits > 0 && r.usage.SourcesRead == 0 && r.room() < 1 {
+		detail = fmt.Sprintf("The search had %s, but a depth of %d left no step for reading; raise depth.", line.Count(r.hits, "hit"), depthLimit.of(r.req.Depth))
+	}
 	if failed := r.failed(); failed != "" {
 		detail += " Also, " + failed + "."
 	}

@@ -87,6 +87,7 @@ type run struct {
 	seen     map[string]bool // URLs of documents that were tried
 	queries  []string        // the searches made
 	searched []string        // the sources that answered one
+	hits     int             // of all searches, read or not
 	readings []*reading
 	failures []Failure
 	usage    Usage

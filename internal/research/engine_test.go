@@ -83,6 +83,13 @@ func TestNothingToSearch(t *testing.T) {
 	for _, docs := range []files{nil, {"empty.md": ""}} {
 		wantFailure(t, engineOn(t, docs), research.Request{Query: "otters"}, research.SourcesUnavailable, "--docs")
 	}
+	wantFailure(t, engineOn(t, files{"otters.docx": "Otters swim."}), research.Request{Query: "otters"}, research.SourcesUnavailable, ".md, ")
+}
+
+func TestADepthThatLeavesNoStepForReadingSaysSo(t *testing.T) {
+	engine := engineOn(t, handbook)
+	wantFailure(t, engine, research.Request{Query: "seagulls", Depth: new(1)}, research.NoEvidence, "1 hit, but a depth of 1 left no step for reading")
+	wantFailure(t, engine, research.Request{Query: "walruses", Depth: new(1)}, research.NoEvidence, "Nothing in docs")
 }
 
 func TestOnlyTrueDuplicatesMerge(t *testing.T) {

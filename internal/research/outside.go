@@ -47,6 +47,7 @@ func (r *run) searchOutside(ctx context.Context, queries []string, services []we
 	}
 	for _, q := range inquiries {
 		r.queries = append(r.queries, q.step.Query)
+		r.hits += len(q.Hits)
 		if q.Error != "" {
 			r.fail(q.step.Tool, "", errors.New(q.Error))
 		}

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
+	"krawl/internal/document"
 	"krawl/internal/source"
 	"krawl/internal/websearch"
 )
@@ -96,7 +98,7 @@ func (r *run) openDocs(ctx context.Context) error {
 	}
 	// A folder that is watched may be waiting for its first document.
 	if r.docs = r.engine.Docs.Len() > 0 || r.watch != nil && err == nil; !r.docs {
-		r.fail(toolDocs, "", errors.New("the folders of --docs hold no readable document"))
+		r.fail(toolDocs, "", errors.New("the folders of --docs hold no readable document; Krawl reads files that end in "+strings.Join(document.Extensions(), ", ")))
 		return nil
 	}
 	r.searched = append(r.searched, toolDocs)
@@ -120,6 +122,7 @@ func (r *run) searchDocs(ctx context.Context, query string, lastStep int) error 
 	if err := r.note(ctx, Step{Kind: StepSearch, Tool: toolDocs, Query: query}, nil); err != nil {
 		return err
 	}
+	r.hits += len(hits)
 	if r.watch != nil {
 		var targets []target
 		for _, hit := range hits {
