@@ -98,11 +98,12 @@ func (d *Docs) update(ctx context.Context, f *file) {
 	if err == nil {
 		page, err = f.load(ctx, f.version.size)
 	}
-	if ctx.Err() != nil {
+	switch {
+	case ctx.Err() != nil:
 		return
-	} else if blank(err) {
+	case blank(err):
 		d.log.Debug("skipped a document", "url", f.url, "reason", err.Error())
-	} else if err != nil {
+	case err != nil:
 		d.log.Warn("skipped a document", "url", f.url, "reason", err.Error())
 		if errors.As(err, new(syscall.Errno)) {
 			f.version = stamp{size: -1} // the system's refusal may pass, so try again
