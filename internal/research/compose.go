@@ -3,7 +3,6 @@ package research
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"krawl/internal/words"
 )
@@ -46,11 +45,6 @@ func merge(findings []*passage) []*statement {
 		}
 	}
 	return statements
-}
-
-// announcedBy reports whether s is in the list or code that is quoted with lead.
-func (s *passage) announcedBy(lead *passage) bool {
-	return lead.part.reading == s.part.reading && lead.index < s.index && strings.Contains(lead.Whole[len(lead.Text):], s.Text)
 }
 
 // draft is a claim whose sources have no numbers yet. It cites at least one

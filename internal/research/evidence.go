@@ -59,10 +59,11 @@ func (q *question) chooseFrom(all []*passage, w weights) []*passage {
 
 // answerFirst puts the passage that answers best ahead of those that introduce
 // its page or lead to another, which score well as evidence but are not the answer.
+// A piece of longer code is first only if there is nothing else.
 func answerFirst(findings []*passage, w weights) []*passage {
 	at := 0
 	for i, s := range findings {
-		if s.answers(w) > findings[at].answers(w) {
+		if best := findings[at]; best.Cut && !s.Cut || best.Cut == s.Cut && s.answers(w) > best.answers(w) {
 			at = i
 		}
 	}
@@ -86,10 +87,13 @@ func (q *question) coincides(best *passage, w weights) bool {
 	return held < manyWords && w.of(best.evidence())+w.of(best.part.match)/2+w.of(best.phrases)/3 < bar
 }
 
-// scrap reports whether a passage reads badly alone: code, or a lead-in that
-// cannot be quoted with what it announces.
+// scrap reports whether a passage reads badly alone: code, unless the question's
+// topic is its heading, or a lead-in that cannot be quoted with what it announces.
 func (s *passage) scrap() bool {
-	return s.Kind == document.Code || s.LeadsIn() && s.Whole == s.Text
+	if s.Kind == document.Code {
+		return s.Cut || !s.heads || s.part.topical < wholly
+	}
+	return s.LeadsIn && s.Whole == s.Text
 }
 
 // adds reports whether s is worth reading beside the best passage.
@@ -152,17 +156,20 @@ func (q *question) supported(s *passage, w weights) bool {
 	var held, missed [words.Name + 1]int
 	exact, headed := false, false
 	for i, word := range q.words {
-		if m[i] > 0 {
+		switch {
+		case q.measures[i] && s.part.match[i] == measureCredit:
+			held[words.Common]++ // any amount would do, so it says little of the subject
+		case m[i] > 0:
 			held[word.Class]++
 			exact = exact || s.part.match[i] == 1
 			headed = headed || word.Class >= words.Ordinary && s.part.context[i] == 1
-		} else if w[i] > 0 {
+		case w[i] > 0:
 			missed[word.Class]++
 		}
 	}
 	telling, wanting := held[words.Ordinary]+held[words.Name], missed[words.Ordinary]+missed[words.Name]
 	switch share := w.of(m); {
-	case !exact:
+	case !exact || q.required >= 0 && m[q.required] == 0:
 		return false
 	case telling >= manyWords && held[words.Fragment] == 0:
 		return true
@@ -173,7 +180,7 @@ func (q *question) supported(s *passage, w weights) bool {
 	case telling == 1 && held[words.Common] == 0 && held[words.Fragment] <= 2:
 		// One shared word must be the question's subject, and the other just a way of asking.
 		return wanting == 1 && missed[words.Name] == 0 && (held[words.Name] == 1 || headed || share >= rareShare)
-	case held[words.Name] == 0 && missed[words.Name] > 0:
+	case missed[words.Name] > 0 && (held[words.Name] == 0 || q.ask.WantsListing()):
 		return share >= strangerShare // it may be the same words about something else
 	case telling == 1 && held[words.Fragment] == 0:
 		return share >= rareShare

@@ -123,8 +123,10 @@ func cited(claim Claim, from *passage, indent string) string {
 	sequel := strings.Trim(from.Whole[len(from.Text):], "\n")
 	switch {
 	case claim.Text != from.Whole:
+	case from.Kind == document.Code && sequel != "":
+		return strings.TrimPrefix(fenced(from.Text, indent), indent) + "\n" + indent + escape(sequel) + " " + marks
 	case from.Kind == document.Code:
-		return "Code: " + marks + "\n" + fenced(from.Text, indent)
+		return from.caption() + " " + marks + "\n" + fenced(from.Text, indent)
 	case from.Sequel == document.Code:
 		return escape(from.Text) + " " + marks + "\n" + fenced(sequel, indent)
 	case from.Sequel == document.Item || from.Sequel == document.Row:
@@ -135,4 +137,13 @@ func cited(claim Claim, from *passage, indent string) string {
 		return text
 	}
 	return escape(claim.Text) + " " + marks
+}
+
+// caption says where code that no sentence introduces is from.
+func (s *passage) caption() string {
+	what := "From"
+	if s.Cut {
+		what = "Part of a longer sample in"
+	}
+	return what + " “" + escape(s.part.topic(true)) + "”:"
 }

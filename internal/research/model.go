@@ -110,6 +110,7 @@ func (r *run) stepsForWriting() int {
 // report writes up the findings: in the model's words where those check out,
 // and otherwise in the sources' own.
 func (r *run) report(ctx context.Context, findings []*passage) (_ *Report, err error) {
+	findings = selfContained(findings)
 	drafts := extractive(findings)
 	var structured json.RawMessage
 	if r.engine.Model != nil && len(drafts) > 0 && !r.extractiveOnly {

@@ -2,6 +2,8 @@ package research
 
 import (
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"krawl/internal/source"
 	"krawl/internal/words"
@@ -13,6 +15,9 @@ const (
 	commonWeight   = 0.6
 	nameWeight     = 1.2
 	akinCredit     = 0.6
+	// absentWeight bounds a word that is found nowhere, beside the rarest that is found.
+	// Its rarity alone would grow with the text until the other words counted for nothing.
+	absentWeight = 2
 )
 
 // question is what is asked, and how rare its words are in what was searched.
@@ -22,14 +27,23 @@ type question struct {
 	words  []words.Word
 	counts []int // of the parts that hold each word
 	total  int   // parts
+
+	measures []bool // which words name the quantity asked for
+	required int    // the word that all evidence holds, or -1
 }
 
 // match says how far a text holds each word of the question, from 0 to 1.
 type match []float64
 
-func newQuestion(text string) *question {
-	query := words.Query(text)
-	return &question{text: text, ask: words.AskOf(text), words: query, counts: make([]int, len(query))}
+func newQuestion(text string) *question { return questionOf(text, words.AskOf(text)) }
+
+func questionOf(text string, ask words.Ask) *question {
+	query := ask.Unframed(words.Query(text))
+	q := &question{text: text, ask: ask, words: query, counts: make([]int, len(query)), required: ask.Required(query)}
+	for _, word := range query {
+		q.measures = append(q.measures, ask.Measures(word))
+	}
+	return q
 }
 
 func (q *question) observe(counts []int, total int) {
@@ -44,10 +58,20 @@ type weights []float64
 
 func (q *question) weigh(counts []int, total int) weights {
 	byClass := [...]float64{words.Fragment: fragmentWeight, words.Common: commonWeight, words.Ordinary: 1, words.Name: nameWeight}
+	rarest := 0.0
+	for _, count := range counts {
+		if count > 0 {
+			rarest = max(rarest, source.Rarity(count, total))
+		}
+	}
 	w, sum := make(weights, len(q.words)), 0.0
 	for i, word := range q.words {
+		rarity := source.Rarity(counts[i], total)
+		if rarest > 0 {
+			rarity = min(rarity, absentWeight*rarest)
+		}
 		if !q.straddles(i, counts) {
-			w[i] = byClass[word.Class] * source.Rarity(counts[i], total)
+			w[i] = byClass[word.Class] * rarity
 		}
 		sum += w[i]
 	}
@@ -88,8 +112,10 @@ func (w weights) ofEither(a, b match, discount float64) float64 {
 
 // matcher matches texts of one language against a question.
 type matcher struct {
-	terms []string
-	known map[string][]credit
+	terms   []string
+	joined  []string
+	english bool
+	known   map[string][]credit
 }
 
 type credit struct {
@@ -98,9 +124,9 @@ type credit struct {
 }
 
 func (q *question) matcher(lang words.Language) *matcher {
-	m := &matcher{known: map[string][]credit{}}
+	m := &matcher{english: lang == words.English, known: map[string][]credit{}}
 	for _, word := range q.words {
-		m.terms = append(m.terms, word.Terms[lang])
+		m.terms, m.joined = append(m.terms, word.Terms[lang]), append(m.joined, word.Joined)
 	}
 	return m
 }
@@ -111,14 +137,23 @@ func (m *matcher) credits(term string) []credit {
 		return credits
 	}
 	for i, wanted := range m.terms {
-		if term == wanted {
+		if term == wanted || term == m.joined[i] {
 			credits = append(credits, credit{i, 1})
 		} else if words.Akin(term, wanted) {
-			credits = append(credits, credit{i, akinCredit})
+			credits = append(credits, credit{i, m.kinship(term, wanted)})
 		}
 	}
 	m.known[term] = credits
 	return credits
+}
+
+// kinship is the credit for a term that is Akin to the one wanted. English changes
+// little but endings, so there "variable" and "variadic" are seldom one word.
+func (m *matcher) kinship(term, wanted string) float64 {
+	if m.english && term[0] < utf8.RuneSelf && !strings.Contains(term, wanted) && !strings.Contains(wanted, term) {
+		return akinCredit / 2
+	}
+	return akinCredit
 }
 
 // mark raises into to what the texts' terms hold.
@@ -133,8 +168,7 @@ func (m *matcher) mark(into match, texts ...[]string) {
 }
 
 // phrases marks the words that stand next to the word beside them in the question.
-func (m *matcher) phrases(terms []string) match {
-	found := make(match, len(m.terms))
+func (m *matcher) phrases(found match, terms []string) {
 	var before []credit
 	for _, term := range terms {
 		credits := m.credits(term)
@@ -147,5 +181,17 @@ func (m *matcher) phrases(terms []string) match {
 		}
 		before = credits
 	}
-	return found
+}
+
+// within is the share of a text's terms that are words of the question.
+func (m *matcher) within(terms []string) float64 {
+	share := 0.0
+	for _, term := range terms {
+		best := 0.0
+		for _, c := range m.credits(term) {
+			best = max(best, c.value)
+		}
+		share += best / float64(len(terms))
+	}
+	return share
 }

@@ -3,6 +3,9 @@ package research
 import (
 	"cmp"
 	"slices"
+
+	"krawl/internal/document"
+	"krawl/internal/words"
 )
 
 // What adds to a score, in units of a passage that holds the whole question.
@@ -16,11 +19,15 @@ const (
 	pairFit       = 0.2  // for how well each of two parts answers alone
 	chainWeight   = 1.5  // for what a part and its partner answer together
 	openingBonus  = 0.25 // for the sentence that says what a page's subject is
-	formBonus     = 0.2  // for the form of answer that the question calls for
 	headingBonus  = 0.2  // for a heading that holds the question
+	topicBonus    = 0.3  // for a heading that holds nothing else, and up to as much again for the first statement under it
+	asidePenalty  = 0.1  // for an example or a restatement
 	scrapPenalty  = 0.35 // for code, or a lead-in without what it announces
 	bridgeBonus   = 0.2  // for the sentence that names the partner
 )
+
+// formBonus is for the form of answer that the question calls for.
+var formBonus = [...]float64{words.Loose: 0.2, words.Exact: 0.35, words.Priced: 0.6}
 
 // anchors is how many of the best parts are tried as a partner for each other part.
 const anchors = 8
@@ -69,11 +76,21 @@ func (r *run) rank() []*passage {
 
 // answers is how well a passage answers with no help from another page.
 func (s *passage) answers(w weights) float64 {
-	score := s.fit + partWeight*s.part.fit + headingBonus*w.of(s.part.headed)
-	if s.suits {
-		score += formBonus
+	p := s.part
+	topic := topicBonus * p.topical * p.topical * w.of(p.headed)
+	score := s.fit + partWeight*p.fit + headingBonus*w.of(p.headed) + topic + formBonus[s.form]
+	if s.heads {
+		score += topic * w.of(p.headed)
 	}
-	if s.scrap() {
+	if s.aside {
+		score -= asidePenalty
+	}
+	switch {
+	case s.Cut:
+		score -= 2 * scrapPenalty
+	case s.Kind == document.Code && s.scrap() && (s.holder != nil || s.Whole != s.Text):
+		score -= scrapPenalty / 2 // it is quoted with a sentence
+	case s.scrap():
 		score -= scrapPenalty
 	}
 	return score

@@ -16,6 +16,9 @@ import (
 // partsKept bounds what a long page leaves for ranking.
 const partsKept = 12
 
+// wholly is a share that only rounding keeps from 1.
+const wholly = 0.99
+
 // reading is what a run keeps of a page: its text, and its best parts.
 type reading struct {
 	source   Source
@@ -25,7 +28,7 @@ type reading struct {
 	parts    []*part
 	counts   []int   // of the page's parts that hold each word of the question
 	total    int     // the page's parts
-	promise  float64 // the share of the question in its best part
+	promise  float64 // how well its best part answers
 
 	named float64 // the share of the question that is this page's name
 }
@@ -34,10 +37,11 @@ type reading struct {
 type part struct {
 	reading  *reading
 	heading  string
-	index    int   // of its first passage, among those kept of its page
-	headed   match // its own heading
-	context  match // its title and headings
-	match    match // those and all its passages
+	index    int     // of its first passage, among those kept of its page
+	headed   match   // its own heading
+	topical  float64 // the share of that heading that is in the question
+	context  match   // its title and headings
+	match    match   // those and all its passages
 	passages []*passage
 
 	fit     float64 // how well it answers alone
@@ -54,9 +58,12 @@ type passage struct {
 	context   match // its part's, and what it refers back to
 	phrases   match
 	opening   bool // of its page
-	suits     bool // it has the form of the answer, such as a number for "how many"
-	index     int  // among those kept of its page
-	continues bool // it refers back to the passage before
+	heads     bool // it is the first statement under its heading
+	aside     bool // it restates the passage before, or gives an example
+	form      words.Form
+	index     int      // among those kept of its page
+	continues bool     // it refers back to the passage before
+	holder    *passage // whose Whole it is in
 
 	names []string // of several words, and not in the question
 
@@ -88,21 +95,17 @@ func (q *question) read(page *source.Page, tool string, at time.Time) *reading {
 		}
 	}
 
-	// Among many parts that hold the same words, one that has them in a single passage is best.
 	w := q.weigh(r.counts, r.total)
-	promise, scratch := make([]float64, len(page.Parts)), make(match, len(q.words))
 	var order []int
-	for i, p := range page.Parts {
-		share := w.of(matches[i])
-		if share == 0 && (i > 0 || tool == toolURL) {
-			continue
+	for i := range page.Parts {
+		if w.of(matches[i]) > 0 || i == 0 && tool != toolURL {
+			order = append(order, i)
 		}
-		order = append(order, i)
-		for _, passage := range p.Passages {
-			clear(scratch)
-			m.mark(scratch, passage.Terms)
-			promise[i] = max(promise[i], share+w.of(scratch))
-		}
+	}
+	promise := make([]float64, len(page.Parts))
+	trial := q.newTrial(m, w)
+	for _, i := range order {
+		promise[i] = trial.promise(page.Parts[i], matches[i])
 		r.promise = max(r.promise, promise[i])
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(promise[b], promise[a]) })
@@ -122,37 +125,71 @@ func (q *question) read(page *source.Page, tool string, at time.Time) *reading {
 
 // fill matches each passage of a part.
 func (q *question) fill(p *part, page *source.Page, from source.Part, m *matcher) {
-	p.heading, p.context = from.Heading, make(match, len(q.words))
+	p.heading, p.context, p.headed = from.Heading, make(match, len(q.words)), make(match, len(q.words))
 	m.mark(p.context, from.Context...)
-	opening := page.Opening()
-	var lead *passage // announces the list or code that is being read
-	p.headed = make(match, len(q.words))
-	if heading := from.Context[len(from.Context)-1]; len(from.Context) > 1 && len(heading) > 0 {
-		m.mark(p.headed, heading)
+	m.mark(p.headed, ownHeading(from))
+	var given match // the title's words, which tell no sentence of a section on the topic from another
+	if p.topical = m.within(ownHeading(from)); p.topical > wholly {
+		q.assumeNames(p)
+		given = make(match, len(q.words))
+		m.mark(given, from.Context[0])
 	}
+	opening, heads := page.Opening(), from.Opens
+	var lead, holder *passage // lead announces the list or code that is being read
 	for i, original := range from.Passages {
 		s := &passage{
-			Passage: original, part: p, opening: &from.Passages[i] == opening, continues: i > 0 && words.RefersBack(original.Text),
-			match: make(match, len(q.words)), context: p.context, phrases: m.phrases(original.Terms),
+			Passage: original, part: p, index: p.index + i, opening: &from.Passages[i] == opening, heads: heads && !original.Asks,
+			match: make(match, len(q.words)), context: p.context, phrases: make(match, len(q.words)),
 		}
+		s.aside = words.Elaborates(s.Text)
+		heads = heads && original.Asks
 		m.mark(s.match, s.Terms)
-		s.suits, s.index = q.ask.MetBy(s.Whole), p.index+i
+		m.phrases(s.phrases, s.Terms)
+		for word, value := range given {
+			if value > p.headed[word] {
+				s.match[word] = min(s.match[word], contextCredit)
+			}
+		}
+		if s.Held {
+			s.holder = holder
+		} else {
+			holder = s
+		}
 		if s.Kind == document.Paragraph {
 			lead = nil
 		} else if lead != nil {
 			s.context = slices.Clone(p.context)
 			m.mark(s.context, lead.Terms)
 		}
-		if s.LeadsIn() {
+		if s.LeadsIn || s.Sequel != document.Paragraph {
 			lead = s
 		}
-		if s.continues {
+		// The words in a sample are not what a pronoun after it stands for.
+		if s.continues = i > 0 && words.RefersBack(s.Text) && (s.Held || from.Passages[i-1].Kind != document.Code); s.continues {
 			s.context = slices.Clone(p.context)
 			m.mark(s.context, from.Passages[i-1].Terms)
 		}
+		q.judgeForm(s)
 		s.names = slices.DeleteFunc(words.Names(s.Text, page.Language), func(name string) bool {
 			return !strings.Contains(name, " ") || strings.Contains(q.text, name)
 		})
 		p.passages = append(p.passages, s)
+	}
+}
+
+// assumeNames credits a section on the question's very topic with the names that
+// its page has elsewhere: a manual's "Keywords" need not say whose they are.
+func (q *question) assumeNames(p *part) {
+	topic := false
+	for i, word := range q.words {
+		if word.Class == words.Ordinary && p.headed[i] == 0 {
+			return
+		}
+		topic = topic || word.Class == words.Ordinary
+	}
+	for i, count := range p.reading.counts {
+		if topic && count > 0 && q.words[i].Class == words.Name {
+			p.headed[i], p.context[i], p.match[i] = 1, max(p.context[i], nearbyCredit), max(p.match[i], nearbyCredit)
+		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"krawl/internal/fetch"
 	"krawl/internal/source"
 	"krawl/internal/websearch"
+	"krawl/internal/words"
 )
 
 // Lead is a source, and what led to it.
@@ -89,7 +90,7 @@ func (r *run) readAgain(ctx context.Context) error {
 // Relevant returns the passages of a document that bear on a query, best first.
 // Each is judged alone, so that no passage comes or goes because another did.
 func Relevant(query string, doc *document.Document) []string {
-	q, page := newQuestion(query), source.NewPage("", doc)
+	q, page := questionOf(query, words.Ask{}), source.NewPage("", doc)
 	w, m := q.weigh(q.counts, 0), q.matcher(page.Language)
 	var found []*passage
 	for _, from := range page.Parts {

@@ -144,7 +144,11 @@ func (x *index) search(q Query) []Hit {
 		weight := Rarity(x.frequency(word), len(x.parts))
 		for lang, postings := range x.postings {
 			weights[word.Terms[lang]] = weight
-			for _, p := range postings[word.Terms[lang]] {
+			list := postings[word.Terms[lang]]
+			if joined := postings[word.Joined]; len(joined) > 0 {
+				list = slices.Concat(list, joined)
+			}
+			for _, p := range list {
 				length := 1 - lengthEffect + lengthEffect*float64(x.parts[p.part()].terms)/average
 				scores[p.part()] += weight * p.count() * (saturation + 1) / (p.count() + saturation*length)
 			}

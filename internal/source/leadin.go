@@ -1,28 +1,57 @@
 package source
 
 import (
+	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"krawl/internal/document"
 )
 
-// longestSequel, in bytes, bounds the list or code that is quoted with the sentence that announces it.
-const longestSequel = 500
+const (
+	// longestSequel, in bytes, bounds what is quoted with a passage that needs it.
+	longestSequel = 1000
+	// labelTerms is the most that the label of a list's item has.
+	labelTerms = 5
+)
 
-// LeadsIn reports whether the passage announces what follows it, and says little alone.
-func (p *Passage) LeadsIn() bool {
-	return p.Kind != document.Code && (strings.HasSuffix(p.Text, ":") || strings.HasSuffix(p.Text, "："))
+var (
+	pointsAhead = regexp.MustCompile(`(?i)\b(?:following|as follows|below|like (?:this|so)|folgenden?)\b`)
+	pointsBack  = regexp.MustCompile(`^(?:This|That) \pL+(?:s|ll) `)
+)
+
+// attach gives the last passage of a block what belongs with it from the blocks
+// that follow. The text starts where the passage does, and alone says that the
+// passage is all of its block.
+func (p *Passage) attach(text string, alone bool, following []document.Block) {
+	p.LeadsIn = p.Kind != document.Code && (strings.HasSuffix(p.Text, ":") || strings.HasSuffix(p.Text, "："))
+	if len(following) == 0 || p.Asks {
+		return
+	}
+	switch next := following[0]; {
+	case next.Kind == document.Heading:
+	case p.Kind == document.Code:
+		if alone && next.Kind == document.Paragraph && pointsBack.MatchString(next.Text) {
+			if first := document.Sentences(next.Text)[0]; strings.HasSuffix(first, ".") {
+				p.announce(text, []document.Block{{Text: first}})
+			}
+		}
+	case next.Kind == document.Code:
+		last, _ := utf8.DecodeLastRuneInString(p.Text)
+		p.LeadsIn = p.LeadsIn || p.Kind == document.Paragraph && (unicode.IsLetter(last) || last == ',')
+		if p.LeadsIn || p.Kind == document.Paragraph && (alone || pointsAhead.MatchString(p.Text)) {
+			p.announce(text, following)
+		}
+	case p.Kind == document.Paragraph && (p.LeadsIn || next.Kind != document.Paragraph && pointsAhead.MatchString(p.Text)):
+		p.LeadsIn = p.LeadsIn || strings.HasPrefix(p.Text, "The following ")
+		p.announce(text, following)
+	}
 }
 
-// announce gives a lead-in its sequel, if that is short. The text starts where the lead-in does.
+// announce quotes the next block with a passage, or the next list or table, if that is short.
 func (p *Passage) announce(text string, following []document.Block) {
-	if len(following) == 0 || p.Kind != document.Paragraph {
-		return
-	}
 	kind, end := following[0].Kind, len(p.Text)
-	if kind == document.Heading {
-		return
-	}
 	for i, block := range following {
 		if block.Kind != kind || i > 0 && kind != document.Item && kind != document.Row {
 			break
@@ -33,4 +62,11 @@ func (p *Passage) announce(text string, following []document.Block) {
 		}
 	}
 	p.Whole, p.Sequel = text[:end], kind
+}
+
+// label quotes a list's item whole if p, which opens it, does little but name it.
+func (p *Passage) label(item string) {
+	if len(p.Terms) <= labelTerms && !p.Asks && len(item) <= longestPassage && strings.HasPrefix(item, p.Text) {
+		p.Whole = item
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"krawl/internal/document"
+	"krawl/internal/line"
 	"krawl/internal/words"
 )
 
@@ -44,6 +45,7 @@ type Part struct {
 	Heading  string     // the innermost, if it is not the title
 	Context  [][]string // the terms of the title and of each heading above, shared with other parts
 	Passages []Passage
+	Opens    bool // it is the first under its heading
 }
 
 // Passage is a sentence, a table row or a piece of code.
@@ -52,10 +54,16 @@ type Passage struct {
 	Terms []string
 	Kind  document.Kind
 	Asks  bool // it is a question, as in a FAQ, and asserts nothing
-	// Whole is Text with the short list or code that it announces, if any, and
-	// is a substring of the page's Text too. Sequel is the kind of what it announces.
+	// Whole is Text with what belongs with it, if that is short: the list or code that
+	// it announces, the rest of the item that it labels, or the sentence that explains
+	// its code. It is a substring of the page's Text too. Sequel is the kind of the addition.
 	Whole  string
 	Sequel document.Kind
+
+	LeadsIn bool // it announces what follows, and says little alone
+	Held    bool // it is in the Whole of an earlier passage
+	Follows bool // one space parts it from the passage before
+	Cut     bool // it is a piece of code that is too long to quote
 }
 
 // NewPage analyses a document.
@@ -67,26 +75,33 @@ func NewPage(url string, doc *document.Document) *Page {
 	}
 	var section []string
 	size, known := 0, map[string][]string{}
-	rest := doc.Text // what follows the block
+	end, heldUntil := 0, 0 // in the text: of the last heading or passage, and of the last Whole
 	for i, block := range doc.Blocks {
-		rest = rest[min(len(rest), max(strings.Index(rest, block.Text), 0)+len(block.Text)):]
 		if block.Kind == document.Heading {
+			_, end = locate(doc.Text, block.Text, end)
 			continue
 		}
 		pieces := passagesOf(block)
 		asks := block.Kind == document.Paragraph && len(pieces) == 1 && isQuestion(block.Text)
-		if len(page.Parts) == 0 || asks || size > partTerms/2 || !slices.Equal(section, block.Section) {
-			section, size = block.Section, 0
-			page.startPart(section, known)
-		}
 		for j, text := range pieces {
-			if size > partTerms {
-				size = 0
-				page.startPart(section, known)
+			start, next := locate(doc.Text, text, end)
+			passage := Passage{
+				Text: text, Whole: text, Terms: words.Terms(text, page.Language), Kind: block.Kind, Asks: isQuestion(text),
+				Held: start < heldUntil, Follows: j > 0 && doc.Text[end:start] == " ", Cut: block.Kind == document.Code && len(pieces) > 1,
 			}
-			passage := Passage{Text: text, Whole: text, Terms: words.Terms(text, page.Language), Kind: block.Kind, Asks: isQuestion(text)}
-			if upTo := doc.Text[:len(doc.Text)-len(rest)]; j == len(pieces)-1 && passage.LeadsIn() && strings.HasSuffix(upTo, text) {
-				passage.announce(doc.Text[len(upTo)-len(text):], doc.Blocks[i+1:])
+			switch end = next; {
+			case passage.Held || doc.Text[start:end] != text:
+			case j == len(pieces)-1:
+				passage.attach(doc.Text[start:], j == 0, doc.Blocks[i+1:])
+			case j == 0 && block.Kind == document.Item:
+				passage.label(block.Text)
+			}
+			heldUntil = max(heldUntil, start+len(passage.Whole))
+
+			opens := len(page.Parts) == 0 || j == 0 && !slices.Equal(section, block.Section)
+			if opens || asks || !passage.Held && (size > partTerms || j == 0 && size > partTerms/2) {
+				section, size = block.Section, 0
+				page.startPart(section, opens, known)
 			}
 			part := &page.Parts[len(page.Parts)-1]
 			part.Passages = append(part.Passages, passage)
@@ -100,18 +115,24 @@ func NewPage(url string, doc *document.Document) *Page {
 	return page
 }
 
+// locate finds the next piece of a text, from an offset on.
+func locate(text, piece string, from int) (start, end int) {
+	start = from + max(strings.Index(text[from:], piece), 0)
+	return start, min(start+len(piece), len(text))
+}
+
 // startPart adds a part under these headings, whose terms known remembers.
-func (p *Page) startPart(section []string, known map[string][]string) {
+func (p *Page) startPart(section []string, opens bool, known map[string][]string) {
 	termsOf := func(heading string) []string {
 		terms, ok := known[heading]
 		if !ok {
-			terms = words.Terms(clip(heading), p.Language)
+			terms = words.Terms(line.Cut(heading, longestPassage), p.Language)
 			terms = terms[:min(len(terms), headingTerms)]
 			known[heading] = terms
 		}
 		return terms
 	}
-	part := Part{Context: [][]string{termsOf(p.Title)}}
+	part := Part{Context: [][]string{termsOf(p.Title)}, Opens: opens}
 	for _, heading := range section {
 		if heading != p.Title {
 			part.Heading = heading
@@ -134,7 +155,7 @@ func passagesOf(block document.Block) []string {
 	var pieces []string
 	for _, text := range whole {
 		for text = strings.TrimSpace(text); text != ""; {
-			piece := clip(text)
+			piece := firstPiece(text)
 			pieces = append(pieces, piece)
 			text = strings.TrimSpace(text[len(piece):])
 		}
@@ -142,24 +163,17 @@ func passagesOf(block document.Block) []string {
 	return pieces
 }
 
-// clip returns the start of text, up to longestPassage characters, and ends it
-// at the best break in its second half.
-func clip(text string) string {
-	if len(text) <= longestPassage {
+// firstPiece is line.Cut, to the end of a line or a clause if its second half has one.
+func firstPiece(text string) string {
+	piece := line.Cut(text, longestPassage)
+	if len(piece) == len(text) {
 		return text
 	}
-	count := 0
-	for end := range text {
-		if count++; count <= longestPassage {
-			continue
+	for _, mark := range []string{"\n\n", "\n", "; ", ", ", "，"} {
+		if at := strings.LastIndex(piece, mark); at > len(piece)/2 {
+			piece = piece[:at+len(mark)]
+			break
 		}
-		for _, mark := range []string{"\n", "; ", ", ", "，", " "} {
-			if at := strings.LastIndex(text[:end], mark); at > end/2 {
-				end = at + len(mark)
-				break
-			}
-		}
-		return strings.TrimRightFunc(text[:end], unicode.IsSpace)
 	}
-	return text
+	return strings.TrimRightFunc(piece, unicode.IsSpace)
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"krawl/internal/line"
 	"krawl/internal/words"
 )
 
@@ -24,7 +25,7 @@ func subjects(page *Page) []string {
 			found = append(found, strings.Clone(name))
 		}
 	}
-	title := clip(page.Title)
+	title := line.Cut(page.Title, longestPassage)
 	for _, mark := range []string{" (", " | ", " - ", " — ", ", "} {
 		title, _, _ = strings.Cut(title, mark)
 	}

@@ -116,7 +116,7 @@ var irregular = func() map[string]string {
 	bases := map[string]string{}
 	for entry := range strings.FieldsSeq(`become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought
 		catch:caught child:children choose:chose,chosen come:came die:died,dying draw:drew,drawn drive:drove,driven eat:ate,eaten
-		fall:fell,fallen fight:fought fly:flew,flown foot:feet get:got give:gave,given go:went,gone,goes grow:grew,grown hold:held
+		fall:fell,fallen fight:fought fly:flew,flown foot:feet get:got give:gave,given go:went,gone,goes grow:grew,grown hide:hid,hidden hold:held
 		keep:kept know:knew,known lead:led lose:lost make:made man:men mean:meant meet:met pay:paid run:ran say:said see:seen
 		sell:sold send:sent sing:sang,sung sink:sank,sunk speak:spoke,spoken spend:spent stand:stood take:took,taken teach:taught
 		tell:told think:thought throw:threw,thrown win:won woman:women write:wrote,written`) {

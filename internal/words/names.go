@@ -1,9 +1,6 @@
 package words
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "strings"
 
 // connectors may stand inside a name: "Bank of England", "Ludwig van Beethoven".
 var connectors = set("of the de del della da di du la le van von der al")
@@ -38,20 +35,4 @@ func Names(sentence string, lang Language) []string {
 	}
 	flush()
 	return names
-}
-
-var backReferences = foldedSet(`it its he his she her they their this these that those er sie es dies diese dieser dieses il elle ils
-	elles él ella он она оно они его ее их это этот эта эти هو هي وهو وهي هذا هذه 它 他 她 这 该 其 此 そ こ`)
-
-// RefersBack reports whether a sentence opens with a pronoun, and so leans on the one before.
-func RefersBack(sentence string) bool {
-	for tok := range tokens(sentence) {
-		word := tok.text
-		if tok.unspaced {
-			_, size := utf8.DecodeRuneInString(word)
-			word = word[:size]
-		}
-		return backReferences[fold(word)]
-	}
-	return false
 }

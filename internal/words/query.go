@@ -29,7 +29,11 @@ type Word struct {
 	// Terms is what it is found by in a text of each language, so a query need
 	// not be long enough to show its own. It is "" where it is a stop word.
 	Terms [Languages]string
+	// Joined is the term of a verb and its particle as one word, on both: "backup" for "back up".
+	Joined string
 }
+
+var verbParticles = set("up down in out off back over")
 
 // maxQueryWords bounds the work that one query can ask for.
 const maxQueryWords = 256
@@ -43,7 +47,7 @@ func Query(text string) []Word {
 			query = append(query, word)
 		}
 	}
-	cased, end := strings.ContainsFunc(text, unicode.IsLower), 0
+	cased, end, previous := strings.ContainsFunc(text, unicode.IsLower), 0, ""
 	for tok := range tokens(text) {
 		opens := end == 0 || strings.ContainsAny(text[end:tok.start], ".?!")
 		end = tok.end()
@@ -53,11 +57,17 @@ func Query(text string) []Word {
 			}
 			continue
 		}
+		joined := ""
+		if n := len(query); n > 0 && query[n-1].Text == previous && lang == English && verbParticles[tok.text] {
+			joined = lang.term(previous + tok.text)
+			query[n-1].Joined = joined
+		}
+		previous = tok.text
 		term := lang.term(tok.text)
 		if term == "" {
 			continue
 		}
-		word := Word{Text: tok.text, Class: Ordinary}
+		word := Word{Text: tok.text, Class: Ordinary, Joined: joined}
 		if cased && !opens && capitalised(tok.text) && lang != German { // German capitalises every noun
 			word.Class = Name
 		} else if commonTerms[term] {
