@@ -16,8 +16,7 @@ import (
 )
 
 var (
-	metaCharset  = regexp.MustCompile(`(?i)<meta\s[^>]*charset`)
-	xmlCharset   = regexp.MustCompile(`^\s*<\?xml\s[^>]*encoding\s*=\s*["']([\w.:-]+)`)
+	declaration  = regexp.MustCompile(`(?i)(?:<meta\s[^>]*charset|^\s*<\?xml\s[^>]*encoding)\s*=\s*["']?\s*([\w.:-]+)`)
 	terminalCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 )
 
@@ -46,19 +45,17 @@ func withoutColours(text string) string {
 	return terminalCode.ReplaceAllString(text, "")
 }
 
-// encodingOf follows the HTML standard, except where the bytes contradict it:
-// the standard looks at only 1,024 of them, and believes any label.
+// encodingOf follows the HTML standard, except that UTF-8 is known by its bytes and
+// that a server's default label, UTF-8 or Latin-1, yields to the page's own.
 func encodingOf(data []byte, contentType string, claimed format) encoding.Encoding {
-	enc, name, certain := charset.DetermineEncoding(data[:min(len(data), 3)], contentType)
-	if start := data[:min(len(data), 64<<10)]; !certain && claimed != markdownFormat && claimed != jsonFormat && claimed != csvFormat && bytes.IndexByte(start, '<') >= 0 {
-		if match := xmlCharset.FindSubmatch(start); match != nil {
-			enc, name, _ = charset.DetermineEncoding(nil, "text/xml; charset="+string(match[1]))
-		} else if at := metaCharset.FindIndex(start); at != nil {
-			enc, name, _ = charset.DetermineEncoding(start[at[0]:], "")
+	enc, name, _ := charset.DetermineEncoding(data[:min(len(data), 3)], contentType)
+	if (name == "utf-8" || name == "windows-1252") && claimed != markdownFormat && claimed != jsonFormat && claimed != csvFormat {
+		if match := declaration.FindSubmatch(data[:min(len(data), 64<<10)]); match != nil && !bytes.HasPrefix(bytes.ToLower(match[1]), []byte("utf")) {
+			enc, name, _ = charset.DetermineEncoding(nil, "text/html; charset="+string(match[1]))
 		}
 	}
 	switch {
-	case name != "utf-8" && name != "windows-1252" && (certain || !strings.HasPrefix(name, "utf-16")):
+	case strings.HasPrefix(name, "utf-16") || name == "iso-2022-jp": // their bytes can pass for UTF-8
 		return enc
 	case len(data) > 4 && data[0] != 0 && data[1] == 0 && data[2] != 0 && data[3] == 0:
 		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
@@ -66,8 +63,10 @@ func encodingOf(data []byte, contentType string, claimed format) encoding.Encodi
 		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	case mostlyUTF8(data):
 		return unicode.UTF8
+	case name == "utf-8":
+		return charmap.Windows1252
 	}
-	return charmap.Windows1252
+	return enc
 }
 
 // mostlyUTF8 keeps one damaged character from garbling all the others.

@@ -77,6 +77,10 @@ func TestR9Encodings(t *testing.T) {
 	for _, c := range []struct{ name, content, contentType, want string }{
 		{"meta only", chinese, "text/html", "价格是二十元。"},
 		{"late meta", padding + chinese, "", "价格是二十元。"},
+		{"stale meta", `<meta charset="gb2312"><p>价格是二十元。`, "text/html", "价格是二十元。"},
+		{"meta over a default of UTF-8", chinese, "text/html; charset=utf-8", "价格是二十元。"},
+		{"meta over a default of Latin-1", chinese, "text/html; charset=ISO-8859-1", "价格是二十元。"},
+		{"seven bits", "<meta charset=iso-2022-jp><p>\x1b$B$\"\x1b(B", "", "あ"},
 		{"late accent", padding + "<p>Café", "", "Café"},
 		{"NUL", "<p>Ca\x00fé&#0;", "", "Café\ufffd"},
 		{"header over meta", "<meta charset=utf-8><p>\xa4 5", "text/html; charset=iso-8859-15", "€ 5"},
