@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -28,6 +29,9 @@ type builder struct {
 	size, cells int
 	section     []string
 	levels      []int // of the headings in section
+
+	firstLevel   int  // of the first heading
+	firstHasPeer bool // a later one has that level too
 }
 
 func (b *builder) full() bool {
@@ -57,6 +61,7 @@ func (b *builder) heading(level int, text string) {
 	if text = oneLine(text); text == "" {
 		return
 	}
+	b.firstHasPeer, b.firstLevel = b.firstHasPeer || level == b.firstLevel, cmp.Or(b.firstLevel, level)
 	above, _ := slices.BinarySearch(b.levels, level)
 	b.section = b.section[:above:above]
 	b.push(Block{Kind: Heading, Text: text})

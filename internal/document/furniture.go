@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// isUnseen matches what a browser does not show as the page's text.
+// isUnseen matches what a browser does not show as the page's text, or shows struck out.
 func isUnseen(n *html.Node) bool {
 	if n.Type != html.ElementNode {
 		return n.Type != html.TextNode
@@ -19,7 +19,7 @@ func isUnseen(n *html.Node) bool {
 		return false
 	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Iframe, atom.Noframes, atom.Noembed,
 		atom.Canvas, atom.Video, atom.Audio, atom.Select, atom.Datalist, atom.Textarea, atom.Rt, atom.Rp,
-		atom.Annotation, atom.AnnotationXml:
+		atom.Annotation, atom.AnnotationXml, atom.S, atom.Strike, atom.Del:
 		return true
 	case atom.Td, atom.Th: // the cells after a missing one would move under the wrong names
 		return false
@@ -32,6 +32,9 @@ func isUnseen(n *html.Node) bool {
 		return true
 	}
 	style := strings.ReplaceAll(strings.ToLower(attr(n, "style")), " ", "")
+	if class := attr(n, "class"); strings.Contains(style, "line-through") || strings.Contains(class, "line-through") && slices.Contains(strings.Fields(class), "line-through") {
+		return true
+	}
 	return (strings.Contains(style, "display:none") || strings.Contains(style, "visibility:hidden")) && attr(n, "role") != "tabpanel"
 }
 
@@ -73,6 +76,32 @@ func dropFurniture(root *html.Node, whole bool) {
 		}
 	}
 	walk(root, false)
+}
+
+// isShell reports whether a page is a frame around nothing: all its text is in
+// its header, navigation and footer, and it has an empty <main> or both of the last two.
+func isShell(root *html.Node) bool {
+	var main, nav, footer bool
+	var hasContent func(*html.Node) bool
+	hasContent = func(n *html.Node) bool {
+		switch {
+		case n.Type == html.TextNode:
+			return inkOf(n.Data) > 0
+		case isMain(n):
+			main = true
+			return inkOf(textOf(n)) > 0
+		case n.DataAtom == atom.Nav || n.DataAtom == atom.Footer || n.DataAtom == atom.Header && !holdsStructure(n):
+			nav, footer = nav || n.DataAtom != atom.Footer, footer || n.DataAtom == atom.Footer
+			return priceTag.MatchString(textOf(n))
+		}
+		for child := range n.ChildNodes() {
+			if hasContent(child) {
+				return true
+			}
+		}
+		return false
+	}
+	return !hasContent(root) && (main || nav && footer)
 }
 
 func isPriceBox(n *html.Node, w weight) bool {

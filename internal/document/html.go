@@ -24,12 +24,16 @@ func readHTML(b *builder, text string, whole bool) error {
 	meta := readMeta(root)
 	b.title, b.published = meta.title, meta.published
 	removeWhere(root, isUnseen)
+	if isShell(root) {
+		return emptiness(text)
+	}
 	dropFurniture(root, whole)
 	if !whole {
 		keepMain(root, meta)
 	}
 	writeBlocks(b, root)
 	if len(b.blocks) > 0 {
+		b.untitled = b.firstLevel > 1 && b.firstHasPeer
 		return nil
 	}
 	// A page that is all furniture is better read whole than not at all.
@@ -37,10 +41,18 @@ func readHTML(b *builder, text string, whole bool) error {
 		return err
 	}
 	removeWhere(root, isUnseen)
-	if writeBlocks(b, root); len(b.blocks) == 0 && (strings.Contains(text, "<script") || strings.Contains(text, "<noscript")) {
-		return ErrNeedsScripts
+	if writeBlocks(b, root); len(b.blocks) == 0 {
+		return emptiness(text)
 	}
 	return nil
+}
+
+// emptiness is the error of a page with nothing to read.
+func emptiness(text string) error {
+	if strings.Contains(text, "<script") || strings.Contains(text, "<noscript") {
+		return ErrNeedsScripts
+	}
+	return ErrEmpty
 }
 
 func parseHTML(text string) (*html.Node, error) {

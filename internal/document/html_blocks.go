@@ -19,17 +19,37 @@ type blockWriter struct {
 	kind   Kind
 	line   strings.Builder // inline text that is not yet a block
 	broken bool            // a <br> has come since the last text
+	breaks []int           // where in line each <br> came
 }
 
 func (w *blockWriter) flush() {
-	w.b.add(w.kind, w.line.String())
+	if entries := entriesOf(w.line.String(), w.breaks); entries == nil {
+		w.b.add(w.kind, w.line.String())
+	} else {
+		for _, text := range entries {
+			w.b.add(w.kind, text)
+		}
+	}
 	w.line.Reset()
-	w.broken = false
+	w.broken, w.breaks = false, w.breaks[:0]
 }
 
 func (w *blockWriter) children(n *html.Node) {
+	var cards []card
 	for child := range n.ChildNodes() {
+		if isBlock(child.DataAtom) {
+			w.flush()
+		}
+		from := len(w.b.blocks)
 		w.node(child)
+		if c, ok := priceFirst(w.b.blocks, from); ok {
+			cards = append(cards, c)
+		}
+	}
+	if len(cards) > 1 {
+		for _, c := range cards {
+			c.nameFirst(w.b.blocks)
+		}
 	}
 }
 
@@ -41,6 +61,7 @@ func (w *blockWriter) node(n *html.Node) {
 	case tag == atom.Br && w.broken:
 		w.flush()
 	case tag == atom.Br:
+		w.breaks = append(w.breaks, w.line.Len())
 		w.line.WriteByte('\n')
 		w.broken = true
 	case isBlock(tag):

@@ -9,6 +9,9 @@ func TestHTMLBlocks(t *testing.T) {
 	checkOutlines(t, "a.html", []outlineCase{
 		{"blocks", "<h1>T<a href='#t'>¶</a></h1>Loose <b>te</b>xt<ul><li><p>a<ul><li>b</ul></ul><pre>x\n  y</pre>", []string{"# T", "Loose text", "- a", "- b", "` x\n  y"}},
 		{"breaks", "<p>a<br>b<br> <br>c&nbsp;d", []string{"a b", "c d"}},
+		{"entries", "<p>Arc $10<br>Orb $20<p>Price<br>$30", []string{"Arc $10", "Orb $20", "Price $30"}},
+		{"struck out", `<p><s>$30</s> <del>$28</del> <span style="text-decoration: line-through">$26</span> $24`, []string{"$24"}},
+		{"price above name", "<div><p>$10<h3>Arc</h3></div><div><p>$20<h3>Orb</h3></div>", []string{"# Arc", "$10", "# Orb", "$20"}},
 		{"powers", "<p>10<sup>6</sup> on the 1<sup>st</sup>", []string{"10^6 on the 1st"}},
 		{"definitions", "<dl><dt>Weight<dd>2 kg</dl>", []string{"| Weight: 2 kg"}},
 		{"unseen", `<p>a</p><p hidden>b<p style="display: none">c</p><template>d</template><div role=tabpanel hidden>e</div>`, []string{"a", "e"}},
@@ -61,6 +64,17 @@ func TestMainContent(t *testing.T) {
 			if !strings.Contains(text, want) || strings.Contains(text, "FURNITURE") {
 				t.Errorf("%s: want %q and no furniture in %q", c.name, want, text)
 			}
+		}
+	}
+}
+
+func TestAPartDoesNotNameThePage(t *testing.T) {
+	for page, want := range map[string]string{
+		"<h2>Overview</h2><p>a<h2>Method</h2><p>b": "tides",
+		"<h2>Spring tides</h2><p>a<h3>Method</h3>": "Spring tides",
+	} {
+		if got := read(t, "tides.html", page).Title; got != want {
+			t.Errorf("%s: got %q", page, got)
 		}
 	}
 }
