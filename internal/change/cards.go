@@ -2,6 +2,7 @@ package change
 
 import (
 	"slices"
+	"strings"
 
 	"krawl/internal/document"
 )
@@ -37,7 +38,7 @@ func findCards(facts []*fact) {
 		f.twin = shapes[mix(f.place.path, f.shape)] > 1
 	}
 	needsTitle := func(f *fact) bool {
-		return f.twin && f.kind != document.Row && f.kind != document.Code && !f.namesItself() &&
+		return f.twin && f.card == nil && f.kind != document.Row && f.kind != document.Code && !f.namesItself() &&
 			f.whole && (f.valueWith(1) || f.bare() && !f.stopped())
 	}
 	isTitle := func(f *fact) bool {
@@ -50,7 +51,14 @@ func findCards(facts []*fact) {
 			n++
 		}
 		run := slices.Clone(facts[:n])
-		if facts = facts[n:]; needsTitle(run[0]) && isTitle(run[n-1]) { // the prices stand above their titles
+		facts = facts[n:]
+		first, last := slices.IndexFunc(run, needsTitle), n-1
+		for last > 0 && !needsTitle(run[last]) {
+			last--
+		}
+		if first == 0 && isTitle(run[n-1]) ||
+			first > 0 && last+1 < n && !slices.ContainsFunc(run[:first], isTitle) && isTitle(run[first+1]) && isTitle(run[last+1]) {
+			// The prices stand above their titles.
 			slices.Reverse(run)
 		}
 		title := -1
@@ -62,6 +70,12 @@ func findCards(facts []*fact) {
 			}
 		}
 	}
+}
+
+// answers reports whether a fact is a yes, a no or a few words, after a question that gives it its sense.
+func answers(f, above *fact) bool {
+	return above != nil && above.kind != document.Heading && above.place == f.place && strings.HasSuffix(above.text, "?") && f.kind == document.Paragraph &&
+		len(f.tokens) > 0 && (f.tokens[0].word == "yes" || f.tokens[0].word == "no" || len(f.tokens) <= 3 && above.whole && f.stopped())
 }
 
 // namesItself reports whether a line holds a name, as "Pixel 9" does and "From $20" does not.

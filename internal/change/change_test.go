@@ -255,7 +255,7 @@ func TestKeyNamesTheThing(t *testing.T) {
 func TestSummary(t *testing.T) {
 	for newer, want := range map[string]string{
 		"<p>The Pro plan costs $20.":                     "No changes",
-		"<p>The Pro plan costs $25.<p>Dogs are welcome.": "Pro plan: $20 → $25; 1 new finding",
+		"<p>The Pro plan costs $25.<p>Dogs are welcome.": "Pro plan: $20 → $25; 1 new finding: “Dogs are welcome.”",
 		"<p>The Pro plan costs $20.<p>Dogs are welcome.": "1 new finding: “Dogs are welcome.”",
 	} {
 		d := change.Diff(compare(t, "<p>The Pro plan costs $20.", newer))

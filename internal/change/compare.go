@@ -28,13 +28,15 @@ const mostDoubts = 3
 // compare works from newer to older if backwards. Since its callers choose that by
 // the texts alone, every tie is broken the same way in both directions.
 func (l *lexicon) compare(older, newer []document.Block, backwards bool) []Change {
-	before, after := l.facts(older), l.facts(newer)
+	l.ranked = isRanking(older) || isRanking(newer)
+	before, after, restamped := dropStamps(l.facts(older), l.facts(newer))
 	a, b := before, after
 	if backwards {
 		a, b = b, a
 	}
 	l.keyRows(a, b)
 	align(a, b)
+	partEntries(a, b)
 	found := make([][]Change, len(after))
 	var doubted []int
 	for _, f := range a {
@@ -66,7 +68,8 @@ func (l *lexicon) compare(older, newer []document.Block, backwards bool) []Chang
 		}
 		found[order] = changes
 	}
-	if len(doubted) <= mostDoubts {
+	// A page that says it was revised gets no benefit of the doubt.
+	if len(doubted) <= mostDoubts && !restamped {
 		for _, order := range doubted {
 			found[order] = nil
 		}
@@ -76,11 +79,16 @@ func (l *lexicon) compare(older, newer []document.Block, backwards bool) []Chang
 
 // appendLoose adds the facts that have no counterpart.
 func appendLoose(changes []Change, kind Kind, facts []*fact) []Change {
-	for _, f := range facts {
-		if f.partner != nil || len(f.bag()) == 0 {
+	loose := func(f *fact) bool { return f.partner == nil && len(f.bag()) > 0 }
+	for i, f := range facts {
+		if !loose(f) {
 			continue
 		}
 		c := Change{Kind: kind, Text: f.text, Field: f.label(), Key: keyOf(f.spot(), f.digest)}
+		c.heading, c.leans = f.kind == document.Heading, c.Field != "" && f.kind != document.Row && f.leans()
+		if i+1 < len(facts) && loose(facts[i+1]) {
+			c.heads = facts[i+1].card == f || c.heading && facts[i+1].place.path == f.below()
+		}
 		if kind == New {
 			c.NewQuote = f.text
 		} else {

@@ -31,19 +31,54 @@ func describe(a, b *fact, edits []edit) (changes []Change) {
 		}
 		edits = []edit{all}
 	}
+	edits = joinOverlaps(a, b, edits)
 	frame, slots := frameOf(b, edits)
 	for i, e := range edits {
 		shown := widen(a, b, e)
-		older, newer := a.span(shown.from[0], shown.to[0]), b.span(shown.from[1], shown.to[1])
+		older, newer := a.bracketed(shown.from[0], shown.to[0]), b.bracketed(shown.from[1], shown.to[1])
 		if a.kind == document.Code && e.to[0]-e.from[0] == len(a.tokens) || older == newer { // they may differ in punctuation alone
 			older, newer = a.text, b.text
 		}
 		changes = append(changes, Change{
 			Kind: Changed, Field: fieldOf(b, shown.from[1], shown.to[1]), Old: older, New: newer,
 			OldQuote: a.quote(e.from[0]), NewQuote: b.quote(e.from[1]), Key: keyOf(b.spot(), frame, slots[i]),
+			heading: b.kind == document.Heading,
 		})
 	}
 	return changes
+}
+
+// joinOverlaps makes one edit of neighbours that would be shown with the same words.
+func joinOverlaps(a, b *fact, edits []edit) []edit {
+	joined := edits[:1]
+	for _, e := range edits[1:] {
+		last := &joined[len(joined)-1]
+		p, q := widen(a, b, *last), widen(a, b, e)
+		if inOrder := last.to[0] <= e.from[0] && last.to[1] <= e.from[1]; inOrder && (q.from[0] < p.to[0] || q.from[1] < p.to[1]) {
+			last.to = e.to
+		} else {
+			joined = append(joined, e)
+		}
+	}
+	return joined
+}
+
+// bracketed is a span with the brackets that it would leave unmatched.
+func (f *fact) bracketed(from, to int) string {
+	if from >= to {
+		return ""
+	}
+	start, end := int(f.tokens[from].start), int(f.tokens[to-1].end)
+	for _, pair := range [...][2]string{{"(", ")"}, {"[", "]"}} {
+		text := f.text[start:end]
+		if strings.LastIndex(text, pair[0]) > strings.LastIndex(text, pair[1]) && strings.HasPrefix(f.text[end:], pair[1]) {
+			end++
+		}
+		if before, _, closes := strings.Cut(text, pair[1]); closes && !strings.Contains(before, pair[0]) && strings.HasSuffix(f.text[:start], pair[0]) {
+			start--
+		}
+	}
+	return f.text[start:end]
 }
 
 // tighten cuts an edit down to its values, if it has one on each side and nothing else of weight.
@@ -147,6 +182,9 @@ func fieldOf(f *fact, from, to int) string {
 	if !named || f.card != nil || f.bare() && !f.namesItself() {
 		words = joinLabels(f.label(), words)
 	}
+	if f.kind == document.Heading {
+		return cmp.Or(words, f.span(to, len(f.tokens)), "Heading")
+	}
 	return cmp.Or(words, f.span(to, len(f.tokens)), "Value")
 }
 
@@ -164,6 +202,9 @@ func joinLabels(outer, inner string) string {
 	}
 	if strings.Contains(inner, outer+" ") || inner == outer {
 		return inner
+	}
+	if strings.HasSuffix(outer, "?") {
+		return outer + " " + inner
 	}
 	return outer + ", " + inner
 }

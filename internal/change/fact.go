@@ -35,6 +35,9 @@ type place struct {
 	heading       string
 }
 
+// below is the path of what stands under a heading.
+func (f *fact) below() uint64 { return mix(f.place.path, f.digest) }
+
 // spot is a fact's place, narrowed to its card.
 func (f *fact) spot() uint64 {
 	if f.card == nil {
@@ -49,6 +52,7 @@ func (l *lexicon) facts(blocks []document.Block) []*fact {
 		all     = make([]*fact, 0, len(blocks))
 		section []string
 		here    place
+		above   *fact // the line before, even if it is no fact
 	)
 	headings := map[string]int{}
 	for _, block := range blocks {
@@ -69,12 +73,23 @@ func (l *lexicon) facts(blocks []document.Block) []*fact {
 		case document.Code:
 			pieces = strings.Split(block.Text, "\n")
 		default:
-			pieces = document.Sentences(block.Text)
+			pieces = joinRights(block.Text, document.Sentences(block.Text))
 		}
 		for _, piece := range pieces {
 			f := l.fact(strings.TrimSpace(piece), block.Kind)
+			if len(f.tokens) == 0 && l.isAppointed(f.text, above, here.heading) {
+				if f = l.factOf(f.text, block.Kind, true); above != nil && above.kind != document.Heading && isCaption(above) {
+					f.card = above
+				}
+			}
 			f.cells, f.place, f.whole = block.Cells, here, len(pieces) == 1
-			if len(f.tokens) > 0 && (block.Kind != document.Paragraph || !isControl(f.tokens) && !isRequestID(f.text)) {
+			if answers(f, above) {
+				f.card = above
+			}
+			above = f
+			if members := l.members(f); members != nil {
+				all = append(all, members...)
+			} else if len(f.tokens) > 0 && (block.Kind != document.Paragraph || !isControl(f.tokens) && !isRequestID(f.text)) {
 				all = append(all, f)
 			}
 		}
@@ -107,10 +122,12 @@ func (l *lexicon) placeOf(section []string) (p place) {
 	return p
 }
 
-func (l *lexicon) fact(text string, kind document.Kind) *fact {
+func (l *lexicon) fact(text string, kind document.Kind) *fact { return l.factOf(text, kind, false) }
+
+func (l *lexicon) factOf(text string, kind document.Kind, appointed bool) *fact {
 	f := &fact{text: text, kind: kind}
-	f.tokens = l.scan(text)
-	if len(f.tokens) > 1 && kind != document.Row && kind != document.Code && isNumbering(text, f.tokens, kind) {
+	f.tokens = l.scan(text, appointed)
+	if len(f.tokens) > 1 && kind != document.Row && kind != document.Code && (isNumbering(text, f.tokens, kind) || l.ranked && hasRank(text)) {
 		f.tokens = f.tokens[1:]
 	}
 	for i, t := range f.tokens {

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,37 @@ func NewKnown(facts []string) *Known {
 // Has reports whether a sentence only repeats a known fact, or a part of one,
 // perhaps in other words. Another number, name or polarity is no repeat.
 func (k *Known) Has(fact string) bool {
-	f := newLexicon(k.lang).fact(fact, document.Paragraph)
+	l := newLexicon(k.lang)
+	core := l.withoutAsides(fact)
+	return k.has(l.fact(fact, document.Paragraph)) || core != fact && k.has(l.fact(core, document.Paragraph))
+}
+
+var (
+	attribution = regexp.MustCompile(`^(?i:according to|as reported by) [^,]{1,60}, |, (?:according to [^,]{1,60}|(?:\pL+ ){1,4}(?:said|says|reported|reports))\.?$|^(?:\pL+ ){1,4}(?:said|says|reported|reports) that `)
+	apposition  = regexp.MustCompile(`^((?:\p{Lu}[^ ,]* ){0,3}\p{Lu}[^ ,]*), ((?:an?|the) [^,]{1,60}), (\pL+)`)
+)
+
+// withoutAsides cuts who said a sentence, and a description of its subject that holds no value.
+func (l *lexicon) withoutAsides(text string) string {
+	weighty := func(part string) bool {
+		return slices.ContainsFunc(l.scan(part, false), func(t token) bool { return t.class > name })
+	}
+	text = attribution.ReplaceAllStringFunc(text, func(part string) string {
+		if weighty(part) {
+			return part
+		}
+		return ""
+	})
+	// In "In Bergen, the plant closed, and…" the commas hold a clause.
+	if m := apposition.FindStringSubmatch(text); m != nil && !weighty(m[2]) && !conjunctions[m[3]] {
+		text = m[1] + " " + m[3] + text[len(m[0]):]
+	}
+	return text
+}
+
+var conjunctions = set(`and but or so yet while though although because`)
+
+func (k *Known) has(f *fact) bool {
 	found := k.index.holders(nil, f, 0, knownPerSense)
 	slices.Sort(found)
 	return slices.ContainsFunc(slices.Compact(found), func(i int32) bool { return restates(k.facts[i], f) })

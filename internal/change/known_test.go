@@ -13,6 +13,11 @@ func TestKnown(t *testing.T) { // L11
 	for fact, want := range map[string]bool{
 		"In its Series B, Acme secured $40 million.":             true,
 		"Acme has raised $40M in Series B funding.":              true,
+		"According to the company, Acme raised $40 million.":     true,
+		"Acme raised $40 million, its founder said.":             true,
+		"Acme, the anvil maker, raised $40 million.":             true,
+		"Acme, the maker of 9 anvils, raised $40 million.":       false,
+		"According to the company, Acme raised $45 million.":     false,
 		"In its Series B, Acme secured $45 million.":             false,
 		"In its Series C, Acme secured $40 million.":             false,
 		"In its Series A, Acme secured $40 million.":             false,

@@ -29,6 +29,7 @@ type lexicon struct {
 	known         map[string]*lexeme
 	headings      map[string]uint64
 	scratch, slab []token
+	ranked        bool // lines open with "#1", "#2" and so on
 }
 
 func newLexicon(lang words.Language) *lexicon {

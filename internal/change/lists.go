@@ -35,7 +35,7 @@ var roles = func() map[string]role {
 		month: months,
 		counter: `view views viewed pageviews hits visits visitor visitors like likes shares comment comments reply replies reads readers
 			followers upvotes claps reactions retweets viewing watching viewers online aufrufe kommentare besucher vues commentaires
-			visitas vistas visualizaciones comentarios visualizzazioni visualizações weergaven просмотр просмотра просмотров`,
+			visitas vistas visualizaciones comentarios visualizzazioni visualizações weergaven просмотр просмотра просмотров 👁 👀 💬`,
 		stamp: `last updated update modified edited posted published page ago aktualisiert zuletzt stand mis mise jour dernière
 			actualizado actualización última aggiornato atualizado bijgewerkt обновлено 更 新 最 后 終 于`,
 		clock:  `generated rendered refreshed retrieved accessed fetched cached checked synced served loaded printed generiert uhrzeit`,

@@ -13,7 +13,7 @@ const shortLine = 14
 
 // dropNoise removes, in place, what moves with the clock or the visitor. It
 // leaves nothing of a line that says no more than that.
-func dropNoise(tokens []token, sentence bool) []token {
+func dropNoise(tokens []token, sentence, appointed bool) []token {
 	var drop []bool
 	for i, t := range tokens {
 		if t.class != value && t.role&(period|tracer|stamp) == 0 && !noiseWords[t.word] {
@@ -22,7 +22,7 @@ func dropNoise(tokens []token, sentence bool) []token {
 		if t.role&tracer != 0 && drop != nil && drop[i] { // it is inside an identifier, which was followed to its end
 			continue
 		}
-		if from, to := noiseAt(tokens, i, sentence); from < to {
+		if from, to := noiseAt(tokens, i, sentence, appointed); from < to {
 			if drop == nil {
 				drop = make([]bool, len(tokens))
 			}
@@ -51,8 +51,8 @@ func framesNoise(t token) bool {
 }
 
 var (
-	noiseWords  = set(`now today yesterday moments gestern heute hier ayer hoy вчера сегодня`)
-	noiseFrames = set(`© copyright c all rights reserved time times current server local date today id people person users data right number article post video`)
+	noiseWords  = set(`just no now today yesterday moments gestern heute hier ayer hoy вчера сегодня`)
+	noiseFrames = set(`© copyright c all rights reserved time times current server local date today id people person users data right number article post video read seen`)
 	agoAfter    = set(`ago geleden fa назад atrás 前`)
 	agoBefore   = set(`vor hace há`)
 	periodTails = set(`钟 时 間`)
@@ -64,7 +64,7 @@ var (
 )
 
 // noiseAt returns the bounds of the noise that the token at i is the heart of, if it is.
-func noiseAt(tokens []token, i int, sentence bool) (from, to int) {
+func noiseAt(tokens []token, i int, sentence, appointed bool) (from, to int) {
 	t, before, after := tokens[i], at(tokens, i-1), at(tokens, i+1)
 	short := len(tokens) <= shortLine
 	switch {
@@ -90,17 +90,31 @@ func noiseAt(tokens []token, i int, sentence bool) (from, to int) {
 		if t.word == "moments" && after.word == "ago" {
 			return i, i + 2
 		}
-		if short && t.word != "now" && (before.role&(stamp|clock) != 0 || len(tokens) == 1) {
+		if short && isNoiseWord(tokens, i) {
 			return i, i + 1
 		}
 	case t.class != value:
 	case isYear(t) && isCopyright(tokens, i):
 		return i, i + 1
 	case !short:
-	case t.number && t.role == 0 && isCount(tokens, i) && (!sentence || onlyCounts(tokens)), isClock(tokens, i):
+	case t.number && t.role == 0 && isCount(tokens, i) && (!sentence || onlyCounts(tokens)), isClock(tokens, i, appointed):
 		return i, i + 1
 	}
 	return 0, 0
+}
+
+// isNoiseWord reports whether one of the noiseWords, in a short line, is an age or a count.
+func isNoiseWord(tokens []token, i int) bool {
+	switch after := at(tokens, i+1); tokens[i].word {
+	case "now":
+		return false
+	case "just":
+		return isEvent(after) && (at(tokens, i+2) == nothing || tokens[i+2].mark == '|' || tokens[i+2].word == "by")
+	case "no":
+		return isNoCount(tokens, i)
+	}
+	before := at(tokens, i-1)
+	return before.role&(stamp|clock) != 0 || events[before.word] || len(tokens) == 1 || tokens[i].word != "today" && standsApart(tokens, i, i+1)
 }
 
 // isOpaque tells an identifier from the next word of a sentence.
@@ -113,7 +127,13 @@ func relativeTime(tokens []token, i int) (from, to int) {
 	if t.number && len(t.word)-len(strings.TrimLeft(t.word, "0123456789")) > 2 && strings.Contains(t.word, "year") {
 		return 0, 0 // history, which does not tick
 	}
+	if isNamedAge(tokens, i) {
+		return i - 1, i + 1
+	}
 	from, to = i, i+1
+	if t.mark == '+' && at(tokens, i-1).number { // "30+ days"
+		from--
+	}
 	for to < len(tokens) && to < i+4 && (tokens[to].role&period != 0 || periodTails[tokens[to].word]) {
 		to++
 	}
@@ -133,6 +153,8 @@ func relativeTime(tokens []token, i int) (from, to int) {
 	case before.word == "a" && at(tokens, from-2).word == "y":
 		return from - 3, to
 	case len(tokens) > shortLine || !t.number:
+	case isShortAge(tokens, i):
+		return from, to
 	case before.word == "in" && (isTiming(tokens[:from], t) || fine && countdowns[at(tokens, from-2).word]),
 		fine && (after.word == "left" || after.word == "remaining"):
 		return from, to
@@ -155,12 +177,13 @@ func isCopyright(tokens []token, i int) bool {
 		}
 	}
 	return len(tokens) <= shortLine && slices.ContainsFunc(tokens, func(t token) bool { return t.word == "reserved" }) &&
-		slices.ContainsFunc(tokens, func(t token) bool { return t.word == "rights" })
+		slices.ContainsFunc(tokens, func(t token) bool { return t.word == "rights" }) &&
+		!slices.ContainsFunc(tokens, func(t token) bool { return fixtures[t.word] })
 }
 
 // isClock reports whether the value at i tells when the page was served. A date
-// on which a page was last updated is a fact; with a time of day it is a clock.
-func isClock(tokens []token, i int) bool {
+// on which something was updated is a fact; with a time of day it is a clock.
+func isClock(tokens []token, i int, appointed bool) bool {
 	if t := tokens[i]; t.role&(month|calendar) == 0 && colons(t) == 0 && !strings.HasSuffix(t.word, "ms") && strings.Count(t.word, ".") != 2 {
 		return false
 	}
@@ -182,7 +205,7 @@ func isClock(tokens []token, i int) bool {
 	if strings.Count(tokens[i].word, ".") == 2 && finest == 0 {
 		return false // a version
 	}
-	return served && (!other || finest > 0) || stamped && finest > 0 && (!other || finest > 1) || finest > 1 && !other
+	return served && (!other || finest > 0) || stamped && finest > 0 && (!other || finest > 1) || finest > 1 && !other && !appointed
 }
 
 // colons is 1 for a time in minutes, and 2 for one in seconds.

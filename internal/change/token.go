@@ -42,8 +42,9 @@ func at(tokens []token, i int) token {
 	return tokens[i]
 }
 
-// scan cuts text into tokens, less those that are noise.
-func (l *lexicon) scan(text string) []token {
+// scan cuts text into tokens, less those that are noise. With appointed, a
+// time that nothing in the text explains is no clock.
+func (l *lexicon) scan(text string, appointed bool) []token {
 	all := l.scratch[:0]
 	var mark byte
 	for i := 0; i < len(text); {
@@ -83,7 +84,7 @@ func (l *lexicon) scan(text string) []token {
 		i, mark = end, 0
 	}
 	l.scratch = all
-	return l.keep(dropNoise(l.joinPhrases(text, all), strings.HasSuffix(text, ".")))
+	return l.keep(dropNoise(l.joinPhrases(text, all), strings.HasSuffix(text, "."), appointed))
 }
 
 // keep copies tokens into a shared slab, which spares an allocation for each sentence.
