@@ -107,10 +107,12 @@ func TestOutageIsOneError(t *testing.T) { // L7
 	for range 5 {
 		w.tells("sources_unavailable")
 	}
-	page.show(pricing("$20"))
-	w.tells("")
 	same(t, "events", w.heard(hook), "error 2")
-	equal(t, "history", len(w.runs()), 7)
+	page.show(pricing("$20"))
+	equal(t, "summary", w.tells("").Diff.Summary, "No changes; "+page.URL+" can be read again")
+	w.tells("")
+	same(t, "on recovery", w.heard(hook), "error 2", "completed 7")
+	equal(t, "history", len(w.runs()), 8)
 }
 
 func TestOneSourceDownForLong(t *testing.T) {

@@ -26,6 +26,7 @@ type baseline struct {
 
 	Unread  int  `json:"unread,omitempty"`  // runs in a row that could not read it
 	Missing int  `json:"missing,omitempty"` // of those, 404s and 410s in a row
+	Shrunk  int  `json:"shrunk,omitempty"`  // of those, runs in a row that found it collapsed
 	Told    bool `json:"told,omitempty"`    // its client has heard of the outage
 	Gone    bool `json:"gone,omitempty"`    // its facts were removed for being missing
 	flaps

@@ -2,10 +2,10 @@ package lookout
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"krawl/internal/change"
+	"krawl/internal/line"
 	"krawl/internal/research"
 	"krawl/internal/task"
 )
@@ -13,15 +13,15 @@ import (
 // mutedNamed is how many muted values a report names.
 const mutedNamed = 5
 
-// judge turns the visits into what the run has to tell.
-func (l *look) judge() (end task.Ending, news research.News) {
-	l.dropRepeats()
+// judge turns the visits into what the run has to tell. answered are the searches
+// that worked, and down counts the runs for which each of the others has failed.
+func (l *look) judge(answered []string, down map[string]int) (end task.Ending, news research.News) {
 	var muted []change.Change
+	var gone, back []string
 	unchecked := []string{}
 	for _, v := range l.visits {
 		if v.failed {
-			// A hit that the lookout has never read is only a failure of the run's.
-			if v.Given() || v.Copy != nil {
+			if v.watched() {
 				unchecked = append(unchecked, v.URL)
 				if !v.Told && v.Unread >= patience {
 					v.Told, end.Notable = true, true
@@ -29,9 +29,14 @@ func (l *look) judge() (end task.Ending, news research.News) {
 			}
 			continue
 		}
+		told, quiet := v.sift(v.changes)
+		if v.Gone && (v.Told || len(told) > 0) {
+			gone = append(gone, v.URL)
+		} else if v.Told {
+			back = append(back, v.URL)
+		}
 		end.Notable = end.Notable || v.Told
 		v.Told = v.Gone // its removal has said so
-		told, quiet := v.sift(v.changes)
 		muted = append(muted, quiet...)
 		for i := range told {
 			told[i].URL = v.URL
@@ -43,46 +48,16 @@ func (l *look) judge() (end task.Ending, news research.News) {
 	if l.memory.Scope == "" && !diff.HasChanges {
 		diff.Summary = "First look: later runs are compared with this one"
 	}
-	if n := len(unchecked); n == 1 {
-		diff.Summary += "; 1 source could not be checked"
-	} else if n > 1 {
-		diff.Summary += fmt.Sprintf("; %d sources could not be checked", n)
+	parts := append(sayOf(gone, "is gone", "are gone"), diff.Summary)
+	parts = append(parts, sayOf(back, "can be read again", "can be read again")...)
+	if len(unchecked) > 0 {
+		parts = append(parts, line.Count(len(unchecked), "source")+" could not be checked")
 	}
+	searches := l.searchNews(answered, down)
+	end.Notable = end.Notable || len(searches) > 0
+	diff.Summary = strings.Join(append(parts, searches...), "; ")
 	end.Diff, news.Summary, news.Notes = &diff, diff.Summary, mutedNote(muted)
 	return end, news
-}
-
-// dropRepeats leaves out, where only what is relevant is watched, a new finding
-// that some source had already, and a removal that some source still states.
-func (l *look) dropRepeats() {
-	if !slices.ContainsFunc(l.visits, func(v *visit) bool { return len(v.changes) > 0 && !l.watchesAll(v.Lead) }) {
-		return
-	}
-	var before, after []string
-	for _, b := range l.baselines {
-		if before = append(before, b.Facts...); !slices.ContainsFunc(l.visits, func(v *visit) bool { return v.URL == b.URL }) && !b.Given() {
-			after = append(after, b.Facts...)
-		}
-	}
-	for _, v := range l.visits {
-		after = append(after, v.Facts...)
-	}
-	had, has := change.NewKnown(before), change.NewKnown(after)
-	var told []string
-	for _, v := range l.visits {
-		if l.watchesAll(v.Lead) {
-			continue
-		}
-		elsewhere := change.NewKnown(told)
-		v.changes = slices.DeleteFunc(v.changes, func(c change.Change) bool {
-			return c.Kind == change.New && (had.Has(c.Text) || elsewhere.Has(c.Text)) || c.Kind == change.Removed && has.Has(c.Text)
-		})
-		for _, c := range v.changes {
-			if c.NewQuote != "" {
-				told = append(told, c.NewQuote)
-			}
-		}
-	}
 }
 
 // items are changes as a report tells them. A value that was muted may be older

@@ -23,8 +23,10 @@ const (
 
 // memory is what a lookout keeps from its last completed run, besides baselines.
 type memory struct {
-	// Scope is a digest of what was looked for, by which an edit is noticed.
+	// Scope is a digest of the request, and Sought of the part of it that says what
+	// to search for and where. An edit is noticed by them.
 	Scope      string   `json:"scope"`
+	Sought     string   `json:"sought,omitempty"`
 	Query      string   `json:"query"`
 	Everything bool     `json:"everything,omitempty"`
 	Queries    []string `json:"queries,omitempty"`
@@ -41,9 +43,12 @@ type look struct {
 	id     string
 	spec   Spec
 	scope  string
+	sought string
 	memory memory
-	// edited says that the lookout looks for something else than its last run did, if it had one.
-	edited    bool
+	// edited says that the lookout searches for something else than its last run did, if it
+	// had one, and retuned that its request differs at all, if only in depth or model.
+	edited, retuned bool
+
 	stored    map[string][]byte // baselines as they are in the database, by URL
 	baselines map[string]baseline
 	found     []baseline // those that searches led to, the latest to change first
@@ -68,7 +73,7 @@ func (s *Service) Look(ctx context.Context, id string, spec []byte, journal rese
 		return task.Ending{}, err
 	}
 	watch := research.Watch{Visit: l.visit}
-	if !l.edited {
+	if !l.retuned {
 		watch.Queries = l.memory.Queries
 	}
 	for _, b := range l.found {
@@ -85,15 +90,17 @@ func (s *Service) Look(ctx context.Context, id string, spec []byte, journal rese
 	}
 	slices.SortFunc(l.visits, l.inOrder)
 	answered, down := survey.Searched()
-	read := slices.ContainsFunc(l.visits, func(v *visit) bool { return !v.failed })
+	read := slices.ContainsFunc(l.visits, func(v *visit) bool { return !v.failed || v.blank })
 	if !read && (len(answered) == 0 || len(l.visits) > 0) {
-		// Only the counts of failures move.
-		return task.Ending{Baseline: l.saveVisits}, survey.Unavailable()
+		return l.outage(), survey.Unavailable()
 	}
 
-	end, news := l.judge()
-	next := l.nextMemory(survey.Queries(), answered, down, &end)
-	rewrite := l.edited || end.Diff.HasChanges
+	if err := l.dropRepeats(ctx); err != nil {
+		return task.Ending{}, err
+	}
+	next := l.nextMemory(survey.Queries(), answered, down)
+	end, news := l.judge(answered, next.Down)
+	rewrite := l.retuned || end.Diff.HasChanges
 	if end.Report, err = survey.Report(ctx, news, rewrite); err != nil {
 		return task.Ending{}, err
 	}
@@ -115,14 +122,17 @@ func (s *Service) newLook(id string, spec []byte) (*look, error) {
 		return nil, err
 	}
 	// Each url has a baseline of its own, so adding one edits nothing else.
-	sought := l.spec.Request.Request
-	sought.URLs = nil
-	scope, err := json.Marshal(sought)
-	if err != nil {
+	request := l.spec.Request.Request
+	searches := len(request.URLs) == 0 || len(request.Sources) > 0
+	request.URLs = nil
+	scope, scopeErr := json.Marshal(request)
+	sought, err := json.Marshal([]any{request.Query, request.Sources, request.SourcePolicy, searches})
+	if err := errors.Join(scopeErr, err); err != nil {
 		return nil, err
 	}
-	l.scope = digest(l.spec.watch() + string(scope))
-	l.edited = l.scope != l.memory.Scope
+	l.scope, l.sought = digest(l.spec.watch()+string(scope)), digest(string(sought))
+	l.edited = l.sought != l.memory.Sought && (l.memory.Sought != "" || l.scope != l.memory.Scope)
+	l.retuned = l.edited || l.scope != l.memory.Scope
 	var all []baseline
 	l.stored, all, err = loadBaselines(s.db, id)
 	for _, b := range all {
@@ -142,18 +152,13 @@ func (l *look) inOrder(a, b *visit) int {
 	return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a.URL, b.URL))
 }
 
-// nextMemory also makes the ending notable if a search has been down for long, or is back.
-func (l *look) nextMemory(queries, answered, down []string, end *task.Ending) memory {
-	next := memory{Scope: l.scope, Query: l.spec.Query, Everything: l.spec.watch() == everything, Queries: queries, Down: map[string]int{}, Structured: l.memory.Structured}
+func (l *look) nextMemory(queries, answered, down []string) memory {
+	next := memory{Scope: l.scope, Sought: l.sought, Query: l.spec.Query, Everything: l.spec.watch() == everything, Queries: queries, Down: map[string]int{}, Structured: l.memory.Structured}
 	if next.Searched = slices.Clone(answered); !l.edited {
 		next.Searched = slices.Compact(slices.Sorted(slices.Values(slices.Concat(answered, l.memory.Searched))))
 	}
 	for _, name := range down {
 		next.Down[name] = l.memory.Down[name] + 1
-		end.Notable = end.Notable || next.Down[name] == patience
-	}
-	for _, name := range answered {
-		end.Notable = end.Notable || l.memory.Down[name] >= patience
 	}
 	return next
 }

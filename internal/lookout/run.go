@@ -59,12 +59,14 @@ func (s *Service) start(tx *store.Tx, l lookout, refusal *task.Ending) (runID st
 	return order.RunID, s.tasks.Start(tx, l.account, order)
 }
 
-// Ended implements task.Lookouts. An error is notable unless the run before had it too.
+// Ended implements task.Lookouts. An error is notable unless it is the last one told.
 func (s *Service) Ended(tx *store.Tx, id string, resultID *string, end task.Ending) (notable bool, err error) {
-	lastError, err := store.Value[*string](tx, `SELECT last_error FROM lookouts WHERE id = $1`, id)
-	if err == nil && end.Baseline != nil {
-		err = end.Baseline(tx)
+	if end.Baseline != nil {
+		if err := end.Baseline(tx); err != nil {
+			return false, err
+		}
 	}
+	lastError, err := store.Value[*string](tx, `SELECT last_error FROM lookouts WHERE id = $1`, id)
 	if err != nil {
 		return false, err
 	}

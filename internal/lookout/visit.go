@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,19 +19,24 @@ import (
 
 const (
 	// patience is how many runs in a row a source may fail before its client hears
-	// of it, and how many 404s it takes to believe that a page is gone.
+	// of it, and how many it takes to believe that a page is gone or has collapsed.
 	patience = 3
 	// factsKept bounds a baseline's Facts, and factsTold what one new source may add.
 	factsKept = 40
 	factsTold = 5
 )
 
+var errCollapsed = fmt.Errorf("%w: it has lost nearly all its text, which counts as an outage until it holds for three runs", fetch.ErrBlocked)
+
 // visit is what came of one source in one run.
 type visit struct {
 	baseline // as it is to be stored
 	packed   []byte
 	known    bool // it had a baseline
+	wasGiven bool // that was of one of the request's urls
+	fresh    bool // its changes are the facts of a source that is new
 	failed   bool
+	blank    bool // it failed, but only as a hit that never had any text
 	dropped  bool // it is no longer worth a baseline
 	changes  []change.Change
 	// now and before are kept if there are changes to cite them for.
@@ -40,11 +46,11 @@ type visit struct {
 // visit reads a source, and compares it with its baseline. It runs beside others.
 func (l *look) visit(ctx context.Context, lead research.Lead, room *document.Room, read func(fetch.Validators) (*fetch.Page, error)) (*fetch.Page, error) {
 	old, known := l.baselines[lead.URL]
-	if old.Given() != lead.Given() || old.Record != lead.Record {
+	if old.Record != lead.Record {
 		// It is read in another way than before, so its texts cannot be compared.
 		old = baseline{Facts: old.Facts}
 	}
-	v := &visit{baseline: old, known: known}
+	v := &visit{baseline: old, known: known, wasGiven: old.Given()}
 	v.Lead = lead
 	var validators fetch.Validators
 	if old.Copy != nil {
@@ -67,8 +73,11 @@ func (l *look) visit(ctx context.Context, lead research.Lead, room *document.Roo
 		}
 	}
 	if fatal == nil && err == nil {
-		fatal = l.compare(v, page)
-	} else if fatal == nil {
+		if fatal = l.compare(v, page); errors.Is(fatal, errCollapsed) {
+			page, err, fatal = nil, fatal, nil
+		}
+	}
+	if fatal == nil && err != nil {
 		fatal = l.miss(v, err)
 	}
 	l.mu.Lock()
@@ -94,16 +103,15 @@ func (l *look) kept(v *visit) (*fetch.Page, error) {
 	return &fetch.Page{URL: v.Copy.Address, Document: doc, Validators: v.Copy.Validators, Body: data, Hint: hint}, nil
 }
 
-// compare advances v to a page that was read.
+// compare advances v to a page that was read, or leaves it and returns errCollapsed.
 func (l *look) compare(v *visit, page *fetch.Page) error {
 	latest := snapshot{Address: page.URL, Name: page.Hint.Name, ContentType: page.Hint.ContentType, Size: len(page.Body),
 		SHA256: digest(page.Document.Text), ReadAt: l.db.Now(), Validators: page.Validators}
-	wasGone := v.Gone
-	v.Unread, v.Missing, v.Gone = 0, 0, false
 	if v.Copy != nil && v.Copy.SHA256 == latest.SHA256 {
+		v.Unread, v.Missing, v.Shrunk = 0, 0, 0
 		same := *v.Copy
 		same.Validators, v.Copy = page.Validators, &same
-		if l.edited {
+		if l.retuned {
 			v.remember(l.relevant(v, page.Document))
 		}
 		v.now = l.cite(v, page, latest.ReadAt) // a muted value may have held
@@ -113,6 +121,13 @@ func (l *look) compare(v *visit, page *fetch.Page) error {
 	if err != nil {
 		return err
 	}
+	// A local file or a service's record has no stand-ins.
+	served := !v.Record && strings.HasPrefix(v.URL, "http")
+	if before != nil && served && v.Shrunk+1 < patience && change.Collapsed(before.Document, page.Document) {
+		return errCollapsed
+	}
+	wasGone := v.Gone
+	v.Unread, v.Missing, v.Shrunk, v.Gone = 0, 0, 0, false
 	facts := l.relevant(v, page.Document)
 	switch {
 	case before != nil:
@@ -120,7 +135,8 @@ func (l *look) compare(v *visit, page *fetch.Page) error {
 	case wasGone && l.watchesAll(v.Lead):
 		v.changes = change.Compare(nil, page.Document)
 	case wasGone || !v.known && !v.Given() && l.hasSearched(v.Tool):
-		for _, fact := range facts[:min(len(facts), factsTold)] {
+		v.fresh = true
+		for _, fact := range facts[:min(len(facts), factsKept)] {
 			v.changes = append(v.changes, change.Change{Kind: change.New, Text: fact, NewQuote: fact, Key: fact})
 		}
 	}
@@ -135,15 +151,19 @@ func (l *look) compare(v *visit, page *fetch.Page) error {
 // which has these relevant facts and is nil if the source is gone.
 func (l *look) differ(v *visit, before *fetch.Page, doc *document.Document, facts []string) {
 	v.changes = change.Compare(before.Document, doc)
-	if !l.watchesAll(v.Lead) && len(v.changes) > 0 {
-		has, had := passagesOf(facts), passagesOf(l.relevant(v, before.Document))
+	// What an edit brought into view starts its baseline now.
+	sawAll, sameQuery := l.memory.Everything && v.wasGiven, l.memory.Query == l.spec.Query
+	if len(v.changes) > 0 && (!l.watchesAll(v.Lead) || !sawAll && sameQuery) {
+		if l.watchesAll(v.Lead) && doc != nil {
+			facts = research.Relevant(l.spec.Query, doc)
+		}
+		has, had := passagesOf(facts), passagesOf(research.Relevant(l.spec.Query, before.Document))
 		v.changes = slices.DeleteFunc(v.changes, func(c change.Change) bool {
 			// A service may give less of a record than it did, which removes nothing.
 			return !has.overlap(c.NewQuote) && !had.overlap(c.OldQuote) || v.Record && c.Kind == change.Removed
 		})
 	}
-	if sawAll := l.memory.Everything && v.Given(); !sawAll && (l.memory.Query != l.spec.Query || l.watchesAll(v.Lead)) {
-		// What an edit brought into view starts its baseline now.
+	if !sawAll && !sameQuery {
 		watched := passagesOf(v.Facts)
 		v.changes = slices.DeleteFunc(v.changes, func(c change.Change) bool { return !watched.overlap(c.OldQuote) })
 	}
@@ -182,7 +202,10 @@ func (l *look) miss(v *visit, cause error) error {
 		v.dropped = true
 		return nil
 	}
-	v.failed = true
+	v.failed, v.blank = true, !v.Given() && v.Copy == nil && errors.Is(cause, document.ErrEmpty)
+	if v.Shrunk++; !errors.Is(cause, errCollapsed) {
+		v.Shrunk = 0
+	}
 	v.Unread = min(v.Unread+1, patience)
 	status, _ := errors.AsType[*fetch.StatusError](cause)
 	switch {
