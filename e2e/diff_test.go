@@ -31,7 +31,7 @@ func TestDiffOfFiles(t *testing.T) {
 	c = s.krawl("diff", older, diffFile(t, "new.md", "The Pro plan costs $25 a month.\n\nParking is free.\n\nDogs are welcome \x1b[2J\u202e\u009b here.\n"))
 	equal(t, "exit code", c.code, 1)
 	equal(t, "stderr", c.stderr.String(), "")
-	contains(t, c.stdout.String(), "Pro plan: $20 → $25; 1 new finding\n", "+ Dogs are welcome")
+	contains(t, c.stdout.String(), "Pro plan: $20 → $25; 1 new finding: “Dogs are welcome", "+ Dogs are welcome")
 	lacks(t, c.stdout.String(), "\x1b", "\u202e", "\u009b")
 
 	contains(t, s.krawl("diff", older, diffFile(t, "empty.txt", "")).stdout.String(), "- Parking is free.")

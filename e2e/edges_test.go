@@ -110,3 +110,19 @@ func TestAClientThatSendsAllBeforeItReadsGets413(t *testing.T) {
 	defer response.Body.Close()
 	equal(t, "status", response.StatusCode, http.StatusRequestEntityTooLarge)
 }
+
+func TestALookoutsRunWarnsAndIsNotRememberedWhenBusy(t *testing.T) {
+	t.Parallel()
+	s, hook := start(t, "--workers", "0", "--queue-limit", "1"), newReceiver(t)
+	endpoint := s.register("url", hook.URL).ID
+	s.do("PATCH /webhooks/endpoints/"+endpoint, `{"enabled": false}`).is(http.StatusOK)
+	waiting := s.ask("")
+	path := "POST /lookouts/" + as[lookout](s.do("POST /lookouts", object("query", question, "webhook_url", hook.URL))).ID + "/run"
+	busy := s.do(path, "", "Idempotency-Key", "k").is(http.StatusAccepted)
+	equal(t, "Retry-After", busy.header.Get("Retry-After"), "5")
+	contains(t, string(busy.body), "webhook_warning", "disabled")
+	s.do("POST /tasks/"+waiting.ID+"/cancel", "").is(http.StatusOK)
+	queued := s.do(path, "", "Idempotency-Key", "k").is(http.StatusAccepted)
+	equal(t, "Retry-After", queued.header.Get("Retry-After"), "")
+	equal(t, "it is another run", string(queued.body) != string(busy.body), true)
+}

@@ -31,7 +31,8 @@ type listRuns struct {
 }
 
 type startedRun struct {
-	RunID string `json:"run_id"`
+	RetryAfter string `header:"Retry-After" doc:"Seconds to wait, when the run failed with server_busy."`
+	Body       lookout.Started
 }
 
 func (s *server) lookoutRoutes() {
@@ -61,11 +62,11 @@ func (s *server) lookoutRoutes() {
 			return nil, s.Lookouts.Delete(ctx, account, in.ID)
 		})
 
-	route(s, operation{"run-lookout", http.MethodPost, one + "/run", "Run a lookout now", http.StatusAccepted},
-		func(ctx context.Context, account string, in *byID) (startedRun, error) {
-			id, err := s.Lookouts.RunNow(ctx, account, in.ID)
-			noteMade(ctx, "run_id", id)
-			return startedRun{id}, err
+	handle(s, operation{"run-lookout", http.MethodPost, one + "/run", "Run a lookout now", http.StatusAccepted},
+		func(ctx context.Context, account string, in *byID) (*startedRun, error) {
+			run, err := s.Lookouts.RunNow(ctx, account, in.ID)
+			noteMade(ctx, "run_id", run.RunID)
+			return &startedRun{retryIf(run.Busy()), run}, err
 		})
 
 	route(s, operation{"list-runs", http.MethodGet, one + "/runs", "List a lookout's runs", http.StatusOK},

@@ -34,6 +34,7 @@ var schemaNames = map[reflect.Type]string{
 	reflect.TypeFor[delivery.Rotation]():     "RotationRequest",
 	reflect.TypeFor[lookout.Spec]():          "LookoutRequest",
 	reflect.TypeFor[lookout.Saved]():         "SavedLookout",
+	reflect.TypeFor[lookout.Started]():       "StartedRun",
 	reflect.TypeFor[research.Policy]():       "SourcePolicy",
 	reflect.TypeFor[task.Request]():          "ResearchRequest",
 	reflect.TypeFor[task.Accepted]():         "AcceptedTask",

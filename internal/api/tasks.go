@@ -31,27 +31,27 @@ type getTask struct {
 	Wait float64 `query:"wait" minimum:"0" maximum:"86400" doc:"Hold the answer until the task ends, up to this many seconds."`
 }
 
+// retryIf returns the Retry-After of an answer, which has none unless the server was busy.
+func retryIf(busy bool) string {
+	if busy {
+		return retrySoon
+	}
+	return ""
+}
+
 func (s *server) taskRoutes() {
 	handle(s, operation{"start-research", http.MethodPost, "/research/async", "Start a task", http.StatusAccepted},
 		func(ctx context.Context, account string, in *body[task.Request]) (*acceptedTask, error) {
 			accepted, err := s.Tasks.Submit(ctx, account, in.Body)
 			noteMade(ctx, "run_id", accepted.ID)
-			out := &acceptedTask{Location: "/tasks/" + accepted.ID, Body: accepted}
-			if accepted.Busy() {
-				out.RetryAfter = retrySoon
-			}
-			return out, err
+			return &acceptedTask{"/tasks/" + accepted.ID, retryIf(accepted.Busy()), accepted}, err
 		})
 
 	handle(s, operation{"start-batch", http.MethodPost, "/research/batch", "Start several tasks, all or none", http.StatusAccepted},
 		func(ctx context.Context, account string, in *body[task.BatchRequest]) (*acceptedBatch, error) {
 			batch, err := s.Tasks.SubmitBatch(ctx, account, in.Body)
 			noteMade(ctx, "batch_id", batch.ID)
-			out := &acceptedBatch{Body: batch}
-			if batch.Busy() {
-				out.RetryAfter = retrySoon
-			}
-			return out, err
+			return &acceptedBatch{retryIf(batch.Busy()), batch}, err
 		})
 
 	route(s, operation{"get-batch", http.MethodGet, "/research/batch/{id}", "Get a batch, with its counts by status", http.StatusOK},

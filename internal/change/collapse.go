@@ -25,12 +25,17 @@ func Collapsed(older, newer *document.Document) bool {
 	if len(older.Blocks) < fewBlocks && was < fewBytes || is*3 > was && (len(newer.Blocks)*2 > len(older.Blocks) || is > min(was, fewBytes)) {
 		return false
 	}
-	l := newLexicon(words.Detect(older.Text))
-	before, after := l.facts(older.Blocks), l.facts(newer.Blocks)
-	had := make(map[uint64]bool, len(before))
-	for _, f := range before {
-		had[f.shape] = true
+	if isLarge(newer.Blocks) {
+		return false
 	}
+	lang, had, facts := words.Detect(older.Text), map[uint64]bool{}, 0
+	for batch := range batches(older.Blocks) {
+		for _, f := range newLexicon(lang).facts(batch) {
+			had[f.shape] = true
+			facts++
+		}
+	}
+	after := newLexicon(lang).facts(newer.Blocks)
 	kept, entries, others, headed := 0, 0, 0, false
 	for _, f := range after {
 		first := slices.IndexFunc(f.tokens, func(t token) bool { return t.class != filler })
@@ -52,5 +57,5 @@ func Collapsed(older, newer *document.Document) bool {
 			others++
 		}
 	}
-	return kept*10 <= len(before) && (entries == 0 || others > 0)
+	return kept*10 <= facts && (entries == 0 || others > 0)
 }

@@ -13,12 +13,30 @@ import (
 // may be nil, for a page with no facts. Swapping them mirrors the result,
 // except that an entry which is missing from a feed has only scrolled off.
 func Compare(older, newer *document.Document) []Change {
+	return CompareWhere(older, newer, func(Change) bool { return true })
+}
+
+// Most is how many changes one comparison gives at most.
+const Most = 20_000
+
+// CompareWhere is Compare for the changes that matter, so that no others can crowd them out.
+func CompareWhere(older, newer *document.Document, matters func(Change) bool) (changes []Change) {
 	older, newer = cmp.Or(older, &document.Document{}), cmp.Or(newer, &document.Document{})
-	l := newLexicon(words.Detect(max(older.Text, newer.Text)))
-	if older.Feed || newer.Feed {
-		return l.compareFeeds(older, newer)
+	keep := func(found []Change) (more bool) {
+		found = slices.DeleteFunc(found, func(c Change) bool { return !matters(c) })
+		changes = append(changes, found[:min(len(found), Most-len(changes))]...)
+		return len(changes) < Most
 	}
-	return l.compare(older.Blocks, newer.Blocks, older.Text > newer.Text)
+	switch lang := words.Detect(max(older.Text, newer.Text)); {
+	case older.Feed || newer.Feed:
+		keep(newLexicon(lang).compareFeeds(older, newer))
+	case isLarge(older.Blocks) || isLarge(newer.Blocks):
+		compareLarge(lang, older, newer)(keep)
+	default:
+		keep(newLexicon(lang).compare(older.Blocks, newer.Blocks, older.Text > newer.Text))
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.Kind, b.Kind) })
+	return changes
 }
 
 // mostDoubts is how many sentences may get the benefit of the doubt. With more,

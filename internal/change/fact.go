@@ -67,14 +67,7 @@ func (l *lexicon) facts(blocks []document.Block) []*fact {
 				here.heading = joinLabels(section[n-2], here.heading)
 			}
 		}
-		pieces := []string{block.Text}
-		switch block.Kind {
-		case document.Row, document.Heading:
-		case document.Code:
-			pieces = strings.Split(block.Text, "\n")
-		default:
-			pieces = joinRights(block.Text, document.Sentences(block.Text))
-		}
+		pieces := linesOf(block)
 		for _, piece := range pieces {
 			f := l.fact(strings.TrimSpace(piece), block.Kind)
 			if len(f.tokens) == 0 && l.isAppointed(f.text, above, here.heading) {

@@ -1,9 +1,6 @@
 package change
 
 import (
-	"slices"
-	"strings"
-
 	"krawl/internal/document"
 )
 
@@ -27,7 +24,7 @@ func (l *lexicon) compareFeeds(older, newer *document.Document) []Change {
 			}
 		case was != nil && e.id != "":
 			was.seen = true
-			for _, c := range l.compare([]document.Block{was.Block}, []document.Block{e.Block}, was.Text > e.Text) {
+			for _, c := range l.compare([]document.Block{*was.Block}, []document.Block{*e.Block}, was.Text > e.Text) {
 				c.Key = keyOf(hash(e.id), hash(c.Key))
 				changes = append(changes, c)
 			}
@@ -41,12 +38,11 @@ func (l *lexicon) compareFeeds(older, newer *document.Document) []Change {
 			changes = append(changes, Change{Kind: Removed, Text: e.Text, OldQuote: e.Text, Key: keyOf(hash(e.id), e.digest)})
 		}
 	}
-	slices.SortStableFunc(changes, func(a, b Change) int { return strings.Compare(string(a.Kind), string(b.Kind)) })
 	return changes
 }
 
 type entry struct {
-	document.Block
+	*document.Block
 	id     string // empty unless it is the entry's alone
 	digest uint64
 	seen   bool
@@ -54,9 +50,10 @@ type entry struct {
 
 func (l *lexicon) entries(doc *document.Document) (all []*entry) {
 	holders := map[string]int{}
-	for _, block := range doc.Blocks {
+	for i, block := range doc.Blocks {
 		if block.Kind == document.Entry || !doc.Feed {
-			e := &entry{Block: block, id: plainAddress(block.ID), digest: l.fact(block.Text, block.Kind).digest}
+			e := &entry{Block: &doc.Blocks[i], id: plainAddress(block.ID), digest: l.fact(block.Text, block.Kind).digest}
+			l.slab = l.slab[:0] // only its digest is kept
 			holders[e.id]++
 			all = append(all, e)
 		}

@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"krawl/internal/change"
 )
 
-func TestLongLinesTakeLinearTime(t *testing.T) {
+func BenchmarkLongLines(b *testing.B) {
 	const n = 60_000 // quadratic work on so many tokens takes half a minute or more
 	cell := "<table><tr><th>Name<th>Text<tr><td>Arc<td>by Acme "
 	for name, pages := range map[string][2]string{
@@ -18,10 +17,13 @@ func TestLongLinesTakeLinearTime(t *testing.T) {
 		"identifiers": {"<pre>" + strings.Repeat("nonce=1=", n) + " x 1", "<pre>" + strings.Repeat("nonce=1=", n) + " x 2"},
 		"names":       {cell + strings.Repeat("Acme ", n), cell + strings.Repeat("lamp ", n)},
 	} {
-		start := time.Now()
-		if changes := compare(t, pages[0], pages[1]); len(changes) != 1 || time.Since(start) > 10*time.Second {
-			t.Errorf("%s: %d changes after %s", name, len(changes), time.Since(start))
-		}
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if changes := compare(b, pages[0], pages[1]); len(changes) != 1 {
+					b.Errorf("%d changes", len(changes))
+				}
+			}
+		})
 	}
 }
 

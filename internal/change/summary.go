@@ -71,6 +71,9 @@ func summary(changes []Change) string {
 	if spell(values[minorRank]); total > spelled {
 		parts = append(parts, line.Count(total-spelled, "more changed value"))
 	}
+	if len(changes) >= Most {
+		parts = append(parts, "of a page's changes only the first 20,000 are listed")
+	}
 	return cmp.Or(strings.Join(parts, "; "), "No changes")
 }
 

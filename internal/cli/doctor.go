@@ -8,11 +8,13 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"krawl/internal/document"
 	"krawl/internal/llm"
 	"krawl/internal/research"
 	"krawl/internal/source"
@@ -118,7 +120,7 @@ func researchCheckups(engine *research.Engine, flags *pflag.FlagSet) (checkups [
 func checkDocs(ctx context.Context, docs *source.Docs) (string, error) {
 	err := docs.Refresh(ctx)
 	if err == nil && docs.Len() == 0 {
-		err = errors.New("the folders hold no readable document; check --docs")
+		err = fmt.Errorf("the folders hold no readable document; check --docs, whose files must end in one of %s", strings.Join(document.Extensions(), " "))
 	}
 	return fmt.Sprintf("readable documents: %d", docs.Len()), err
 }

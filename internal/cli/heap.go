@@ -10,7 +10,7 @@ import (
 // live, which keeps a small server collecting and doubles the memory of a large one.
 const (
 	leastGarbage = 12 << 20
-	mostGarbage  = 48 << 20 // or a quarter of what is live, if that is more
+	mostGarbage  = 48 << 20 // or an eighth of what is live, if that is more
 )
 
 // paceCollector sets the next collection's goal from the live heap, now and after each collection.
@@ -22,7 +22,7 @@ func paceCollector() {
 		live += sample.Value.Uint64()
 	}
 	live = max(live, 4<<20) // the runtime counts a smaller heap as this
-	garbage := min(max(live, leastGarbage), max(mostGarbage, live/4))
+	garbage := min(max(live, leastGarbage), max(mostGarbage, live/8))
 	debug.SetGCPercent(int(100 * garbage / live))
 	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
 }

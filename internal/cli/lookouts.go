@@ -76,6 +76,7 @@ func createLookoutCommand(c collection) *cobra.Command {
 type listedRun struct {
 	ID, Status, Error, Summary, Detail string
 	RunID                              string    `json:"run_id"`
+	Warning                            string    `json:"webhook_warning"`
 	Number                             int       `json:"run_number"`
 	CreatedAt                          time.Time `json:"created_at"`
 }
@@ -84,7 +85,9 @@ func runLookoutCommand(c collection) *cobra.Command {
 	var wait bool
 	cmd := c.byID("run", "Run a lookout now", func(ctx context.Context, path string) error {
 		if !wait {
-			_, err := tell(ctx, c.remote, http.MethodPost, path+"/run", nil, func(r listedRun) error { return showFields(c.world.Stdout, "Started run", r.RunID) })
+			_, err := tell(ctx, c.remote, http.MethodPost, path+"/run", nil, func(r listedRun) error {
+				return showFields(c.world.Stdout, "Started run", r.RunID, "Warning", r.Warning)
+			})
 			return err
 		}
 		var started listedRun

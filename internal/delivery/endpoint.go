@@ -138,6 +138,18 @@ func (s *Service) Bind(tx *store.Tx, account string, to Target) (Binding, error)
 	return Binding{EndpointID: e.ID, Secret: secret, Warning: e.warning()}, err
 }
 
+// Warning is that of the Binding which a URL would get. It makes no endpoint.
+func (s *Service) Warning(q store.Querier, account, url string) (string, error) {
+	if url == "" {
+		return "", nil
+	}
+	e, _, err := covering(q, account, url)
+	if errors.Is(err, sql.ErrNoRows) {
+		return "This URL's endpoint was deleted, so its events are kept as failed; register it again.", nil
+	}
+	return e.warning(), err
+}
+
 func (e endpoint) warning() string {
 	if e.DisabledReason == nil {
 		return ""
@@ -145,16 +157,23 @@ func (e endpoint) warning() string {
 	return "This endpoint is disabled, so its events are kept as failed; enable it, then replay them. " + *e.DisabledReason
 }
 
-// resolve returns the endpoint that covers url: an exact match, else the longest
-// wildcard, else a new one, whose secret it then returns too.
-func (s *Service) resolve(tx *store.Tx, account, url string) (e endpoint, a address, secret string, err error) {
+// covering returns the endpoint that covers url: an exact match, else the longest wildcard.
+func covering(q store.Querier, account, url string) (e endpoint, a address, err error) {
 	if a, err = parseAddress(url); err != nil {
-		return e, a, "", err
+		return e, a, err
 	}
 	for _, pattern := range append([]string{a.pattern}, a.wider()...) {
-		if e, err = endpointByPattern(tx, account, pattern); !errors.Is(err, sql.ErrNoRows) {
-			return e, a, "", err
+		if e, err = endpointByPattern(q, account, pattern); !errors.Is(err, sql.ErrNoRows) {
+			break
 		}
+	}
+	return e, a, err
+}
+
+// resolve returns the endpoint that covers url, or else a new one with its secret.
+func (s *Service) resolve(tx *store.Tx, account, url string) (e endpoint, a address, secret string, err error) {
+	if e, a, err = covering(tx, account, url); !errors.Is(err, sql.ErrNoRows) {
+		return e, a, "", err
 	}
 	if secret = s.config.Secret; secret == "" || account != s.config.SecretAccount {
 		secret = newSecret()

@@ -17,25 +17,29 @@ const (
 	maxText = 2 * MaxBytes
 	// maxLabel bounds, in bytes, what is repeated: titles, sections and column names.
 	maxLabel = 300
+	// maxSentences bounds what is kept of each, which is far more than a short one's bytes.
+	maxSentences = 1_000_000
 )
+
+var errTooLong = errors.New("the document has too many sentences, paragraphs or table rows to read")
 
 // builder gathers the blocks of one document, whatever its format.
 type builder struct {
-	title       string
-	untitled    bool // its headings name parts, and none names the whole
-	feed        bool
-	published   time.Time
-	blocks      []Block
-	size, cells int
-	section     []string
-	levels      []int // of the headings in section
+	title              string
+	untitled           bool // its headings name parts, and none names the whole
+	feed               bool
+	published          time.Time
+	blocks             []Block
+	size, cells, stops int
+	section            []string
+	levels             []int // of the headings in section
 
 	firstLevel   int  // of the first heading
 	firstHasPeer bool // a later one has that level too
 }
 
 func (b *builder) full() bool {
-	return b.size > maxText || len(b.blocks) > maxParts || b.cells > 4*maxParts
+	return b.size > maxText || len(b.blocks) > maxParts || b.cells > 4*maxParts || b.stops > maxSentences
 }
 
 func (b *builder) push(block Block) {
@@ -46,6 +50,7 @@ func (b *builder) push(block Block) {
 	b.blocks = append(b.blocks, block)
 	b.size += len(block.Text) + 2
 	b.cells += len(block.Cells)
+	b.stops += Stops(block.Text)
 }
 
 func (b *builder) add(kind Kind, text string) {
@@ -101,7 +106,7 @@ func appendCell(cells []Cell, column, value string) []Cell {
 
 func (b *builder) document(name string) (*Document, error) {
 	if b.full() {
-		return nil, errors.New("the document has too many paragraphs or table rows to read")
+		return nil, errTooLong
 	}
 	if len(b.blocks) == 0 {
 		return nil, ErrEmpty
@@ -118,6 +123,7 @@ func (b *builder) document(name string) (*Document, error) {
 		start := text.Len()
 		text.WriteString(block.Text)
 		b.blocks[i].Text = text.String()[start:]
+		shareText(&b.blocks[i])
 	}
 	title := oneLine(b.title)
 	if i := slices.IndexFunc(b.blocks, func(b Block) bool { return b.Kind == Heading }); title == "" && i >= 0 && !b.untitled {
@@ -130,6 +136,16 @@ func (b *builder) document(name string) (*Document, error) {
 		title = oneLine(name)
 	}
 	return &Document{Title: strings.Clone(label(title)), Published: b.published, Text: text.String(), Blocks: b.blocks, Feed: b.feed}, nil
+}
+
+// shareText points a row's values into its text, which spares a copy of each.
+func shareText(row *Block) {
+	rest := row.Text
+	for i, cell := range row.Cells {
+		if at := strings.Index(rest, cell.Value); at >= 0 {
+			row.Cells[i].Value, rest = rest[at:at+len(cell.Value)], rest[at+len(cell.Value):]
+		}
+	}
 }
 
 func label(text string) string {

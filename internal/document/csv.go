@@ -29,7 +29,9 @@ func readCSV(b *builder, text string) error {
 		return fmt.Errorf("the table has more cells than the limit of %d", 4*maxParts)
 	}
 	rows, err := parseCSV(text, separator)
-	if err != nil || len(rows) == 0 {
+	if len(rows) > maxParts {
+		return errTooLong
+	} else if err != nil || len(rows) == 0 {
 		return err
 	}
 	first := tableStart(rows)
@@ -55,17 +57,18 @@ func readCSV(b *builder, text string) error {
 			columns[i] = label(columns[i])
 		}
 	}
-	for _, row := range rows {
-		if slices.Equal(row, columns) { // files joined end to end repeat their header
+	b.blocks = slices.Grow(b.blocks, len(rows))
+	for n, row := range rows {
+		if rows[n] = nil; slices.Equal(row, columns) { // files joined end to end repeat their header
 			continue
 		}
-		var cells []Cell
+		cells := make([]Cell, 0, len(row))
 		for i, value := range row {
-			column := ""
-			if i < len(columns) {
-				column = columns[i]
+			if value != "" && i < len(columns) {
+				cells = append(cells, Cell{columns[i], value})
+			} else if value != "" {
+				cells = append(cells, Cell{Value: value})
 			}
-			cells = appendCell(cells, column, value)
 		}
 		b.row(cells)
 	}
@@ -73,11 +76,11 @@ func readCSV(b *builder, text string) error {
 }
 
 // parseCSV returns the rows that have a value, each less the empty cells at its
-// end. With an error it returns the rows before it.
+// end. It stops at an error, or once there are too many.
 func parseCSV(text string, separator rune) (rows [][]string, err error) {
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
-	for {
+	for len(rows) <= maxParts {
 		start := reader.InputOffset()
 		row, err := reader.Read()
 		if errors.Is(err, io.EOF) {
@@ -99,6 +102,7 @@ func parseCSV(text string, separator rune) (rows [][]string, err error) {
 			rows = append(rows, row)
 		}
 	}
+	return rows, nil
 }
 
 // splitLoosely splits a line with a stray quotation mark, as in 27" monitor. It

@@ -25,7 +25,9 @@ type markdown struct {
 }
 
 func (m markdown) blocks(parent ast.Node, kind Kind) {
-	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+	// Each is let go once it is written, since the tree is far larger than its text.
+	for n := parent.FirstChild(); n != nil; n = parent.FirstChild() {
+		parent.RemoveChild(parent, n)
 		switch n := n.(type) {
 		case *ast.Heading:
 			m.b.heading(n.Level, withoutAnchor(m.inline(n)))

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -69,7 +68,7 @@ func (e *pdfEngine) start() error {
 	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return new(sandboxMemory) }))
 	cache := compilationCache()
 	pool, err := webassembly.Init(webassembly.Config{
-		Context:  experimental.WithCompilationWorkers(ctx, min(runtime.GOMAXPROCS(0), 4)),
+		Context:  ctx, // with one compiling worker, since each takes memory of its own
 		MaxTotal: 1,
 		FSConfig: wazero.NewFSConfig(), // nil would mount the host's root
 		Stdout:   io.Discard,

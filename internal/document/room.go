@@ -27,6 +27,23 @@ type Room struct {
 	held int64
 }
 
+// Weight is the size to take room for. A PDF counts as the largest document, since
+// its reader takes as much memory, and reads one at a time.
+func Weight(data []byte) int {
+	if isPDF(data) {
+		return MaxBytes
+	}
+	return len(data)
+}
+
+// WeightOfFile is Weight for a file that has not been read yet.
+func WeightOfFile(name string, size int64) int {
+	if formatOfName(name) == pdfFormat {
+		return MaxBytes
+	}
+	return int(min(size, MaxBytes))
+}
+
 // Take waits for room for a document of so many bytes, unless r has it already.
 // Whoever has room must wait for nothing that those in line may hold.
 func (r *Room) Take(ctx context.Context, size int) error {

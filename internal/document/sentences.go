@@ -34,6 +34,18 @@ func Sentences(text string) []string {
 	return appendSentence(sentences, text[start:])
 }
 
+// Stops is about how many times Sentences, or a split into lines, would cut a text. It is far quicker.
+func Stops(text string) (n int) {
+	previous := ' '
+	for _, r := range text {
+		if r == '\n' || isStop(previous) && (r == ' ' || r >= utf8.RuneSelf) {
+			n++
+		}
+		previous = r
+	}
+	return n
+}
+
 func isStop(r rune) bool {
 	switch r {
 	case '.', '!', '?', '…', '。', '！', '？', '｡', '؟', '۔', '।', '։', '።':

@@ -26,6 +26,9 @@ func readText(b *builder, text string) {
 		lines, kind = lines[:0], Paragraph
 	}
 	for line := range strings.Lines(text) {
+		if b.full() {
+			return
+		}
 		line = strings.TrimSpace(line)
 		switch marker := itemMarker(line, lines, kind); {
 		case line == "":

@@ -22,7 +22,7 @@ type tier struct {
 }
 
 func newTiers() []tier {
-	return []tier{{1 << 20, semaphore.NewWeighted(32 << 20)}, {document.MaxBytes, semaphore.NewWeighted(4 * document.MaxBytes)}}
+	return []tier{{1 << 20, semaphore.NewWeighted(32 << 20)}, {document.MaxBytes, semaphore.NewWeighted(3 * document.MaxBytes)}}
 }
 
 // receive reads a whole body, and returns once it has room to be parsed. Waiting
@@ -60,5 +60,5 @@ func (r *Reader) receive(ctx context.Context, clock *deadline, response *http.Re
 		return nil, document.ErrTooLarge
 	}
 	clock.pause()
-	return body, room.Take(ctx, len(body))
+	return body, room.Take(ctx, document.Weight(body))
 }

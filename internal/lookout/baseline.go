@@ -37,7 +37,7 @@ type snapshot struct {
 	Address     string           `json:"address"` // after redirects
 	Name        string           `json:"name"`
 	ContentType string           `json:"content_type,omitempty"`
-	Size        int              `json:"size"`
+	Size        int              `json:"size"`   // its weight, for which room is taken
 	SHA256      string           `json:"sha256"` // of its text
 	ReadAt      chrono.Time      `json:"read_at"`
 	Validators  fetch.Validators `json:"validators,omitzero"`

@@ -23,7 +23,7 @@ type Saved struct {
 // Create stores a lookout and starts its first run, which is its baseline.
 func (s *Service) Create(ctx context.Context, account string, spec Spec) (saved Saved, err error) {
 	if err := s.check(ctx, &spec, nil); err != nil {
-		return saved, err
+		return store.Refuse[Saved](ctx, s.db, err)
 	}
 	return store.Once(ctx, s.db, func(tx *store.Tx) (Saved, error) {
 		if err := s.accounts.CheckLookouts(tx, account); err != nil {

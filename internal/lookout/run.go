@@ -10,24 +10,39 @@ import (
 	"krawl/internal/task"
 )
 
+// Started is a run that a client asked for.
+type Started struct {
+	RunID   string `json:"run_id"`
+	Warning string `json:"webhook_warning,omitempty" doc:"Given when the endpoint is disabled."`
+	busy    bool
+}
+
+// Busy reports whether the run was refused because too many were waiting.
+func (s Started) Busy() bool { return s.busy }
+
 // RunNow starts a run outside the schedule, of a paused lookout too.
-func (s *Service) RunNow(ctx context.Context, account, id string) (runID string, err error) {
-	return store.Once(ctx, s.db, func(tx *store.Tx) (string, error) {
+func (s *Service) RunNow(ctx context.Context, account, id string) (Started, error) {
+	return store.Once(ctx, s.db, func(tx *store.Tx) (Started, error) {
 		l, err := load(tx, account, id)
 		if err != nil {
-			return "", err
+			return Started{}, err
 		}
 		if l.RunningID != nil {
-			return "", fault.Conflict("Run %s of this lookout is still going; wait for its end.", *l.RunningID)
+			return Started{}, fault.Conflict("Run %s of this lookout is still going; wait for its end.", *l.RunningID)
 		}
 		if wait := l.LastRun.Add(s.minInterval).Sub(tx.Now); wait > 0 {
-			return "", fault.Limited(fault.KindTooSoon, wait,
+			return Started{}, fault.Limited(fault.KindTooSoon, wait,
 				"This lookout ran less than %s ago, the server's --lookout-min-interval; try again after retry_after seconds.", chrono.FormatDuration(s.minInterval))
 		}
 		if err := s.accounts.CheckRuns(tx, account, 1); err != nil {
-			return "", err
+			return Started{}, err
 		}
-		return s.start(tx, l, nil)
+		run, err := s.start(tx, l, nil)
+		if err != nil {
+			return Started{}, err
+		}
+		warning, err := s.deliveries.Warning(tx, account, l.spec.WebhookURL)
+		return Started{run.ID, warning, run.Busy()}, err
 	})
 }
 
@@ -49,14 +64,14 @@ func (s *Service) startUnasked(tx *store.Tx, l lookout) error {
 }
 
 // start begins a run of a lookout that has none under way.
-func (s *Service) start(tx *store.Tx, l lookout, refusal *task.Ending) (runID string, err error) {
+func (s *Service) start(tx *store.Tx, l lookout, refusal *task.Ending) (task.Task, error) {
 	order := task.Order{RunID: store.NewID(), LookoutID: l.ID, Number: l.runs + 1, Request: l.spec.Request, Look: l.raw,
 		Format: l.spec.format(), OnlyChanges: l.spec.notify() == notifyChanges, Refusal: refusal}
-	err = tx.Exec(`UPDATE lookouts SET runs = $2, running = $3, last_run = $4 WHERE id = $1`, l.ID, order.Number, order.RunID, tx.Now)
+	err := tx.Exec(`UPDATE lookouts SET runs = $2, running = $3, last_run = $4 WHERE id = $1`, l.ID, order.Number, order.RunID, tx.Now)
 	if err != nil {
-		return "", err
+		return task.Task{}, err
 	}
-	return order.RunID, s.tasks.Start(tx, l.account, order)
+	return s.tasks.Start(tx, l.account, order)
 }
 
 // Ended implements task.Lookouts. An error is notable unless it is the last one told.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"krawl/internal/change"
@@ -105,7 +104,7 @@ func (l *look) kept(v *visit) (*fetch.Page, error) {
 
 // compare advances v to a page that was read, or leaves it and returns errCollapsed.
 func (l *look) compare(v *visit, page *fetch.Page) error {
-	latest := snapshot{Address: page.URL, Name: page.Hint.Name, ContentType: page.Hint.ContentType, Size: len(page.Body),
+	latest := snapshot{Address: page.URL, Name: page.Hint.Name, ContentType: page.Hint.ContentType, Size: document.Weight(page.Body),
 		SHA256: digest(page.Document.Text), ReadAt: l.db.Now(), Validators: page.Validators}
 	if v.Copy != nil && v.Copy.SHA256 == latest.SHA256 {
 		v.Unread, v.Missing, v.Shrunk = 0, 0, 0
@@ -150,26 +149,32 @@ func (l *look) compare(v *visit, page *fetch.Page) error {
 // differ finds what matters among the changes from a kept page to a document,
 // which has these relevant facts and is nil if the source is gone.
 func (l *look) differ(v *visit, before *fetch.Page, doc *document.Document, facts []string) {
-	v.changes = change.Compare(before.Document, doc)
-	// What an edit brought into view starts its baseline now.
-	sawAll, sameQuery := l.memory.Everything && v.wasGiven, l.memory.Query == l.spec.Query
-	if len(v.changes) > 0 && (!l.watchesAll(v.Lead) || !sawAll && sameQuery) {
-		if l.watchesAll(v.Lead) && doc != nil {
-			facts = research.Relevant(l.spec.Query, doc)
-		}
-		has, had := passagesOf(facts), passagesOf(research.Relevant(l.spec.Query, before.Document))
-		v.changes = slices.DeleteFunc(v.changes, func(c change.Change) bool {
-			// A service may give less of a record than it did, which removes nothing.
-			return !has.overlap(c.NewQuote) && !had.overlap(c.OldQuote) || v.Record && c.Kind == change.Removed
-		})
-	}
-	if !sawAll && !sameQuery {
-		watched := passagesOf(v.Facts)
-		v.changes = slices.DeleteFunc(v.changes, func(c change.Change) bool { return !watched.overlap(c.OldQuote) })
-	}
+	v.changes = change.CompareWhere(before.Document, doc, l.matters(v, before.Document, doc, facts))
 	if v.before = l.cite(v, before, v.Copy.ReadAt); v.before != nil {
 		address, _, _ := strings.Cut(v.before.URL, "#")
 		v.before.URL = address + "#as-of-" + v.Copy.ReadAt.String()
+	}
+}
+
+// matters returns what tells the changes that the lookout watches from the rest.
+// What an edit brought into view starts its baseline now.
+func (l *look) matters(v *visit, before, doc *document.Document, facts []string) func(change.Change) bool {
+	sawAll, sameQuery := l.memory.Everything && v.wasGiven, l.memory.Query == l.spec.Query
+	narrow := !l.watchesAll(v.Lead) || !sawAll && sameQuery
+	var has, had passages
+	if narrow {
+		if l.watchesAll(v.Lead) && doc != nil {
+			facts = research.Relevant(l.spec.Query, doc)
+		}
+		has, had = passagesOf(facts), passagesOf(research.Relevant(l.spec.Query, before))
+	}
+	watched := passagesOf(v.Facts)
+	return func(c change.Change) bool {
+		// A service may give less of a record than it did, which removes nothing.
+		if narrow && (!has.overlap(c.NewQuote) && !had.overlap(c.OldQuote) || v.Record && c.Kind == change.Removed) {
+			return false
+		}
+		return sawAll || sameQuery || watched.overlap(c.OldQuote)
 	}
 }
 
@@ -182,7 +187,10 @@ func (l *look) relevant(v *visit, doc *document.Document) []string {
 }
 
 func (v *visit) remember(facts []string) {
-	v.Facts = facts[:min(len(facts), factsKept)]
+	v.Facts = nil
+	for _, fact := range facts[:min(len(facts), factsKept)] {
+		v.Facts = append(v.Facts, strings.Clone(fact)) // which lets go of the page
+	}
 	v.dropped = !v.Given() && len(facts) == 0 && len(v.changes) == 0 && len(v.Swings) == 0
 }
 

@@ -89,6 +89,9 @@ type run struct {
 	searched []string        // the sources that answered one
 	hits     int             // of all searches, read or not
 	readings []*reading
+	// findings are those of the last ranking, which saw so many readings and parts.
+	findings []*passage
+	ranked   [2]int
 	failures []Failure
 	usage    Usage
 }

@@ -130,7 +130,7 @@ func (r *run) report(ctx context.Context, findings []*passage) (_ *Report, err e
 func (r *run) rewrite(ctx context.Context, findings []*passage, quoted []draft) (drafts []draft, err error) {
 	passages := make([]author.Passage, len(findings))
 	for i, finding := range findings {
-		passages[i] = author.Passage{Title: finding.part.reading.source.Title, Text: finding.Text}
+		passages[i] = author.Passage{Title: finding.part.reading.source.Title, Text: finding.Whole}
 	}
 	worked, err := r.consult("the report is extractive, in the sources' own words", func(a author.Author) error {
 		claims, err := a.Write(ctx, r.req.Query, passages)

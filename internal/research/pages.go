@@ -128,7 +128,8 @@ func (r *run) fetch(ctx context.Context, t target) (*reading, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.question.read(source.NewPage(page.URL, page.Document), t.tool, r.engine.now()), nil
+	analysed := source.NewPage(page.URL, page.Document)
+	return r.question.read(analysed, r.question.matcher(analysed.Language), t.tool, r.engine.now()), nil
 }
 
 // open reads a target, and holds it to the policy.

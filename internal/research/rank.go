@@ -39,6 +39,13 @@ const anchors = 8
 // its part answers, alone and with a partner: many questions take two sources,
 // of which the second shares few words with the question.
 func (r *run) rank() []*passage {
+	if seen := [2]int{len(r.readings), r.question.total}; r.ranked != seen {
+		r.ranked, r.findings = seen, r.rankAfresh()
+	}
+	return slices.Clone(r.findings)
+}
+
+func (r *run) rankAfresh() []*passage {
 	q := r.question
 	w := q.weigh(q.counts, q.total)
 	r.connect(w)

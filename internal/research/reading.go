@@ -73,8 +73,8 @@ type passage struct {
 	score    float64
 }
 
-// read matches a page against the question. It changes neither.
-func (q *question) read(page *source.Page, tool string, at time.Time) *reading {
+// read matches a page against the question. It changes only the matcher, which is for the page's language.
+func (q *question) read(page *source.Page, m *matcher, tool string, at time.Time) *reading {
 	r := &reading{
 		source: Source{
 			URL: page.URL, Title: page.Title, Tool: tool, SHA256: page.SHA256, Text: page.Text,
@@ -82,7 +82,6 @@ func (q *question) read(page *source.Page, tool string, at time.Time) *reading {
 		},
 		language: page.Language, subjects: page.Subjects, counts: make([]int, len(q.words)), total: len(page.Parts),
 	}
-	m := q.matcher(page.Language)
 	matches := make([]match, len(page.Parts))
 	for i, p := range page.Parts {
 		matches[i] = make(match, len(q.words))

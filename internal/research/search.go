@@ -9,6 +9,7 @@ import (
 	"krawl/internal/document"
 	"krawl/internal/source"
 	"krawl/internal/websearch"
+	"krawl/internal/words"
 )
 
 // How many documents a search may add.
@@ -132,6 +133,7 @@ func (r *run) searchDocs(ctx context.Context, query string, lastStep int) error 
 		}
 		return r.readPages(ctx, targets)
 	}
+	var matchers [words.Languages]*matcher // the pages share most of their terms
 	for _, hit := range hits {
 		if r.seen[hit.URL] || r.usage.Steps >= lastStep || ctx.Err() != nil {
 			continue
@@ -148,7 +150,10 @@ func (r *run) searchDocs(ctx context.Context, query string, lastStep int) error 
 			step.Error = err.Error()
 			r.fail(toolDocs, hit.URL, err)
 		} else {
-			r.readings = append(r.readings, r.question.read(page, toolDocs, r.engine.now()))
+			if matchers[page.Language] == nil {
+				matchers[page.Language] = r.question.matcher(page.Language)
+			}
+			r.readings = append(r.readings, r.question.read(page, matchers[page.Language], toolDocs, r.engine.now()))
 		}
 		if err := r.note(ctx, step, nil); err != nil {
 			return err

@@ -92,7 +92,11 @@ func (r *run) readAgain(ctx context.Context) error {
 func Relevant(query string, doc *document.Document) []string {
 	q, page := questionOf(query, words.Ask{}), source.NewPage("", doc)
 	w, m := q.weigh(q.counts, 0), q.matcher(page.Language)
-	var found []*passage
+	type relevant struct {
+		text string
+		fit  float64
+	}
+	var found []relevant
 	for _, from := range page.Parts {
 		p := &part{reading: &reading{}, match: make(match, len(q.words))}
 		m.mark(p.match, from.Context...)
@@ -105,14 +109,14 @@ func Relevant(query string, doc *document.Document) []string {
 		q.fill(p, page, from, m)
 		for _, s := range p.passages {
 			if s.fit = w.ofEither(s.match, s.context, contextCredit); !s.Asks && s.fit > 0 && q.stands(s, w) {
-				found = append(found, s)
+				found = append(found, relevant{s.Text, s.fit})
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b *passage) int { return cmp.Compare(b.fit, a.fit) })
+	slices.SortStableFunc(found, func(a, b relevant) int { return cmp.Compare(b.fit, a.fit) })
 	texts := make([]string, len(found))
 	for i, s := range found {
-		texts[i] = s.Text
+		texts[i] = s.text
 	}
 	return texts
 }

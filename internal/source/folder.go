@@ -84,7 +84,7 @@ func (f *file) stamp() (stamp, error) {
 // load reads and analyses the file, which had so many bytes a moment ago.
 func (f *file) load(ctx context.Context, size int64) (*Page, error) {
 	var room document.Room
-	if err := room.Take(ctx, int(size)); err != nil {
+	if err := room.Take(ctx, document.WeightOfFile(f.path, size)); err != nil {
 		return nil, err
 	}
 	defer room.Leave()

@@ -24,16 +24,12 @@ func (d *Docs) Freshen(ctx context.Context) error {
 	if !d.pace.due(asked) {
 		return nil
 	}
-	select {
-	case d.refreshing <- struct{}{}:
-		defer func() { <-d.refreshing }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	if !d.pace.due(asked) {
-		return nil
-	}
-	return d.refresh(ctx)
+	return d.alone(ctx, func(ctx context.Context) error {
+		if !d.pace.due(asked) {
+			return nil
+		}
+		return d.refresh(ctx)
+	})
 }
 
 // pace rations walks.

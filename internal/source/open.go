@@ -31,7 +31,7 @@ func (d *Docs) Open(ctx context.Context, url string, room *document.Room) ([]byt
 			f = folder.file(path)
 		}
 		now, _ := f.stamp() // reading says what is wrong
-		if err := room.Take(ctx, int(now.size)); err != nil {
+		if err := room.Take(ctx, document.WeightOfFile(f.path, now.size)); err != nil {
 			return nil, document.Hint{}, err
 		}
 		data, err := f.bytes()

@@ -19,9 +19,18 @@ import (
 // that were added or changed. Searches go on meanwhile. A folder that cannot be
 // listed is an error, and counts as empty; the others are indexed all the same.
 func (d *Docs) Refresh(ctx context.Context) error {
-	d.refreshing <- struct{}{}
-	defer func() { <-d.refreshing }()
-	return d.refresh(ctx)
+	return d.alone(ctx, d.refresh)
+}
+
+// alone calls work once no other refresh is under way.
+func (d *Docs) alone(ctx context.Context, work func(context.Context) error) error {
+	select {
+	case d.refreshing <- struct{}{}:
+		defer func() { <-d.refreshing }()
+		return work(ctx)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (d *Docs) refresh(ctx context.Context) error {

@@ -36,11 +36,12 @@ type Order struct {
 }
 
 // Start queues a lookout's run. One that is refused has ended when it returns.
-func (s *Service) Start(tx *store.Tx, account string, order Order) error {
+func (s *Service) Start(tx *store.Tx, account string, order Order) (Task, error) {
 	r := newRun(tx, order.RunID, account, order.Request)
 	r.request, r.lookoutID, r.number, r.onlyChanges = order.Look, &order.LookoutID, order.Number, order.OnlyChanges
 	r.hook.Format = order.Format
-	return s.enqueue(tx, order.Refusal, r)
+	err := s.enqueue(tx, order.Refusal, r)
+	return r.Task, err
 }
 
 // Abandon ends the run of a lookout that is being deleted.

@@ -1,0 +1,166 @@
+package change
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"krawl/internal/document"
+	"krawl/internal/words"
+)
+
+// batchMemory is about what the facts of one document may take at once. It
+// holds two or three megabytes of prose.
+const batchMemory = 32 << 20
+
+// memoryOf estimates what a block's facts take.
+func memoryOf(block document.Block) int {
+	return 8*len(block.Text) + 400*(1+document.Stops(block.Text))
+}
+
+func isLarge(blocks []document.Block) bool {
+	memory := 0
+	for _, block := range blocks {
+		memory += memoryOf(block)
+	}
+	return memory > batchMemory
+}
+
+// compareLarge compares documents whose facts would not fit in memory together.
+// It sets aside what both say, wherever that stands, and compares the rest stretch
+// by stretch. So a line that both changed and moved far is told as removed and new.
+func compareLarge(lang words.Language, older, newer *document.Document) iter.Seq[[]Change] {
+	return func(yield func([]Change) bool) {
+		sides := [2][]document.Block{older.Blocks, newer.Blocks}
+		keys := [2][]pieceKey{keysOf(lang, sides[0]), keysOf(lang, sides[1])}
+		differs := differing(keys)
+		var counts [2]int
+		stretches := 1
+		for side := range sides {
+			memory := 0
+			for piece := range piecesWhere(sides[side], keys[side], differs) {
+				counts[side], memory = counts[side]+1, memory+memoryOf(piece)
+			}
+			stretches = max(stretches, 1+2*memory/batchMemory)
+		}
+		var next [2]func() (document.Block, bool)
+		for side := range sides {
+			var stop func()
+			next[side], stop = iter.Pull(piecesWhere(sides[side], keys[side], differs))
+			defer stop()
+		}
+		for n := range stretches {
+			var stretch [2][]document.Block
+			for side, count := range counts {
+				for range (n+1)*count/stretches - n*count/stretches {
+					piece, _ := next[side]()
+					stretch[side] = append(stretch[side], piece)
+				}
+			}
+			if !yield(newLexicon(lang).compare(stretch[0], stretch[1], older.Text > newer.Text)) {
+				return
+			}
+		}
+	}
+}
+
+// pieces yields blocks, and of a long one its sentences or its lines.
+func pieces(blocks []document.Block) iter.Seq[document.Block] {
+	const longest = 4 << 10
+	return func(yield func(document.Block) bool) {
+		for _, block := range blocks {
+			texts := []string{block.Text}
+			if len(block.Text) > longest {
+				texts = linesOf(block)
+			}
+			for _, block.Text = range texts {
+				if !yield(block) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// linesOf cuts a block into what each may be a fact.
+func linesOf(block document.Block) []string {
+	switch block.Kind {
+	case document.Row, document.Heading:
+		return []string{block.Text}
+	case document.Code:
+		return strings.Split(block.Text, "\n")
+	}
+	return joinRights(block.Text, document.Sentences(block.Text))
+}
+
+// batches yields the pieces of blocks, as many at a time as fit in memory.
+func batches(blocks []document.Block) iter.Seq[[]document.Block] {
+	return func(yield func([]document.Block) bool) {
+		var batch []document.Block
+		memory := 0
+		for piece := range pieces(blocks) {
+			if batch, memory = append(batch, piece), memory+memoryOf(piece); memory > batchMemory/4 {
+				if !yield(batch) {
+					return
+				}
+				batch, memory = batch[:0], 0
+			}
+		}
+		yield(batch)
+	}
+}
+
+// pieceKey is what a piece says, and where.
+type pieceKey struct {
+	digest uint64
+	leans  bool // on the piece before, as a bare price does, so its digest covers that too
+}
+
+func keysOf(lang words.Language, blocks []document.Block) (keys []pieceKey) {
+	var above uint64
+	for batch := range batches(blocks) {
+		l := newLexicon(lang)
+		for _, piece := range batch {
+			f := l.fact(piece.Text, piece.Kind)
+			key := pieceKey{digest: mix(l.placeOf(piece.Section).path, f.digest)}
+			if len(f.tokens) == 0 { // it may be a time that its label makes a fact
+				key = pieceKey{mix(key.digest, hash(piece.Text)), true}
+			} else if piece.Kind == document.Paragraph && f.bare() && !f.namesItself() {
+				key = pieceKey{mix(key.digest, above), true}
+			}
+			keys, above = append(keys, key), f.digest
+		}
+	}
+	return keys
+}
+
+// differing returns the digests that only one side has, and those that they lean on.
+func differing(keys [2][]pieceKey) map[uint64]bool {
+	differs := map[uint64]bool{}
+	for side, own := range keys {
+		others := make([]uint64, len(keys[1-side]))
+		for i, key := range keys[1-side] {
+			others[i] = key.digest
+		}
+		slices.Sort(others)
+		for i, key := range own {
+			if _, shared := slices.BinarySearch(others, key.digest); !shared {
+				if differs[key.digest] = true; key.leans && i > 0 {
+					differs[own[i-1].digest] = true
+				}
+			}
+		}
+	}
+	return differs
+}
+
+func piecesWhere(blocks []document.Block, keys []pieceKey, wanted map[uint64]bool) iter.Seq[document.Block] {
+	return func(yield func(document.Block) bool) {
+		i := 0
+		for piece := range pieces(blocks) {
+			if i++; wanted[keys[i-1].digest] && !yield(piece) {
+				return
+			}
+		}
+	}
+}
