@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"slices"
 )
@@ -75,12 +76,17 @@ func (g *group) takeIn() bool {
 	if !g.open || len(g.writes) == maxGroup {
 		return false
 	}
-	select {
-	case w := <-g.db.writes:
-		g.writes = append(g.writes, w)
-		return true
-	default:
-		return false
+	for yielded := false; ; yielded = true {
+		select {
+		case w := <-g.db.writes:
+			g.writes = append(g.writes, w)
+			return true
+		default:
+			if yielded {
+				return false
+			}
+			runtime.Gosched() // to those who are about to write, and would need a sync of their own
+		}
 	}
 }
 
