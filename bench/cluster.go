@@ -47,11 +47,7 @@ func postgres(b *bench) error {
 
 // slowPages serves a page after calling wait.
 func (b *bench) slowPages(wait func(*http.Request)) string {
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/robots.txt" {
-			http.NotFound(w, r)
-			return
-		}
+	site := httptest.NewServer(pagesOnly(func(w http.ResponseWriter, r *http.Request) {
 		wait(r)
 		_, _ = io.WriteString(w, "The lighthouse is 47 metres tall.")
 	}))

@@ -24,16 +24,19 @@ type history struct {
 	busiestID string // of the endpoint that got nearly every event
 }
 
-// lists times every page of the dashboard and every list of the API, with 100,000 runs stored.
 func lists(b *bench) error {
-	server, err := b.serve(b.newDatabase(), "--fetch-rate", "0", "--lookout-min-interval", "0", "--queue-limit", "100000")
-	if err != nil {
-		return err
-	}
-	h, err := b.fill(server, 90_000, 10_000)
-	if err != nil {
-		return err
-	}
+	return b.tenfold("Runs that are made and stored, each with its events", 10_000, func(server *rig.Server, runs int) (time.Duration, error) {
+		began := time.Now()
+		h, err := b.fill(server, runs*9/10, runs/10)
+		if err != nil {
+			return 0, err
+		}
+		return time.Since(began), h.timeLists(server, runs)
+	}, "--fetch-rate", "0", "--lookout-min-interval", "0", "--queue-limit", "100000")
+}
+
+// timeLists times every page of the dashboard and every list of the API.
+func (h history) timeLists(server *rig.Server, runs int) error {
 	var deliveries struct{ Items []struct{ ID string } }
 	if err := server.Call("GET /webhooks/deliveries", nil, &deliveries); err != nil {
 		return err
@@ -49,7 +52,7 @@ func lists(b *bench) error {
 			/webhooks/deliveries?task_id=TASK&endpoint_id=BUSY /webhooks/deliveries?lookout_id=LOOKOUT&endpoint_id=BUSY
 			/webhooks/deliveries?endpoint_id=QUIET&status=delivered /webhooks/deliveries?endpoint_id=BUSY&status=failed`},
 	} {
-		if err := timeEach(server, kind.name, strings.Fields(kind.paths), ids); err != nil {
+		if err := timeEach(server, fmt.Sprintf("The slowest %s, with %d runs stored", kind.name, runs), strings.Fields(kind.paths), ids); err != nil {
 			return err
 		}
 	}
@@ -73,7 +76,7 @@ func timeEach(server *rig.Server, name string, paths []string, ids *strings.Repl
 	slowest := func(took []time.Duration) string {
 		return fmt.Sprintf("%s, for `%s`", ms(slices.Max(took)), paths[slices.Index(took, slices.Max(took))])
 	}
-	row("The slowest "+name+", with 100,000 runs stored", "%s; on a first request %s", slowest(later), slowest(first))
+	row(name, "%s; on a first request %s", slowest(later), slowest(first))
 	return nil
 }
 
@@ -97,11 +100,9 @@ func (b *bench) fill(server *rig.Server, tasks, lookoutRuns int) (h history, err
 		if err := server.Call("POST /lookouts", spec, &made[i]); err != nil {
 			return err
 		}
-		run := struct {
-			ID string `json:"run_id"`
-		}{*made[i].RunningID}
+		run := lookout.Started{RunID: *made[i].RunningID}
 		for range lookoutRuns/watches - 1 {
-			if err := server.Call("GET /tasks/"+run.ID+"?wait=60", nil, nil); err != nil {
+			if err := server.Call("GET /tasks/"+run.RunID+"?wait=60", nil, nil); err != nil {
 				return err
 			}
 			if err := server.Call("POST /lookouts/"+made[i].ID+"/run", nil, &run); err != nil {

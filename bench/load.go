@@ -25,17 +25,21 @@ const senders = 32
 type receiver struct {
 	*httptest.Server
 	arrived chan time.Time
+	status  atomic.Int64 // of its answers; only 200 counts as an arrival
 }
 
 func newReceiver() *receiver {
 	r := &receiver{arrived: make(chan time.Time, 1<<20)}
-	r.Server = httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
+	r.status.Store(http.StatusOK)
+	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		_, _ = io.Copy(io.Discard, request.Body)
 		if request.URL.Path == "/hung" {
 			<-request.Context().Done()
-			return
+		} else if status := int(r.status.Load()); status != http.StatusOK {
+			w.WriteHeader(status)
+		} else {
+			r.arrived <- time.Now()
 		}
-		r.arrived <- time.Now()
 	}))
 	return r
 }
@@ -100,13 +104,16 @@ func (r *receiver) floor() (float64, error) {
 // throughput prints the rate of n sends, beside the floor before and after them.
 func (b *bench) throughput(what string, server *rig.Server, n int, send func(i int) error) error {
 	before, err1 := b.receiver.floor()
+	idle := server.Usage()
 	rate, err2 := b.receiver.rate(n, send)
+	used := server.Usage()
 	after, err3 := b.receiver.floor()
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return err
 	}
 	floor := (before + after) / 2
-	row(what, "%.0f a second, %.3f of a floor of %.0f; peak memory %.0f MiB", rate, rate/floor, floor, server.Usage().PeakMiB)
+	row(what, "%.0f a second, %.3f of a floor of %.0f; %d µs of CPU each; peak memory %.0f MiB",
+		rate, rate/floor, floor, (used.CPU-idle.CPU).Microseconds()/int64(n), used.PeakMiB)
 	return nil
 }
 

@@ -8,46 +8,31 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"krawl/internal/lookout"
+	"krawl/internal/rig"
 )
 
 func lookouts(b *bench) error {
-	const n = 10_000
-	server, err := b.serve(b.newDatabase())
-	if err != nil {
-		return err
-	}
-	err = flood(n, func(i int) error {
-		var spec lookout.Spec
-		spec.Query, spec.WebhookURL = fmt.Sprintf("Who built the %s windmill?", places[i%len(places)]), b.receiver.URL
-		spec.Mode, spec.Depth = "quick", new(1)
-		return server.Call("POST /lookouts", spec, nil)
-	})
-	if err != nil {
-		return err
-	}
-	// Each baseline run sends started and completed.
-	if _, err := b.receiver.await(2 * n); err != nil {
-		return err
-	}
-	rest("Idle, with 10,000 lookouts", server)
-	return nil
+	return b.tenfold("Lookouts, each made and run once", 10_000, func(server *rig.Server, n int) (time.Duration, error) {
+		began := time.Now()
+		// Each baseline run sends started and completed.
+		took, err := b.until(began, 2*n, flood(n, func(i int) error {
+			var spec lookout.Spec
+			spec.Query, spec.WebhookURL = fmt.Sprintf("Who built the %s windmill?", place(i)), b.receiver.URL
+			spec.Mode, spec.Depth, spec.Schedule = "quick", new(1), "every 1d"
+			return server.Call("POST /lookouts", spec, nil)
+		}))
+		rest(fmt.Sprintf("Idle, with %d lookouts", n), server)
+		return took, err
+	}, "--queue-limit", "100000")
 }
 
 // harbourPage is HTML with a paragraph of about 100 bytes for each pier.
-func harbourPage(piers int) string {
-	var page strings.Builder
-	page.WriteString("<html><title>Harbour</title><h1>Harbour</h1>")
-	for i := range piers {
-		fmt.Fprintf(&page, "<p>Pier %d at %s takes boats of up to %d metres, and a night there costs %d crowns.</p>\n", i, places[i%len(places)], 8+i%30, 90+i%400)
-	}
-	return page.String()
-}
+func harbourPage(piers int) string { return shapes[0].page(100*piers, 0) }
 
 // cost measures what a lookout's run takes when its page has not changed, on PostgreSQL.
 func cost(b *bench) error {
@@ -85,7 +70,7 @@ func cost(b *bench) error {
 	}
 	cpu := (server.Usage().CPU - used.CPU) / n
 	grown, err := storedBytes(server.DB)
-	row("PostgreSQL: a lookout's run on an unchanged page of 18 kB, with two events", "%.0f a second; each takes %s of the node's CPU and stores %.1f kB",
+	row("PostgreSQL: a lookout's run on an unchanged page of 20 kB, with two events", "%.0f a second; each takes %s of the node's CPU and stores %.1f kB",
 		n/ended.Sub(began).Seconds(), ms(cpu), float64(grown-size)/n/1000)
 	return err
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"krawl/internal/rig"
 )
@@ -25,8 +26,10 @@ type measure struct {
 }
 
 var measures = []measure{
-	{"idle", idle}, {"events", events}, {"latency", latency}, {"hung", hung}, {"tasks", tasks}, {"resume", resume}, {"lookouts", lookouts},
-	{"keys", keys}, {"lists", lists}, {"corpus", corpus}, {"pages", pages}, {"postgres", postgres}, {"cost", cost}, {"nodes", nodes}, {"takeover", takeover},
+	{"idle", idle}, {"events", events}, {"latency", latency}, {"hung", hung}, {"tasks", tasks}, {"resume", resume}, {"keys", keys}, {"pages", pages},
+	{"corpus", corpus}, {"length", length}, {"lookouts", lookouts}, {"endpoints", endpoints}, {"backlog", backlog}, {"lists", lists},
+	{"refusals", refusals}, {"largest", largest}, {"soak", soak},
+	{"postgres", postgres}, {"cost", cost}, {"nodes", nodes}, {"takeover", takeover},
 }
 
 // bench is what the measures share.
@@ -101,4 +104,23 @@ func (b *bench) serve(db string, flags ...string) (*rig.Server, error) {
 	}
 	b.cleanups = append(b.cleanups, server.Kill)
 	return server, server.Ready(context.Background())
+}
+
+// serveCapped starts a server that is killed once its resident memory has passed 512 MiB, as in a container.
+func (b *bench) serveCapped(flags ...string) (*rig.Server, error) {
+	server, err := b.serve(b.newDatabase(), flags...)
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	b.cleanups = append(b.cleanups, stop)
+	go func() {
+		for tick := time.Tick(250 * time.Millisecond); ctx.Err() == nil; <-tick {
+			if server.Usage().PeakMiB > 512 {
+				log.Print("the server passed 512 MiB")
+				_ = server.Process.Kill()
+			}
+		}
+	}()
+	return server, nil
 }

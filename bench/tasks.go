@@ -30,7 +30,7 @@ func writeDocs(parent string) (string, error) {
 
 func (b *bench) asker(server *rig.Server) func(int) error {
 	return func(i int) error {
-		query := fmt.Sprintf("How tall is the %s lighthouse?", places[i%len(places)])
+		query := fmt.Sprintf("How tall is the %s lighthouse?", place(i))
 		return server.Call("POST /research/async", task.Request{Request: research.Request{Query: query}, WebhookURL: b.receiver.URL}, nil)
 	}
 }

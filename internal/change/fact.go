@@ -75,7 +75,7 @@ func (l *lexicon) facts(blocks []document.Block) []*fact {
 					f.card = above
 				}
 			}
-			f.cells, f.place, f.whole = block.Cells, here, len(pieces) == 1
+			f.cells, f.place, f.whole = block.Cells(), here, len(pieces) == 1
 			if answers(f, above) {
 				f.card = above
 			}

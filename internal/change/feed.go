@@ -1,6 +1,8 @@
 package change
 
 import (
+	"cmp"
+
 	"krawl/internal/document"
 )
 
@@ -43,6 +45,7 @@ func (l *lexicon) compareFeeds(older, newer *document.Document) []Change {
 
 type entry struct {
 	*document.Block
+	*document.Posting
 	id     string // empty unless it is the entry's alone
 	digest uint64
 	seen   bool
@@ -52,7 +55,8 @@ func (l *lexicon) entries(doc *document.Document) (all []*entry) {
 	holders := map[string]int{}
 	for i, block := range doc.Blocks {
 		if block.Kind == document.Entry || !doc.Feed {
-			e := &entry{Block: &doc.Blocks[i], id: plainAddress(block.ID), digest: l.fact(block.Text, block.Kind).digest}
+			posting := cmp.Or(block.Posting, new(document.Posting))
+			e := &entry{Block: &doc.Blocks[i], Posting: posting, id: plainAddress(posting.ID), digest: l.fact(block.Text, block.Kind).digest}
 			l.slab = l.slab[:0] // only its digest is kept
 			holders[e.id]++
 			all = append(all, e)

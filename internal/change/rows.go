@@ -101,7 +101,7 @@ type slot struct {
 func slotsOf(cells []document.Cell) []slot {
 	slots, seen := make([]slot, len(cells)), map[string]int{}
 	for i, cell := range cells {
-		column := strings.ToLower(strings.TrimSuffix(cell.Column, ":"))
+		column := strings.ToLower(cell.Column)
 		slots[i] = slot{column, seen[column]}
 		seen[column]++
 	}
@@ -141,7 +141,7 @@ const (
 // compareRows returns a change for each cell that differs.
 func (l *lexicon) compareRows(a, b *fact) (changes []Change) {
 	slots, olds, news := alignCells(a.cells, b.cells)
-	column := func(i int) string { return strings.TrimSuffix(cmp.Or(news[i].Column, olds[i].Column), ":") }
+	column := func(i int) string { return cmp.Or(news[i].Column, olds[i].Column) }
 	var changed []int
 	for i, s := range slots {
 		if olds[i].Value != news[i].Value && !ordinals[s.column] && !l.sameCell(column(i), olds[i].Value, news[i].Value) {
@@ -157,7 +157,7 @@ func (l *lexicon) compareRows(a, b *fact) (changes []Change) {
 		case cell.Column == "":
 			return cell.Value
 		}
-		return strings.TrimSuffix(cell.Column, ":") + ": " + cell.Value
+		return cell.Column + ": " + cell.Value
 	}
 	for _, i := range changed {
 		field := joinLabels(line.Cut(b.row.label, longestLabel), column(i))

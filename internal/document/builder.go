@@ -33,6 +33,7 @@ type builder struct {
 	size, cells, stops int
 	section            []string
 	levels             []int // of the headings in section
+	scratch            []byte
 
 	firstLevel   int  // of the first heading
 	firstHasPeer bool // a later one has that level too
@@ -49,7 +50,7 @@ func (b *builder) push(block Block) {
 	block.Section = b.section
 	b.blocks = append(b.blocks, block)
 	b.size += len(block.Text) + 2
-	b.cells += len(block.Cells)
+	b.cells += len(block.cells)
 	b.stops += Stops(block.Text)
 }
 
@@ -79,21 +80,21 @@ func (b *builder) row(cells []Cell) {
 	if b.full() {
 		return
 	}
-	var text strings.Builder
+	text, spans := b.scratch[:0], make([]cellSpan, 0, len(cells))
 	for i, cell := range cells {
 		if i > 0 {
-			text.WriteString("; ")
+			text = append(text, cellGap...)
 		}
 		if cell.Column != "" {
-			text.WriteString(strings.TrimSuffix(cell.Column, ":"))
-			text.WriteString(": ")
+			text = append(append(text, strings.TrimSuffix(cell.Column, ":")...), columnGap...)
 		}
-		text.WriteString(cell.Value)
-		if text.Len() > maxText {
+		spans = append(spans, cellSpan{uint32(len(text)), uint32(len(text) + len(cell.Value))})
+		if text = append(text, cell.Value...); len(text) > maxText {
 			break
 		}
 	}
-	b.push(Block{Kind: Row, Text: text.String(), Cells: cells})
+	b.scratch = text
+	b.push(Block{Kind: Row, Text: string(text), cells: spans})
 }
 
 // appendCell adds a cell as row needs it, unless it is empty.
@@ -123,7 +124,6 @@ func (b *builder) document(name string) (*Document, error) {
 		start := text.Len()
 		text.WriteString(block.Text)
 		b.blocks[i].Text = text.String()[start:]
-		shareText(&b.blocks[i])
 	}
 	title := oneLine(b.title)
 	if i := slices.IndexFunc(b.blocks, func(b Block) bool { return b.Kind == Heading }); title == "" && i >= 0 && !b.untitled {
@@ -136,16 +136,6 @@ func (b *builder) document(name string) (*Document, error) {
 		title = oneLine(name)
 	}
 	return &Document{Title: strings.Clone(label(title)), Published: b.published, Text: text.String(), Blocks: b.blocks, Feed: b.feed}, nil
-}
-
-// shareText points a row's values into its text, which spares a copy of each.
-func shareText(row *Block) {
-	rest := row.Text
-	for i, cell := range row.Cells {
-		if at := strings.Index(rest, cell.Value); at >= 0 {
-			row.Cells[i].Value, rest = rest[at:at+len(cell.Value)], rest[at+len(cell.Value):]
-		}
-	}
 }
 
 func label(text string) string {

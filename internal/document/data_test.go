@@ -68,7 +68,7 @@ func TestFeeds(t *testing.T) {
 			t.Fatal(err)
 		}
 		entry := doc.Blocks[0]
-		if !doc.Feed || doc.Title != "News" || doc.Text != "Vec<T>. It is €5." || entry.Kind != document.Entry || entry.ID != "urn:1" || entry.Date.Format(time.RFC3339) != "2025-01-01T00:00:00Z" {
+		if !doc.Feed || doc.Title != "News" || doc.Text != "Vec<T>. It is €5." || entry.Kind != document.Entry || entry.Posting.ID != "urn:1" || entry.Posting.Date.Format(time.RFC3339) != "2025-01-01T00:00:00Z" {
 			t.Errorf("%.20s: got %+v", content, doc)
 		}
 	}

@@ -2,7 +2,10 @@
 // headings, paragraphs, list items and table rows.
 package document
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Document is what a source says.
 type Document struct {
@@ -38,12 +41,32 @@ type Block struct {
 	Text string
 	// Section lists the headings above the block, outermost first.
 	Section []string
-	// Cells are the cells of a Row that are not empty.
-	Cells []Cell
-	// ID is an Entry's guid or else its link, and Date is when it was published,
-	// if it says. Neither is in Text.
-	ID   string
-	Date time.Time
+	// Posting is set for an Entry.
+	Posting *Posting
+
+	// cells locate a Row's in its Text, in a quarter of the memory of their own.
+	cells []cellSpan
+}
+
+// Posting is what a feed says of an entry besides its text.
+type Posting struct {
+	ID   string    // its guid, or else its link
+	Date time.Time // when it was published, if it says
+}
+
+// What parts a row's cells, and a cell's column from its value.
+const cellGap, columnGap = "; ", ": "
+
+type cellSpan struct{ valueStart, end uint32 }
+
+// Cells returns the cells of a Row that are not empty.
+func (b Block) Cells() (cells []Cell) {
+	start := 0
+	for _, span := range b.cells {
+		cells = append(cells, Cell{strings.TrimSuffix(b.Text[start:span.valueStart], columnGap), b.Text[span.valueStart:span.end]})
+		start = int(span.end) + len(cellGap)
+	}
+	return cells
 }
 
 // Cell is a value in a table.

@@ -27,9 +27,9 @@ func readFeed(b *builder, text string) error {
 		if summary == "" {
 			summary = plainText(item.Content)
 		}
-		entry := Block{Kind: Entry, Text: entryText(title, summary), ID: oneLine(cmp.Or(item.GUID, item.Link))}
+		entry := Block{Kind: Entry, Text: entryText(title, summary), Posting: &Posting{ID: oneLine(cmp.Or(item.GUID, item.Link))}}
 		if date := cmp.Or(item.PublishedParsed, item.UpdatedParsed); date != nil && date.UTC().Year() > 1 && date.UTC().Year() <= 9999 {
-			entry.Date = date.UTC()
+			entry.Posting.Date = date.UTC()
 		}
 		b.push(entry)
 	}

@@ -20,6 +20,9 @@ type jsonValue struct {
 
 // readJSON reads one value, or a run of them as in JSON Lines. It adds nothing if it fails.
 func readJSON(b *builder, text string) error {
+	if commasBetweenValues(text) > maxParts {
+		return errTooManyParts
+	}
 	p := jsonParser{decoder: json.NewDecoder(strings.NewReader(text))}
 	p.decoder.UseNumber()
 	root := jsonValue{opener: '['}
@@ -44,6 +47,22 @@ func readJSON(b *builder, text string) error {
 	b.untitled = true
 	root.write(b, "")
 	return nil
+}
+
+// commasBetweenValues is far quicker than the parser, so too many are refused at once.
+func commasBetweenValues(text string) (n int) {
+	quoted := false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case c == ',' && !quoted:
+			n++
+		}
+	}
+	return n
 }
 
 type jsonParser struct {

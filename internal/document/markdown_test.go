@@ -1,7 +1,7 @@
 package document_test
 
 import (
-	"reflect"
+	"slices"
 	"testing"
 
 	"krawl/internal/document"
@@ -41,11 +41,16 @@ func TestSectionsAndCells(t *testing.T) {
 		{Kind: document.Heading, Text: "A"},
 		{Kind: document.Heading, Text: "B", Section: []string{"A"}},
 		{Kind: document.Heading, Text: "C", Section: []string{"A"}},
-		{Kind: document.Row, Text: "K: k; V: v", Section: []string{"A", "C"}, Cells: []document.Cell{{Column: "K", Value: "k"}, {Column: "V", Value: "v"}}},
+		{Kind: document.Row, Text: "K: k; V: v", Section: []string{"A", "C"}},
 		{Kind: document.Heading, Text: "D", Section: []string{}},
 		{Kind: document.Paragraph, Text: "Text.", Section: []string{"D"}},
 	}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v", got)
+	if !slices.EqualFunc(got, want, func(a, b document.Block) bool {
+		return a.Kind == b.Kind && a.Text == b.Text && slices.Equal(a.Section, b.Section)
+	}) {
+		t.Fatalf("got %+v", got)
+	}
+	if cells := got[3].Cells(); !slices.Equal(cells, []document.Cell{{Column: "K", Value: "k"}, {Column: "V", Value: "v"}}) {
+		t.Errorf("got the cells %+v", cells)
 	}
 }

@@ -155,3 +155,9 @@ func TestPlainText(t *testing.T) {
 		{"number put first by wrapping", "The team had scored more than it ever had before, in all\n24. That was a record.", []string{"The team had scored more than it ever had before, in all 24. That was a record."}},
 	})
 }
+
+func TestTooManySentencesAreRefused(t *testing.T) {
+	if _, err := document.Read([]byte(strings.Repeat("Go! ", 1_100_000)), document.Hint{}); err == nil || !strings.Contains(err.Error(), "too many sentences") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -120,7 +120,7 @@ func checkBlocked(doc *document.Document) error {
 	var sentences []string
 	records, headings := 0, 0
 	for _, block := range doc.Blocks {
-		if len(block.Cells) > 1 || block.Kind == document.Item {
+		if len(block.Cells()) > 1 || block.Kind == document.Item {
 			records++
 		}
 		if block.Kind == document.Heading {

@@ -5,6 +5,7 @@ package words
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,7 +19,7 @@ const longestWord = 80
 // Terms returns the search terms of a text in that language, in order. They
 // share no memory with the text.
 func Terms(text string, lang Language) []string {
-	terms := make([]string, 0, len(text)/8)
+	terms := make([]string, 0, 64) // on the stack, so that the result can be of just its size
 	for tok := range tokens(text) {
 		if tok.unspaced {
 			terms = append(terms, grams(fold(tok.text))...)
@@ -26,7 +27,7 @@ func Terms(text string, lang Language) []string {
 			terms = append(terms, term)
 		}
 	}
-	return terms
+	return slices.Clone(terms)
 }
 
 // token is a word, or a run of a script that has no spaces.
