@@ -94,7 +94,7 @@ func TestInputAsClientsReallySendIt(t *testing.T) {
 	s.do("GET /tasks/"+newer.ID+"?wait=30s", "").refused(http.StatusUnprocessableEntity, "plain number")
 	s.do("POST /webhooks/endpoints/"+newer.ID+"/replay", `{"since": "1h"}`).refused(http.StatusUnprocessableEntity, "2025-01-15T")
 	s.do("POST /research/async", object("query", "x", "urls", []string{"127.0.0.1:1/a"})).refused(http.StatusUnprocessableEntity, "http://")
-	lacks(t, string(s.do("POST /research/async", object("query", "x", "webhook_url", "https://h:hunter2/")).body), "hunter2")
+	lacks(t, s.do("POST /research/async", object("query", "x", "webhook_url", "https://h:hunter2/")).body, "hunter2")
 }
 
 func TestAClientThatSendsAllBeforeItReadsGets413(t *testing.T) {
@@ -120,9 +120,9 @@ func TestALookoutsRunWarnsAndIsNotRememberedWhenBusy(t *testing.T) {
 	path := "POST /lookouts/" + as[lookout](s.do("POST /lookouts", object("query", question, "webhook_url", hook.URL))).ID + "/run"
 	busy := s.do(path, "", "Idempotency-Key", "k").is(http.StatusAccepted)
 	equal(t, "Retry-After", busy.header.Get("Retry-After"), "5")
-	contains(t, string(busy.body), "webhook_warning", "disabled")
+	contains(t, busy.body, "webhook_warning", "disabled")
 	s.do("POST /tasks/"+waiting.ID+"/cancel", "").is(http.StatusOK)
 	queued := s.do(path, "", "Idempotency-Key", "k").is(http.StatusAccepted)
 	equal(t, "Retry-After", queued.header.Get("Retry-After"), "")
-	equal(t, "it is another run", string(queued.body) != string(busy.body), true)
+	equal(t, "it is another run", queued.body != busy.body, true)
 }
