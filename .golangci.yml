@@ -27,6 +27,8 @@ linters:
     rules:
       - path: internal/words/ # word lists of other languages
         linters: [misspell]
+issues:
+  max-same-issues: 0
 formatters:
   enable:
     - gofmt

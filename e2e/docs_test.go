@@ -39,7 +39,7 @@ func TestTheReadmesExample(t *testing.T) {
 	equal(t, "the event's fields", fieldsOf(t, event), fieldsOf(t, find("```json\n(.*)\n```")[0]))
 
 	path := strings.Replace(find(`curl "localhost:8080(\S+)"`)[0], "RESULT_ID", decode[webhook.Event](t, []byte(event)).ResultID, 1)
-	report := string(s.get(path).body)
+	report := s.get(path).body
 	shown := strings.ReplaceAll(regexp.QuoteMeta(find("(?s)```markdown\n(.*?)\n```")[0]), "…", "(?s:.*)")
 	if !regexp.MustCompile("^" + shown).MatchString(report) {
 		t.Errorf("the README does not show this report:\n%s", report)
