@@ -32,7 +32,8 @@ func isNamedAge(tokens []token, i int) bool {
 		(isEvent(at(tokens, i-2)) || before.word == "last" && standsApart(tokens, i-1, i+1))
 }
 
-// isShortAge matches the "3h" of "Posted 3h" and of "Ana · 3h", where nothing but a name comes before it.
+// isShortAge matches the "3h" of "Posted 3h" and of "Ana @ana · 3h". With no sign of a
+// byline it is a span, since "Ana · 3h" cannot be told from "Returns · 30d".
 func isShortAge(tokens []token, i int) bool {
 	t := tokens[i]
 	if !t.number || len(tokens) > shortLine || !shortPeriods[strings.TrimLeft(t.word, "0123456789")] || int(t.end-t.start) != len(t.word) {
@@ -41,10 +42,12 @@ func isShortAge(tokens []token, i int) bool {
 	if before := at(tokens, i-1); before.role&stamp != 0 && isEvent(before) || before.word == "activity" {
 		return true
 	}
-	return t.mark == '|' && i <= 3 && standsApart(tokens, i, i+1) &&
+	return t.mark == '|' && i <= 4 && standsApart(tokens, i, i+1) && slices.ContainsFunc(tokens, marksByline) &&
 		!slices.ContainsFunc(tokens, func(u token) bool { return u.role&currency != 0 }) &&
-		!slices.ContainsFunc(tokens[:i], func(u token) bool { return u.class > name || !u.capital && u.mark != '@' })
+		!slices.ContainsFunc(tokens[:i], func(u token) bool { return u.class > name || !u.capital && !marksByline(u) })
 }
+
+func marksByline(t token) bool { return t.mark == '@' || t.word == "by" || tallies[t.word] }
 
 // shortPeriods leave out "m", which may be metres.
 var shortPeriods = set(`s min h d w mo y`)

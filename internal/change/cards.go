@@ -1,7 +1,6 @@
 package change
 
 import (
-	"slices"
 	"strings"
 
 	"krawl/internal/document"
@@ -24,50 +23,16 @@ func (f *fact) valueWith(most int) bool {
 	return values > 0 && words <= most && f.kind != document.Heading
 }
 
-// cardReach is how many lines may stand between a card's title and its value.
-const cardReach = 6
-
 // findCards gives a title to each bare value that has a twin under the same heading.
 func findCards(facts []*fact) {
-	shapes, digests := make(map[uint64]int, len(facts)), make(map[uint64]int, len(facts))
-	for _, f := range facts {
-		shapes[mix(f.place.path, f.shape)]++
-		digests[mix(f.place.path, f.digest)]++
+	lines := make([]outline, len(facts))
+	for i, f := range facts {
+		lines[i] = f.outline()
 	}
-	for _, f := range facts {
-		f.twin = shapes[mix(f.place.path, f.shape)] > 1
-	}
-	needsTitle := func(f *fact) bool {
-		return f.twin && f.card == nil && f.kind != document.Row && f.kind != document.Code && !f.namesItself() &&
-			f.whole && (f.valueWith(1) || f.bare() && !f.stopped())
-	}
-	isTitle := func(f *fact) bool {
-		return f.whole && (f.kind == document.Paragraph || f.kind == document.Item) && len(f.tokens) <= shortLine && !f.stopped() &&
-			digests[mix(f.place.path, f.digest)] == 1 && (!f.bare() || f.namesItself())
-	}
-	for len(facts) > 0 {
-		n := 1
-		for n < len(facts) && facts[n].place.path == facts[0].place.path && facts[n].kind != document.Heading {
-			n++
-		}
-		run := slices.Clone(facts[:n])
-		facts = facts[n:]
-		first, last := slices.IndexFunc(run, needsTitle), n-1
-		for last > 0 && !needsTitle(run[last]) {
-			last--
-		}
-		if first == 0 && isTitle(run[n-1]) ||
-			first > 0 && last+1 < n && !slices.ContainsFunc(run[:first], isTitle) && isTitle(run[first+1]) && isTitle(run[last+1]) {
-			// The prices stand above their titles.
-			slices.Reverse(run)
-		}
-		title := -1
-		for i, f := range run {
-			if isTitle(f) {
-				title = i
-			} else if title >= 0 && i-title <= cardReach && needsTitle(f) && (run[title].kind != document.Item || f.kind == document.Item && f.valueWith(1)) {
-				f.card = run[title]
-			}
+	findTitles(lines)
+	for i, o := range lines {
+		if facts[i].twin = o.twin; o.title != 0 {
+			facts[i].card = facts[i+int(o.title)]
 		}
 	}
 }

@@ -31,7 +31,7 @@ func Collapsed(older, newer *document.Document) bool {
 	lang, had, facts := words.Detect(older.Text), map[uint64]bool{}, 0
 	for batch := range batches(older.Blocks) {
 		for _, f := range newLexicon(lang).facts(batch) {
-			had[f.shape] = true
+			had[f.shape], had[f.digest] = true, true
 			facts++
 		}
 	}
@@ -46,10 +46,10 @@ func Collapsed(older, newer *document.Document) bool {
 		case f.kind == document.Heading && had[f.shape]:
 			headed = true
 			continue
+		case headed && !had[f.digest]:
+			return false
 		case had[f.shape]:
 			kept++
-		case headed:
-			return false
 		}
 		if f.kind == document.Item || f.kind == document.Row {
 			entries++

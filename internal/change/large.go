@@ -113,23 +113,32 @@ func batches(blocks []document.Block) iter.Seq[[]document.Block] {
 // pieceKey is what a piece says, and where.
 type pieceKey struct {
 	digest uint64
-	leans  bool // on the piece before, as a bare price does, so its digest covers that too
+	// leansOn is how far away the piece is that gives it its sense, as a card's title does a bare price.
+	leansOn int8
 }
 
-func keysOf(lang words.Language, blocks []document.Block) (keys []pieceKey) {
-	var above uint64
+func keysOf(lang words.Language, blocks []document.Block) []pieceKey {
+	lines := make([]outline, 0, len(blocks))
+	var above *fact
 	for batch := range batches(blocks) {
 		l := newLexicon(lang)
 		for _, piece := range batch {
 			f := l.fact(piece.Text, piece.Kind)
-			key := pieceKey{digest: mix(l.placeOf(piece.Section).path, f.digest)}
+			f.place, f.whole = l.placeOf(piece.Section), true
+			o := f.outline()
 			if len(f.tokens) == 0 { // it may be a time that its label makes a fact
-				key = pieceKey{mix(key.digest, hash(piece.Text)), true}
-			} else if piece.Kind == document.Paragraph && f.bare() && !f.namesItself() {
-				key = pieceKey{mix(key.digest, above), true}
+				o.digest = mix(o.digest, hash(piece.Text))
 			}
-			keys, above = append(keys, key), f.digest
+			if above != nil && len(f.tokens) == 0 || answers(f, above) {
+				o.bare, o.title = false, -1
+			}
+			lines, above = append(lines, o), f
 		}
+	}
+	findTitles(lines)
+	keys := make([]pieceKey, len(lines))
+	for i, o := range lines {
+		keys[i] = pieceKey{mix(o.digest, lines[i+int(o.title)].digest), o.title}
 	}
 	return keys
 }
@@ -145,9 +154,7 @@ func differing(keys [2][]pieceKey) map[uint64]bool {
 		slices.Sort(others)
 		for i, key := range own {
 			if _, shared := slices.BinarySearch(others, key.digest); !shared {
-				if differs[key.digest] = true; key.leans && i > 0 {
-					differs[own[i-1].digest] = true
-				}
+				differs[key.digest], differs[own[i+int(key.leansOn)].digest] = true, true
 			}
 		}
 	}

@@ -41,3 +41,17 @@ func TestChangesAreCutAfterTheyAreChosen(t *testing.T) {
 		t.Errorf("the last line has %d changes", len(last))
 	}
 }
+
+func TestAValueThatOtherCardsHaveIsAChangeOnALargePage(t *testing.T) {
+	t.Parallel()
+	for _, tag := range []string{"<p>", "<li>"} {
+		var cards []string
+		for i := range 20_000 {
+			cards = append(cards, strings.ReplaceAll(fmt.Sprintf("<p>Lamp L%d<p>Price<p>$20<p>%s", i, [2]string{"In stock", "Sold out"}[i%2]), "<p>", tag))
+		}
+		older := strings.Join(cards, "")
+		cards[6], cards[9] = strings.Replace(cards[6], "In stock", "Sold out", 1), strings.Replace(cards[9], "Sold out", "In stock", 1)
+		slices.Reverse(cards)
+		expect(t, older, strings.Join(cards, ""), "Lamp L9 = Sold out → In stock", "Lamp L6 = In stock → Sold out")
+	}
+}

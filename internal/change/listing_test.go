@@ -15,7 +15,9 @@ func TestAgesAndCountsAreNoChange(t *testing.T) { // L3
 		Added 6 days ago ¦ Added last week
 		Just posted ¦ Posted 1 day ago
 		Posted 29 days ago ¦ Posted 30+ days ago
-		Mia · 23h ¦ Mia · 1d
+		Mia @mia · 23h ¦ Mia @mia · 1d
+		By Mia · 23h ¦ By Mia · 1d
+		Mia · 23h · 4 comments ¦ Mia · 1d · 6 comments
 		Mia · yesterday ¦ Mia · 2 days ago
 		¦ Last edited 2 hours ago by root
 		¦ Exchange rates last refreshed 9 minutes ago
@@ -27,6 +29,10 @@ func TestAgesAndCountsAreNoChange(t *testing.T) { // L3
 		Lumen Ltd 2026. All rights reserved. ¦ Lumen Ltd 2027. All rights reserved.`)
 	expectEach(t, `
 		Battery · 8h ¦ Battery · 9h ¦ 8h → 9h
+		Returns · 30d ¦ Returns · 14d ¦ 30d → 14d
+		Phone Support | 8h ¦ Phone Support | 12h ¦ 8h → 12h
+		Offer valid through 2026. All rights reserved. ¦ Offer valid through 2027. All rights reserved. ¦ 2026 → 2027
+		Fares are frozen for 2026. All rights reserved. ¦ Fares are frozen for 2027. All rights reserved. ¦ 2026 → 2027
 		Cable · 3m ¦ Cable · 5m ¦ 3m → 5m
 		Sales fell last month ¦ Sales fell last year ¦ month → year
 		¦ No visitors ¦ +No visitors
@@ -35,6 +41,16 @@ func TestAgesAndCountsAreNoChange(t *testing.T) { // L3
 		Valid until 2026. All rights reserved. ¦ Valid until 2027. All rights reserved. ¦ 2026 → 2027`)
 	const manuals = "<h2>Arc</h2><p>Updated 1 May 2026<h2>Orb</h2><p>Updated %d May 2026"
 	expect(t, fmt.Sprintf(manuals, 3), fmt.Sprintf(manuals, 9), "3 May 2026 → 9 May 2026")
+}
+
+func TestAStatusBesideAnAgeIsAFact(t *testing.T) {
+	for _, line := range []string{"%s · Updated %d minutes ago", "Flight %s, last updated %d minutes ago", "%s updated %d minutes ago"} {
+		if got := compare(t, fmt.Sprintf(line, "delayed", 5), fmt.Sprintf(line, "boarding", 2)); len(got) == 0 {
+			t.Errorf("%s: no change", line)
+		}
+		expect(t, fmt.Sprintf(line, "delayed", 5), fmt.Sprintf(line, "delayed", 2))
+	}
+	expect(t, "<p>Ferries", "<p>Ferries<p>Investigating · Updated 5 minutes ago", "+Investigating · Updated 5 minutes ago")
 }
 
 func TestARevisedPageGetsNoDoubt(t *testing.T) {
@@ -92,6 +108,29 @@ func TestShapesOfAListing(t *testing.T) { // L4
 	expect(t, "<p>#1 Best Seller", "<p>#2 Best Seller", "1 → 2")
 	expect(t, "<p>Here: arc ($1), orb ($2), cog ($3).<p>Gone: pin ($4), nut ($5).", "<p>Here: arc ($1), orb ($2).<p>Gone: pin ($4), nut ($5), cog ($3).",
 		"Gone = +cog ($3)", "Here = -cog ($3)")
+}
+
+func TestCardsWhoseTitlesLookLikeValues(t *testing.T) { // L4
+	for _, title := range []string{"Lamp L%d", "X%d00", "iPhone 1%d", "SKU-%d00", "%d-bed flat", "1%d March 2027", "v1.%d.0", "1%d:30", "%d56 GB",
+		"A brass lamp that is made by hand in workshop number %d of our yard."} {
+		for _, card := range []string{"<p>TITLE<p>$20<p>STATE", "<p>TITLE<p>STATE", "<p>TITLE<p>Price<p>$20<p>STATE<p>2 kg", "<p>TITLE<p>Weighs N kg<p>$20<p>STATE"} {
+			for _, lead := range []string{"", "<h1>Shop</h1>", "<h1>Shop</h1><p>New this week"} {
+				page := func(soldOut string, order ...int) string {
+					html := lead
+					for _, n := range order {
+						state := map[bool]string{true: "Sold out", false: "In stock"}[strings.Contains(soldOut, fmt.Sprint(n))]
+						html += strings.NewReplacer("TITLE", fmt.Sprintf(title, n), "STATE", state, " N ", fmt.Sprint(" ", n, " ")).Replace(card)
+					}
+					return html
+				}
+				older := page("24", 1, 2, 3, 4)
+				expect(t, older, page("24", 3, 1, 4, 2))
+				if c := compare(t, older, page("234", 4, 3, 2, 1)); len(c) != 1 || c[0].Old != "In stock" || c[0].New != "Sold out" {
+					t.Errorf("%s: %+v", older, c)
+				}
+			}
+		}
+	}
 }
 
 func TestChangesReadWell(t *testing.T) {

@@ -178,7 +178,8 @@ func isCopyright(tokens []token, i int) bool {
 	}
 	return len(tokens) <= shortLine && slices.ContainsFunc(tokens, func(t token) bool { return t.word == "reserved" }) &&
 		slices.ContainsFunc(tokens, func(t token) bool { return t.word == "rights" }) &&
-		!slices.ContainsFunc(tokens, func(t token) bool { return fixtures[t.word] })
+		!slices.ContainsFunc(tokens, func(t token) bool { return fixtures[t.word] || appointments[t.word] }) &&
+		(i == 0 || tokens[i-1].capital || tokens[i-1].class == value || tokens[i-1].word == "reserved") // and not "frozen for 2026"
 }
 
 // isClock reports whether the value at i tells when the page was served. A date

@@ -38,6 +38,9 @@ func dropStamps(a, b []*fact) (_, _ []*fact, moved bool) {
 	if max(len(ages[0]), len(ages[1])) > mostAges {
 		ages = [2][]*fact{}
 	}
+	if lacksSubject(ages[0], ages[1]) && lacksSubject(ages[1], ages[0]) { // one gave way to another, so it may be a status
+		ages = [2][]*fact{}
+	}
 	for side := range sides {
 		sides[side] = slices.DeleteFunc(sides[side], func(f *fact) bool { return slices.Contains(dates[side], f) || slices.Contains(ages[side], f) })
 		for i, f := range sides[side] {
@@ -47,12 +50,31 @@ func dropStamps(a, b []*fact) (_, _ []*fact, moved bool) {
 	return sides[0], sides[1], len(dates[0]) == 1 && len(dates[1]) == 1 && dates[0][0].digest != dates[1][0].digest
 }
 
+// lacksSubject reports whether one of others is about something that none of stamps is.
+func lacksSubject(stamps, others []*fact) bool {
+	return slices.ContainsFunc(others, func(other *fact) bool {
+		return !slices.ContainsFunc(stamps, func(f *fact) bool { return f.subject() == other.subject() })
+	})
+}
+
+// subject is a digest of what a stamp says was updated.
+func (f *fact) subject() (digest uint64) {
+	for _, t := range f.tokens[:slices.IndexFunc(f.tokens, isRevision)] {
+		if !framesNoise(t) {
+			digest = mix(digest, t.sense)
+		}
+	}
+	return digest
+}
+
+func isRevision(t token) bool { return revisions[t.word] }
+
 // stamp matches "Last updated: 3 May 2026", which is dated, and "Prices refreshed 5 minutes ago by admin".
 func (f *fact) stamp() (isStamp, dated bool) {
 	if f.kind != document.Paragraph || len(f.tokens) > shortLine {
 		return false, false
 	}
-	verb := slices.IndexFunc(f.tokens, func(t token) bool { return revisions[t.word] })
+	verb := slices.IndexFunc(f.tokens, isRevision)
 	if verb < 0 || verb > 4 {
 		return false, false
 	}
@@ -70,6 +92,10 @@ func (f *fact) stamp() (isStamp, dated bool) {
 	if slices.ContainsFunc(rest, isTime) {
 		dated = !slices.ContainsFunc(subject, func(t token) bool { return !framesNoise(t) })
 		return dated, dated
+	}
+	// Words that punctuation parts from the verb are not its subject, as in "Delayed · Updated 5 minutes ago".
+	if f.subject() != 0 && slices.ContainsFunc(f.tokens[1:verb+1], func(t token) bool { return t.mark != 0 }) {
+		return false, false
 	}
 	// Its age was dropped as noise, which left a gap after the verb.
 	gap := f.text[f.tokens[verb].end:]
