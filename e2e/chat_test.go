@@ -86,6 +86,12 @@ func TestChatURLsAreSecrets(t *testing.T) {
 	for _, path := range []string{"/webhooks/deliveries", "/webhooks/endpoints", "/ui/deliveries/" + d.ID, "/ui/endpoints/" + d.EndpointID, "/ui" + w.path} {
 		lacks(t, s.get(path).body, channelToken)
 	}
+	s.do("DELETE /webhooks/endpoints/"+d.EndpointID, "").is(http.StatusNoContent)
+	page.show(pricing("$30"))
+	w.look()
+	remade := s.get("/webhooks/endpoints").body
+	contains(t, remade, "It was deleted")
+	lacks(t, remade, channelToken)
 	refusal := s.do("POST /lookouts", object("query", "q", "webhook_format", "slack", "webhook_url", "https://10.0.0.1/"+channelToken)).is(http.StatusUnprocessableEntity)
 	lacks(t, s.stderr.String()+refusal.body+s.krawl("lookouts", "get", w.ID, "--server", s.url).stdout.String(), channelToken)
 }

@@ -44,7 +44,7 @@ func TestADeletedEndpointComesBackDisabled(t *testing.T) {
 	page.open()
 	s.ended(held.ID)
 	equal(t, "its event", s.deliveries("task_id=" + held.ID)[0].Status, "failed")
-	contains(t, string(s.get("/webhooks/endpoints").body), "It was deleted while")
+	contains(t, s.get("/webhooks/endpoints").body, "It was deleted while")
 	equal(t, "requests", len(hook.received()), 0)
 }
 
@@ -74,7 +74,7 @@ func TestWaitingLookoutsTurnNoTaskAway(t *testing.T) { // L10
 func TestAStreamThatMakesAnEndpointGivesItsSecret(t *testing.T) {
 	t.Parallel()
 	s, hook := start(t), newReceiver(t)
-	stream := string(s.do("POST /research", object("query", question, "webhook_url", hook.URL)).is(http.StatusOK).body)
+	stream := s.do("POST /research", object("query", question, "webhook_url", hook.URL)).is(http.StatusOK).body
 	contains(t, stream, `"webhook_secret":"whsec_`)
 	lacks(t, string(s.get("/tasks/"+hook.next().TaskID+"/events").body), "whsec_")
 }
@@ -113,7 +113,7 @@ func TestAClientThatSendsAllBeforeItReadsGets413(t *testing.T) {
 
 func TestALookoutsRunWarnsAndIsNotRememberedWhenBusy(t *testing.T) {
 	t.Parallel()
-	s, hook := start(t, "--workers", "0", "--queue-limit", "1"), newReceiver(t)
+	s, hook := start(t, "--workers", "0", "--queue-limit", "1", "--lookout-min-interval", "5m"), newReceiver(t)
 	endpoint := s.register("url", hook.URL).ID
 	s.do("PATCH /webhooks/endpoints/"+endpoint, `{"enabled": false}`).is(http.StatusOK)
 	waiting := s.ask("")

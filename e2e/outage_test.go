@@ -40,6 +40,7 @@ func TestShortNewsIsToldAtOnce(t *testing.T) { // L1
 	for _, c := range [][3]string{
 		{"<p>All ferries are running to the timetable today.</p>", "<p>Storm.</p>", "+Storm."},
 		{"<h1>Vacancies</h1>" + listing(cook, pilot, clerk, welder), "<h1>Vacancies</h1><p>All filled.</p>", "+All filled."},
+		{"<h1>Camp</h1><p>Places: 4</p>" + listing(pages("Cook for camp ", 20)...), "<h1>Camp</h1><p>Places: 0</p>", "4→0"},
 		{listing(cook, pilot, clerk, welder), "<p>No open roles</p>", "+No open roles"},
 		{listing(cook, pilot, clerk, welder), listing("Baker wanted."), "+Baker wanted."},
 		{"<h1>Vacancies</h1>" + listing(pages("Cook for camp ", 20)...), "<h1>Vacancies</h1>" + listing("Cook for camp /0"), "-Cook for camp /19"},
@@ -104,4 +105,34 @@ func TestEveryFactOfASourceIsKnown(t *testing.T) { // L11
 	w.tells("")
 	search.find(page(append(grants[:8:8], "Acme raised $7 million.")...))
 	w.tells("+Acme raised $7 million.")
+}
+
+func TestAFactThatANewSourceHasNoRoomForIsToldByAnother(t *testing.T) { // L11
+	t.Parallel()
+	var grants []string
+	for i := range 8 {
+		grants = append(grants, fmt.Sprintf("Acme raised $%d million.", 100+i))
+	}
+	const old = "<p>Acme raised its first money in Leeds.</p>"
+	fresh, known := newSite(t, old), newSite(t, old)
+	if fresh.URL > known.URL { // sources are judged in the order of their URLs
+		fresh, known = known, fresh
+	}
+	search := newSearxng(t, known.URL)
+	w := start(t, "--searxng-url", search.URL, "--sources", "web").watch("query", "How much has Acme raised?")
+	fresh.show("<p>" + strings.Join(grants, "</p><p>"))
+	known.show(old + "<p>" + grants[7])
+	search.find(fresh.URL)
+	told, _ := w.look()
+	contains(t, told, "+"+grants[7])
+}
+
+func TestAnEditedQueryStillTellsWhatBothQueriesWatch(t *testing.T) { // L13
+	t.Parallel()
+	const first, second = "Acme raised $40 million.", "In May, Acme raised a loan from Northwind."
+	page := newSite(t, "<p>"+first+"</p><p>Gulls nest on the roof.</p>")
+	w := start(t).watch("query", "What has Acme raised?", "urls", []string{page.URL}, "watch", "relevant")
+	w.edit("query", "What has Acme raised so far?")
+	page.show("<p>" + first + "</p><p>Gulls nest on the roof.</p><p>" + second + "</p>")
+	w.tells("+" + second)
 }

@@ -132,10 +132,18 @@ func (s *Service) Bind(tx *store.Tx, account string, to Target) (Binding, error)
 		return Binding{}, nil
 	}
 	e, a, secret, err := s.resolve(tx, account, to.URL)
-	if err == nil && to.Format != "" && to.Format != e.format && a.pattern == e.pattern {
-		err = tx.Exec(`UPDATE endpoints SET format = $2 WHERE id = $1`, e.ID, to.Format)
+	if err == nil && a.pattern == e.pattern {
+		err = setFormat(tx, e, to.Format)
 	}
 	return Binding{EndpointID: e.ID, Secret: secret, Warning: e.warning()}, err
+}
+
+// setFormat marks an endpoint as a chat service's, which hides its path and paces it.
+func setFormat(tx *store.Tx, e endpoint, format string) error {
+	if format == "" || format == e.format {
+		return nil
+	}
+	return tx.Exec(`UPDATE endpoints SET format = $2 WHERE id = $1`, e.ID, format)
 }
 
 // Warning is that of the Binding which a URL would get. It makes no endpoint.
@@ -145,7 +153,7 @@ func (s *Service) Warning(q store.Querier, account, url string) (string, error) 
 	}
 	e, _, err := covering(q, account, url)
 	if errors.Is(err, sql.ErrNoRows) {
-		return "This URL's endpoint was deleted, so its events are kept as failed; register it again.", nil
+		return "This URL's endpoint was deleted. It comes back disabled, with a new secret, and its events are kept as failed; enable it, then replay them.", nil
 	}
 	return e.warning(), err
 }

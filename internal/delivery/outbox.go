@@ -35,7 +35,9 @@ func (s *Service) Emit(tx *store.Tx, account string, to Target, event webhook.Ev
 	if err == nil && remade != "" {
 		// Bind made one when the work was accepted, and nobody has this one's secret.
 		e.Enabled = false
-		err = s.disable(tx, e.ID, "It was deleted while a task or lookout still used it, and has a new secret.")
+		if err = setFormat(tx, e, to.Format); err == nil {
+			err = s.disable(tx, e.ID, "It was deleted while a task or lookout still used it, and has a new secret.")
+		}
 	}
 	if err == nil {
 		_, err = s.enqueue(tx, account, e, Target{a.full, to.Format}, event)

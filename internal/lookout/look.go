@@ -172,7 +172,7 @@ func (l *look) save(tx *store.Tx, next memory) error {
 	}
 	for url, b := range l.baselines {
 		outdated := b.Given() || l.edited || slices.ContainsFunc(l.found[min(len(l.found), remembered):], func(f baseline) bool { return f.URL == url })
-		if !visited[url] && outdated {
+		if !visited[url] && outdated && !slices.Contains(l.spec.URLs, url) {
 			if err := forget(tx, l.id, url); err != nil {
 				return err
 			}

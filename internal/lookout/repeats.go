@@ -84,13 +84,13 @@ func (l *look) tellOnce() {
 		}
 		elsewhere := change.NewKnown(told)
 		v.changes = slices.DeleteFunc(v.changes, func(c change.Change) bool { return c.Kind == change.New && elsewhere.Has(c.Text) })
+		if v.fresh {
+			v.changes = v.changes[:min(len(v.changes), factsTold)]
+		}
 		for _, c := range v.changes {
 			if c.NewQuote != "" {
 				told = append(told, c.NewQuote)
 			}
-		}
-		if v.fresh {
-			v.changes = v.changes[:min(len(v.changes), factsTold)]
 		}
 	}
 }

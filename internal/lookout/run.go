@@ -30,7 +30,7 @@ func (s *Service) RunNow(ctx context.Context, account, id string) (Started, erro
 		if l.RunningID != nil {
 			return Started{}, fault.Conflict("Run %s of this lookout is still going; wait for its end.", *l.RunningID)
 		}
-		if wait := l.LastRun.Add(s.minInterval).Sub(tx.Now); wait > 0 {
+		if wait := l.LastRun.Add(s.minInterval).Sub(tx.Now); wait > 0 && !task.IsBusy(l.LastError) {
 			return Started{}, fault.Limited(fault.KindTooSoon, wait,
 				"This lookout ran less than %s ago, the server's --lookout-min-interval; try again after retry_after seconds.", chrono.FormatDuration(s.minInterval))
 		}

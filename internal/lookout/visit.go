@@ -168,13 +168,18 @@ func (l *look) matters(v *visit, before, doc *document.Document, facts []string)
 		}
 		has, had = passagesOf(facts), passagesOf(research.Relevant(l.spec.Query, before))
 	}
-	watched := passagesOf(v.Facts)
+	var watchedThen, watchedNow passages // by the query as it was
+	if !sawAll && !sameQuery {
+		if watchedThen = passagesOf(research.Relevant(l.memory.Query, before)); doc != nil {
+			watchedNow = passagesOf(research.Relevant(l.memory.Query, doc))
+		}
+	}
 	return func(c change.Change) bool {
 		// A service may give less of a record than it did, which removes nothing.
 		if narrow && (!has.overlap(c.NewQuote) && !had.overlap(c.OldQuote) || v.Record && c.Kind == change.Removed) {
 			return false
 		}
-		return sawAll || sameQuery || watched.overlap(c.OldQuote)
+		return sawAll || sameQuery || watchedThen.overlap(c.OldQuote) || watchedNow.overlap(c.NewQuote)
 	}
 }
 

@@ -27,7 +27,10 @@ type Accepted struct {
 }
 
 // Busy reports whether the task was refused because too many were waiting.
-func (t Task) Busy() bool { return t.Error != nil && *t.Error == serverBusy }
+func (t Task) Busy() bool { return IsBusy(t.Error) }
+
+// IsBusy reports whether an error's code is that of a run which found no room in the queue.
+func IsBusy(code *string) bool { return code != nil && *code == serverBusy }
 
 // Submit stores a task. Once it has returned nil, the task will end and its
 // event will be sent, whatever happens to this process.
