@@ -76,7 +76,7 @@ func TestAStreamThatMakesAnEndpointGivesItsSecret(t *testing.T) {
 	s, hook := start(t), newReceiver(t)
 	stream := s.do("POST /research", object("query", question, "webhook_url", hook.URL)).is(http.StatusOK).body
 	contains(t, stream, `"webhook_secret":"whsec_`)
-	lacks(t, string(s.get("/tasks/"+hook.next().TaskID+"/events").body), "whsec_")
+	lacks(t, s.get("/tasks/"+hook.next().TaskID+"/events").body, "whsec_")
 }
 
 func TestInputAsClientsReallySendIt(t *testing.T) {

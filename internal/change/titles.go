@@ -134,7 +134,7 @@ func titleDistance(gaps [][]outline) int {
 }
 
 func (o outline) couldTitle() bool {
-	return o.unique && o.text && !o.isTitle && !(o.bare && (o.price || o.state))
+	return o.unique && o.text && !o.isTitle && (!o.bare || !o.price && !o.state)
 }
 
 func pricesStandAbove(run []outline) bool {
