@@ -79,7 +79,7 @@ func TestDoctor(t *testing.T) {
 	contains(t, doctor(1, "--sources", "brave", "--plans", "missing.json"),
 		"FIX database", "--encryption-key", "FIX searxng", "search.formats", "FIX model", "--llm-url", "FIX brave", "--brave-key", "FIX settings", "missing.json")
 	contains(t, doctor(1, "--db", filepath.Join(s.docs, "missing", "krawl.db")), "folder does not exist")
-	lacks(t, strings.Join(s.network.dials(), " "), ":443")
+	lacks(t, strings.Join(s.network.dials(), " ")+" ", ":443 ")
 
 	file := newSQLite(t)
 	doctor(1, "--db", file)

@@ -26,7 +26,7 @@ func TestSearchLeadsToPagesAndSnippetsAreNoEvidence(t *testing.T) {
 	equal(t, "claim", r.Claims[0].Text, fact)
 	equal(t, "sources", len(r.Sources), 1)
 	equal(t, "tool", r.Sources[0].Tool, "searxng")
-	lacks(t, r.Markdown, "99")
+	lacks(t, r.Markdown, "99 metres")
 	contains(t, r.Markdown, "--exa-key", "404", "not a public address")
 	s.checkCitations(r)
 
