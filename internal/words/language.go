@@ -56,11 +56,12 @@ func Detect(text string) Language {
 	return best
 }
 
-// termCaches spare the stemmers, which cost twenty times a lookup. A cache
-// that is full starts again, so that memory stays bounded.
-var termCaches [Languages]struct {
+// termCache spares the stemmers, which cost twenty times a lookup. When it is full it
+// starts again. The languages share one bound, since a question's words are read in all.
+var termCache struct {
 	sync.RWMutex
-	terms map[string]string
+	terms [Languages]map[string]string
+	size  int
 }
 
 const termCacheSize = 1 << 16
@@ -68,9 +69,9 @@ const termCacheSize = 1 << 16
 // term is the search term of a word as written, or "" for a stop word.
 func (l Language) term(word string) string {
 	word = word[:min(len(word), longestWord)]
-	cache := &termCaches[l]
+	cache := &termCache
 	cache.RLock()
-	term, known := cache.terms[word]
+	term, known := cache.terms[l][word]
 	cache.RUnlock()
 	if known {
 		return term
@@ -81,10 +82,15 @@ func (l Language) term(word string) string {
 	}
 	cache.Lock()
 	defer cache.Unlock()
-	if cache.terms == nil || len(cache.terms) >= termCacheSize {
-		cache.terms = map[string]string{}
+	if cache.size >= termCacheSize {
+		clear(cache.terms[:])
+		cache.size = 0
 	}
-	cache.terms[word] = term
+	if cache.terms[l] == nil {
+		cache.terms[l] = map[string]string{}
+	}
+	cache.terms[l][word] = term
+	cache.size++
 	return term
 }
 
