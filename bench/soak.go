@@ -90,7 +90,13 @@ func soakLoad(server *rig.Server, hook, site string) map[time.Duration]func(i in
 	}
 	var watches [40]lookout.Saved
 	return map[time.Duration]func(int) error{
-		25 * time.Millisecond: func(i int) error { return server.Call("POST /research/async", ask(i), nil) },
+		25 * time.Millisecond: func(i int) error {
+			request := ask(i) // the folder tells of no fee, so one in ten ends with no evidence
+			if i%10 != 0 {
+				request.Query = fmt.Sprintf("How tall is the %s lighthouse, in %d?", place(i), i)
+			}
+			return server.Call("POST /research/async", request, nil)
+		},
 		100 * time.Millisecond: func(i int) error { // as a stream
 			return server.Call("POST /research", ask(i, fmt.Sprint(site, "/", i)), nil)
 		},
