@@ -23,8 +23,9 @@ const secret = "s3cr3t+k/ey"
 // synctest's clock can run ahead of every wait.
 type double struct {
 	websearch.Service
-	t     *testing.T
-	conns chan net.Conn
+	t      *testing.T
+	conns  chan net.Conn
+	closed chan struct{}
 
 	mu     sync.Mutex
 	script []http.HandlerFunc // the last is played for ever
@@ -43,15 +44,19 @@ func bubble(t *testing.T, name string, test func(*testing.T)) {
 }
 
 func play(t *testing.T, name string, script ...http.HandlerFunc) *double {
-	d := &double{t: t, conns: make(chan net.Conn), script: script}
+	d := &double{t: t, conns: make(chan net.Conn), closed: make(chan struct{}), script: script}
 	server := &http.Server{Handler: d}
 	go func() { _ = server.Serve(d) }()
 	t.Cleanup(func() { _ = server.Close() })
 	config := configAt(t, "http://127.0.0.1:1")
 	config.Dial = func(context.Context, string, string) (net.Conn, error) {
 		near, far := net.Pipe()
-		d.conns <- far
-		return near, nil
+		select {
+		case d.conns <- far:
+			return near, nil
+		case <-d.closed: // a dial outlives a request that was cancelled
+			return nil, net.ErrClosed
+		}
 	}
 	d.Service = open(t, config, name)
 	return d
@@ -77,13 +82,15 @@ func open(t *testing.T, config websearch.Config, name string) websearch.Service 
 }
 
 func (d *double) Addr() net.Addr { return &net.TCPAddr{} }
-func (d *double) Close() error   { close(d.conns); return nil }
+func (d *double) Close() error   { close(d.closed); return nil }
 
 func (d *double) Accept() (net.Conn, error) {
-	if conn, ok := <-d.conns; ok {
+	select {
+	case conn := <-d.conns:
 		return conn, nil
+	case <-d.closed:
+		return nil, net.ErrClosed
 	}
-	return nil, net.ErrClosed
 }
 
 func (d *double) ServeHTTP(w http.ResponseWriter, r *http.Request) {
