@@ -7,6 +7,7 @@ import (
 
 	"krawl/internal/adapter/fetch"
 	"krawl/internal/adapter/index"
+	"krawl/internal/adapter/infer"
 	"krawl/internal/adapter/llm"
 	"krawl/internal/adapter/websearch"
 	"krawl/internal/engine/research"
@@ -33,7 +34,12 @@ func NewPageReader(network netguard.Network, allow []netip.Prefix, config fetch.
 func NewEngine(config ResearchConfig, env Env) (*research.Engine, error) {
 	config.Services.Dial = env.Network.Dial
 	config.Model.Dial = env.Network.Dial
-	engine := &research.Engine{Services: websearch.Open(config.Services), Sources: config.Sources, Now: env.Clock}
+	engine := &research.Engine{
+		Services: websearch.Open(config.Services),
+		Sources:  config.Sources,
+		Models:   infer.Off{},
+		Now:      env.Clock,
+	}
 	if err := engine.CheckSources(config.Sources); err != nil {
 		return nil, fmt.Errorf("--%w", err)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"krawl/internal/adapter/fetch"
 	"krawl/internal/adapter/index"
+	"krawl/internal/adapter/infer"
 	"krawl/internal/adapter/llm"
 	"krawl/internal/adapter/websearch"
 	"krawl/internal/engine/report"
@@ -24,6 +25,8 @@ const (
 	toolDocs  = "docs"
 	toolURL   = "url"
 	toolModel = "model"
+	// toolModels is the local models, and toolModel the LLM.
+	toolModels = "models"
 )
 
 // EveryAccount means all accounts, as one of an Engine's DocsAccounts.
@@ -39,6 +42,7 @@ type Engine struct {
 	// there are any, else the configured services, else the keyless ones.
 	Sources []string
 	Reader  *fetch.Reader
+	Models  infer.Provider   // the local ones
 	Model   *llm.Client      // nil if there is none
 	Now     func() time.Time // nil is the system's clock
 }
