@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	"krawl/internal/platform/secret"
+	"krawl/internal/platform/textutil"
 	"krawl/internal/platform/timeutil"
 )
 
@@ -44,7 +45,7 @@ type Source struct {
 	SHA256      string        `json:"sha256" doc:"Of the stored text, in lower-case hex."`
 	// Text is empty if it is long, or was stored beforehand. See FullText.
 	Text       string `json:"-"`
-	compressed []byte
+	compressed textutil.Compressed
 }
 
 // Failure is a search or a read that did not work.

@@ -1,11 +1,6 @@
 package report
 
-import (
-	"bytes"
-	"compress/flate"
-	"io"
-	"strings"
-)
+import "krawl/internal/platform/textutil"
 
 // compressFrom is the length from which a source's text is kept compressed. Every
 // worker may hold several long texts, and few of them will be cited.
@@ -17,11 +12,12 @@ func (s *Source) SetText(text string) {
 		s.Text = text
 		return
 	}
-	var compressed bytes.Buffer
-	writer, _ := flate.NewWriter(&compressed, flate.BestSpeed) // neither the level nor a buffer can fail
-	_, _ = strings.NewReader(text).WriteTo(writer)
-	_ = writer.Close()
-	s.compressed = bytes.Clone(compressed.Bytes())
+	s.SetCompressedText(textutil.Compress(text))
+}
+
+// SetCompressedText gives the source a text that is compressed already.
+func (s *Source) SetCompressedText(text textutil.Compressed) {
+	s.compressed = text
 }
 
 // TextBytes is the memory that the source's text takes.
@@ -33,7 +29,5 @@ func (s Source) FullText() string {
 	if s.compressed == nil {
 		return s.Text
 	}
-	var text strings.Builder
-	_, _ = io.Copy(&text, flate.NewReader(bytes.NewReader(s.compressed))) // SetText wrote it, so it is valid
-	return text.String()
+	return s.compressed.Text()
 }

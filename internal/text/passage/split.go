@@ -5,8 +5,6 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"krawl/internal/platform/textutil"
 	"krawl/internal/text/document"
@@ -14,172 +12,186 @@ import (
 )
 
 const (
-	// chunkTerms is about a long paragraph: words that close together are about one thing.
-	chunkTerms = 150
-	// maxHeadingTerms bounds what a title or heading adds to every chunk below it.
-	maxHeadingTerms = 40
-	// maxPassageChars bounds a quote from text that never ends a sentence.
-	maxPassageChars = 700
+	// MaxChars is the most characters that a passage has, and so that a claim quotes.
+	MaxChars = 600
+	// enoughSize ends a passage at the end of a paragraph. Below it, a paragraph says too little alone.
+	enoughSize = 300
+	// leastSize is what a passage must have to end before a paragraph that does not fit.
+	leastSize = 120
+	// maxHeadingChars and maxHeadings bound the context that every passage of a section carries.
+	maxHeadingChars = 160
+	maxHeadings     = 5
 )
 
-// Split cuts a document into passages, and groups them in chunks.
+// Split cuts a document into passages.
 func Split(url string, doc *document.Document) *Document {
 	sum := sha256.Sum256([]byte(doc.Text))
 	result := &Document{
-		URL:       url,
-		Title:     doc.Title,
-		Text:      doc.Text,
-		SHA256:    hex.EncodeToString(sum[:]),
-		Published: doc.Published,
-		Language:  lang.Detect(doc.Text),
+		Info: Info{
+			URL:       url,
+			Title:     strings.Clone(doc.Title),
+			SHA256:    hex.EncodeToString(sum[:]),
+			Published: doc.Published,
+			Language:  lang.Detect(doc.Text),
+			IsEnglish: lang.IsEnglish(doc.Text),
+		},
+		Text: doc.Text,
 	}
-	blocks := splitter{text: doc.Text, language: result.Language}
-	chunks := chunker{doc: result, headingTerms: map[string][]string{}}
+	blocks := splitter{text: doc.Text}
+	packer := packer{doc: result}
 	for i, block := range doc.Blocks {
-		chunks.add(block, blocks.split(block, doc.Blocks[i+1:]))
+		packer.addBlock(block, blocks.split(block, doc.Blocks[i+1:]))
 	}
+	packer.flush()
 	result.Subjects = subjects(result)
 	return result
 }
 
-// splitter cuts the blocks of a document into passages, in reading order.
-type splitter struct {
-	text     string
-	language lang.Language
+// packer groups sentences into passages. It cuts between blocks where it can, so that an edit
+// changes few passages. The offsets of the sentences that it holds are in the document's text.
+type packer struct {
+	doc *Document
 
-	offset   int       // in text, of the end of the last heading or passage
-	quoteEnd int       // in text, of the end of the last Quote
-	passages []Passage // reused from block to block
+	section []string // the headings above the last block
+	context []string
+	// intro is what the next passage would depend on, if it started now.
+	intro string
+
+	open      []Sentence
+	openIntro string
 }
 
-// split returns the passages of a block. They are valid until the next call.
-func (s *splitter) split(block document.Block, following []document.Block) []Passage {
-	if block.Kind == document.Heading {
-		s.advance(block.Text)
-		return nil
+func (p *packer) addBlock(block document.Block, sentences []Sentence) {
+	if len(sentences) == 0 {
+		return
 	}
-	s.passages = s.passages[:0]
-	texts := passageTexts(block)
-	for i, text := range texts {
-		previousEnd := s.offset
-		start := s.advance(text)
-		p := Passage{
-			Text:           text,
-			Terms:          lang.Terms(text, s.language),
-			Kind:           block.Kind,
-			Quote:          text,
-			IsQuestion:     isQuestion(text),
-			IsPartialCode:  block.Kind == document.Code && len(texts) > 1,
-			InEarlierQuote: start < s.quoteEnd,
-			FollowsSpace:   i > 0 && s.text[previousEnd:start] == " ",
-		}
-		if !p.InEarlierQuote && s.text[start:s.offset] == text {
-			if i == len(texts)-1 {
-				p.attachFollowing(s.text[start:], i == 0, following)
-			} else if i == 0 && block.Kind == document.Item {
-				p.attachItem(block.Text)
+	if p.context == nil || !slices.Equal(p.section, block.Section) {
+		p.flush()
+		p.section = block.Section
+		p.context = contextOf(p.doc.Title, block.Section)
+		p.intro = ""
+	}
+	isProse := block.Kind == document.Paragraph
+	if isProse && !isQuestion(p.intro) {
+		p.intro = ""
+	}
+	isFAQ := isProse && len(sentences) == 1 && sentences[0].IsQuestion
+	if isFAQ {
+		p.intro = ""
+	}
+	if isFAQ || p.endsBefore(block.Kind, sentences) {
+		p.flush()
+	}
+
+	p.addSentences(sentences)
+	last := sentences[len(sentences)-1]
+	if isFAQ || isProse && last.IsLeadIn {
+		p.intro = textutil.Short(p.doc.Text[last.Start:last.End], maxHeadingChars)
+	}
+}
+
+// endsBefore reports whether the open passage should end before a block.
+func (p *packer) endsBefore(kind document.Kind, block []Sentence) bool {
+	if len(p.open) == 0 {
+		return false
+	}
+	last := p.open[len(p.open)-1]
+	isFAQ := len(p.open) == 1 && last.IsQuestion
+	if last.IsLeadIn || isFAQ {
+		return false
+	}
+	size := p.size(p.open[0], last)
+	if kind == document.Entry || last.Kind == document.Entry {
+		return true
+	}
+	if kind == document.Paragraph && size >= enoughSize {
+		return true
+	}
+	return size >= leastSize && p.size(p.open[0], block[len(block)-1]) > MaxChars
+}
+
+// addSentences adds those of one block. A block that is too long for a passage is cut into even pieces.
+func (p *packer) addSentences(block []Sentence) {
+	total := p.size(block[0], block[len(block)-1])
+	evenSize := total / (total/MaxChars + 1)
+	for i, s := range block {
+		if len(p.open) > 0 {
+			size := p.size(p.open[0], p.open[len(p.open)-1])
+			sizeWith := p.size(p.open[0], s)
+			// It ends at whichever of the two sizes is nearer to the even one.
+			pastEven := i > 0 && total > MaxChars && size+sizeWith > 2*evenSize && size >= leastSize
+			if sizeWith > MaxChars || pastEven {
+				p.flushBefore(s)
 			}
 		}
-		s.quoteEnd = max(s.quoteEnd, start+len(p.Quote))
-		s.passages = append(s.passages, p)
-	}
-	return s.passages
-}
-
-// advance moves past the next occurrence of piece, and returns where that starts.
-func (s *splitter) advance(piece string) (start int) {
-	start = s.offset + max(strings.Index(s.text[s.offset:], piece), 0)
-	s.offset = min(start+len(piece), len(s.text))
-	return start
-}
-
-// chunker groups passages into the chunks of a document.
-type chunker struct {
-	doc          *Document
-	headingTerms map[string][]string // by heading, so that chunks share them
-
-	section []string // the headings above the last chunk
-	size    int      // of the last chunk: its terms, and one for each passage
-}
-
-// add takes the passages of one block.
-func (c *chunker) add(block document.Block, passages []Passage) {
-	isFAQ := block.Kind == document.Paragraph && len(passages) == 1 && isQuestion(block.Text)
-	for i, p := range passages {
-		startsBlock := i == 0
-		startsSection := len(c.doc.Chunks) == 0 || startsBlock && !slices.Equal(c.section, block.Section)
-		// A chunk ends between two blocks if it can, and never inside a Quote.
-		full := c.size > chunkTerms || startsBlock && c.size > chunkTerms/2
-		endsChunk := full && !p.InEarlierQuote
-		if startsSection || isFAQ || endsChunk {
-			c.startChunk(block.Section, startsSection)
+		if len(p.open) == 0 {
+			p.openIntro = p.intro
 		}
-		chunk := &c.doc.Chunks[len(c.doc.Chunks)-1]
-		chunk.Passages = append(chunk.Passages, p)
-		c.size += len(p.Terms) + 1
-		if isFAQ {
-			chunk.Context = append(chunk.Context, p.Terms)
-		}
+		p.open = append(p.open, s)
 	}
 }
 
-func (c *chunker) startChunk(section []string, startsSection bool) {
-	chunk := Chunk{Context: [][]string{c.termsOf(c.doc.Title)}, StartsSection: startsSection}
-	for _, heading := range section {
-		if heading != c.doc.Title {
-			chunk.Heading = heading
-			chunk.Context = append(chunk.Context, c.termsOf(heading))
-		}
+// flushBefore ends the open passage. A lead-in at its end moves on to the sentence that it introduces, if both fit.
+func (p *packer) flushBefore(next Sentence) {
+	last := p.open[len(p.open)-1]
+	if !last.IsLeadIn || len(p.open) == 1 || p.size(last, next) > MaxChars {
+		p.flush()
+		return
 	}
-	c.doc.Chunks = append(c.doc.Chunks, chunk)
-	c.section = section
-	c.size = 0
+	p.open = p.open[:len(p.open)-1]
+	p.flush()
+	p.open = append(p.open, last)
+	p.openIntro = ""
 }
 
-func (c *chunker) termsOf(heading string) []string {
-	if terms, ok := c.headingTerms[heading]; ok {
-		return terms
+func (p *packer) flush() {
+	if len(p.open) == 0 {
+		return
 	}
-	terms := lang.Terms(textutil.Cut(heading, maxPassageChars), c.doc.Language)
-	terms = terms[:min(len(terms), maxHeadingTerms)]
-	c.headingTerms[heading] = terms
-	return terms
+	start := p.open[0].Start
+	end := p.open[len(p.open)-1].End
+	sentences := slices.Clone(p.open)
+	for i := range sentences {
+		sentences[i].Start -= start
+		sentences[i].End -= start
+	}
+	p.doc.Passages = append(p.doc.Passages, Passage{
+		Number:    len(p.doc.Passages),
+		Context:   p.context,
+		Intro:     p.openIntro,
+		Text:      p.doc.Text[start:end],
+		Start:     start,
+		Sentences: sentences,
+	})
+	p.open = p.open[:0]
 }
 
-func isQuestion(text string) bool {
-	last, _ := utf8.DecodeLastRuneInString(text)
-	return strings.ContainsRune("?？؟", last)
+// size measures the text from one sentence to another.
+func (p *packer) size(first, last Sentence) int {
+	return sizeOf(p.doc.Text[first.Start:last.End])
 }
 
-// passageTexts cuts prose into sentences, and whatever is too long into pieces.
-func passageTexts(block document.Block) []string {
-	units := []string{block.Text}
-	if block.Kind == document.Paragraph || block.Kind == document.Item {
-		units = lang.Sentences(block.Text)
-	}
-	var texts []string
-	for _, unit := range units {
-		rest := strings.TrimSpace(unit)
-		for rest != "" {
-			piece := firstPiece(rest)
-			texts = append(texts, piece)
-			rest = strings.TrimSpace(rest[len(piece):])
+// sizeOf counts characters. One of a script without spaces says about as much as two letters, and counts so.
+func sizeOf(text string) int {
+	size := 0
+	for _, r := range text {
+		size++
+		if r > 0x0e00 && lang.IsUnspaced(r) {
+			size++
 		}
 	}
-	return texts
+	return size
 }
 
-// firstPiece returns up to maxPassageChars of text. It ends with a line or a clause, if its second half has one.
-func firstPiece(text string) string {
-	piece := textutil.Cut(text, maxPassageChars)
-	if len(piece) == len(text) {
-		return text
-	}
-	for _, separator := range []string{"\n\n", "\n", "; ", ", ", "，"} {
-		if at := strings.LastIndex(piece, separator); at > len(piece)/2 {
-			piece = piece[:at+len(separator)]
-			break
+// contextOf lists a title and the innermost headings, each once.
+func contextOf(title string, section []string) []string {
+	context := []string{}
+	innermost := section[max(len(section)-maxHeadings, 0):]
+	for _, heading := range slices.Concat([]string{title}, innermost) {
+		heading = strings.Clone(textutil.Short(heading, maxHeadingChars))
+		if heading != "" && !slices.Contains(context, heading) {
+			context = append(context, heading)
 		}
 	}
-	return strings.TrimRightFunc(piece, unicode.IsSpace)
+	return context
 }

@@ -31,13 +31,13 @@ func subjects(doc *Document) []string {
 	title := withoutQualifier(doc.Title)
 	add(title)
 
-	opening := doc.Opening()
-	if opening == nil {
+	if len(doc.Passages) == 0 {
 		return found
 	}
+	opening := doc.Passages[0].TextOf(doc.Passages[0].Sentences[0])
 	untitled := len(found) == 0 || !strings.Contains(doc.Text, title)
-	for _, name := range openingNames(opening.Text, doc.Language) {
-		isFullName := strings.Contains(name, " ") && strings.Contains(opening.Text, name)
+	for _, name := range openingNames(opening, doc.Language) {
+		isFullName := strings.Contains(name, " ") && strings.Contains(opening, name)
 		if untitled || isFullName && !strings.Contains(title, name) {
 			add(name)
 		}
@@ -47,7 +47,7 @@ func subjects(doc *Document) []string {
 
 // withoutQualifier returns "Mercury" for "Mercury (planet)", and "Pricing" for "Pricing | Acme".
 func withoutQualifier(title string) string {
-	title = textutil.Cut(title, maxPassageChars)
+	title = textutil.Cut(title, MaxChars)
 	for _, separator := range []string{" (", " | ", " - ", " — ", ", "} {
 		title, _, _ = strings.Cut(title, separator)
 	}
