@@ -2,96 +2,127 @@ package rank
 
 import (
 	"cmp"
-	"iter"
 	"slices"
-	"strings"
 
-	"krawl/internal/text/lang"
+	"krawl/internal/adapter/infer"
 	"krawl/internal/text/passage"
 )
 
-// maxChunks bounds what a long document leaves for ranking.
-const maxChunks = 12
-
-// Candidates are the chunks of one document that are kept for ranking. They share no
+// Candidates are the passages of one document that are kept for ranking. They share no
 // memory with the document's text.
 type Candidates struct {
-	// Frequencies are those of the question's words in the whole document.
+	// Frequencies are those of the Ranker's words in the whole document. Only Select sets them.
 	Frequencies passage.Frequencies
-	// Prescore estimates how well the best chunk answers, by this document alone.
+	// Prescore estimates how well the best passage answers, by its words and this document alone.
 	Prescore float64
 
-	language lang.Language
-	subjects []string
-	chunks   []*scoredChunk
-
-	// Set by each ranking.
-	index      int     // among the documents that are ranked
-	namedShare float64 // the share of the question that is this document's name
+	info     *passage.Info
+	passages []*candidate // in the document's order
+	index    int          // among the documents that are ranked
 }
 
-// Empty reports whether no chunk was kept.
+// candidate is a passage, with what is known of it whatever the query.
+type candidate struct {
+	passage.Passage
+	doc    *Candidates
+	counts wordCounts // with its context
+	vector []float32  // nil until it is embedded
+	links  links
+}
+
+// NewCandidates returns those of a document, for Add to fill.
+func NewCandidates(info *passage.Info) *Candidates {
+	return &Candidates{info: info}
+}
+
+// Empty reports whether no passage was kept.
 func (c *Candidates) Empty() bool {
-	return len(c.chunks) == 0
+	return len(c.passages) == 0
 }
 
-func (c *Candidates) passages() iter.Seq[*scoredPassage] {
-	return func(yield func(*scoredPassage) bool) {
-		for _, chunk := range c.chunks {
-			for _, p := range chunk.passages {
-				if !yield(p) {
-					return
-				}
-			}
-		}
+// Bytes is about the memory that the passages take.
+func (c *Candidates) Bytes() int {
+	const overhead = 300
+	bytes := 0
+	for _, p := range c.passages {
+		bytes += len(p.Text) + overhead
 	}
+	return bytes
 }
 
-func selectCandidates(q *question, m *matcher, doc *passage.Document, keepOpening bool) *Candidates {
-	c := &Candidates{Frequencies: q.noFrequencies(), language: doc.Language, subjects: doc.Subjects}
-	c.Frequencies.Total = len(doc.Chunks)
-	matches := make([]match, len(doc.Chunks))
-	for i, chunk := range doc.Chunks {
-		matches[i] = m.matchChunk(chunk)
-		for word, value := range matches[i] {
-			if value == 1 {
-				c.Frequencies.Counts[word]++
-			}
+func (c *Candidates) family() infer.Family {
+	if c.info.IsEnglish {
+		return infer.English
+	}
+	return infer.Multilingual
+}
+
+// Add keeps a passage that a search found, and reports whether it is new. vector may be nil.
+func (r *Ranker) Add(to *Candidates, p *passage.Passage, vector []float32) (isNew bool) {
+	at, found := slices.BinarySearchFunc(to.passages, p.Number, func(c *candidate, number int) int {
+		return cmp.Compare(c.Number, number)
+	})
+	if !found {
+		counts := r.vocabulary.count(p.WithContext(), to.info.Language)
+		to.passages = slices.Insert(to.passages, at, &candidate{Passage: p.Clone(), doc: to, counts: counts})
+	}
+	if vector != nil {
+		to.passages[at].vector = vector
+	}
+	return !found
+}
+
+// Select keeps up to limit passages of a document: its first, then those that match the queries' words
+// best, then the earliest. One that shares no word with a query may still answer it.
+func (r *Ranker) Select(doc *passage.Document, limit int) *Candidates {
+	info := doc.Info
+	c := NewCandidates(&info)
+	c.Frequencies = passage.Frequencies{Counts: make([]int, len(r.vocabulary.words)), Total: len(doc.Passages)}
+	counts := make([]wordCounts, len(doc.Passages))
+	for i := range doc.Passages {
+		counts[i] = r.vocabulary.count(doc.Passages[i].WithContext(), doc.Language)
+		for word, count := range counts[i].of {
+			c.Frequencies.Counts[word] += min(int(count), 1)
 		}
 	}
 
-	w := q.weigh(c.Frequencies)
-	prescorer := newPrescorer(q, m, w)
-	prescores := make([]float64, len(doc.Chunks))
-	var kept []int
-	for i, chunk := range doc.Chunks {
-		if w.share(matches[i]) > 0 || i == 0 && keepOpening {
-			prescores[i] = prescorer.score(chunk, matches[i])
-			c.Prescore = max(c.Prescore, prescores[i])
-			kept = append(kept, i)
-		}
+	scores := r.bestWordScores(counts, c.Frequencies)
+	kept := make([]int, len(scores))
+	for i, score := range scores {
+		kept[i] = i
+		c.Prescore = max(c.Prescore, score)
 	}
-	slices.SortStableFunc(kept, func(a, b int) int { return cmp.Compare(prescores[b], prescores[a]) })
-	kept = kept[:min(len(kept), maxChunks)]
-	slices.Sort(kept)
-
-	builder := chunkBuilder{question: q, matcher: m, doc: doc, candidates: c}
+	if len(kept) > limit {
+		slices.SortStableFunc(kept[1:], func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+		kept = kept[:limit]
+		slices.Sort(kept)
+	}
 	for _, i := range kept {
-		chunk := builder.build(doc.Chunks[i], matches[i])
-		chunk.detach()
-		c.chunks = append(c.chunks, chunk)
+		c.passages = append(c.passages, &candidate{Passage: doc.Passages[i].Clone(), doc: c, counts: counts[i]})
 	}
 	return c
 }
 
-// detach copies the chunk's strings, so that it does not keep its document's text in memory.
-func (c *scoredChunk) detach() {
-	c.heading = strings.Clone(c.heading)
-	for _, p := range c.passages {
-		p.Quote = strings.Clone(p.Quote)
-		p.Text = p.Quote[:len(p.Text)]
-		for i, name := range p.names {
-			p.names[i] = strings.Clone(name)
+// bestWordScores returns each passage's score by words, for the query that it matches best.
+func (r *Ranker) bestWordScores(passages []wordCounts, frequencies passage.Frequencies) []float64 {
+	scores := make([]float64, len(passages))
+	for _, q := range slices.Concat(r.parts, r.planned) {
+		w := r.vocabulary.weigh(q, frequencies)
+		for i, counts := range passages {
+			scores[i] = max(scores[i], w.bm25(counts))
 		}
 	}
+	return scores
+}
+
+// emptyShare is the share of a passage that asserts nothing: questions, and lines that are only links.
+func (c *candidate) emptyShare() float64 {
+	var empty, all int
+	for _, s := range c.Sentences {
+		all += s.End - s.Start
+		if s.IsLink || s.IsQuestion {
+			empty += s.End - s.Start
+		}
+	}
+	return float64(empty) / float64(all)
 }

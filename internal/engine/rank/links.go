@@ -2,124 +2,115 @@ package rank
 
 import (
 	"slices"
+	"strings"
 
 	"krawl/internal/text/lang"
 	"krawl/internal/text/passage"
 )
 
-// link finds the documents that the question and each passage mention, and the names
-// that tie two documents together.
-func (s scorer) link(documents []*Candidates) {
-	for _, doc := range documents {
-		doc.namedShare = 0
-	}
-	var subjects [lang.Languages]*passage.NameIndex[*Candidates]
-	for _, doc := range documents {
-		if subjects[doc.language] == nil {
-			subjects[doc.language] = indexSubjects(documents, doc.language)
-			s.setNamedShares(subjects[doc.language], doc.language)
-		}
-		setMentions(doc, subjects[doc.language])
-	}
-	setSharedNames(documents)
+// links are what ties a passage to other documents.
+type links struct {
+	isKnown bool
+	terms   []string // of its text
+	names   []string // of several words
+
+	// These depend on the other documents, so each ranking sets them.
+	mentions    []*Candidates // the documents that it names
+	sharedNames []string      // those of its names that just one other document has
 }
 
-func indexSubjects(documents []*Candidates, language lang.Language) *passage.NameIndex[*Candidates] {
-	subjects := new(passage.NameIndex[*Candidates])
+// link finds the documents that each passage mentions, and the names that tie two documents together.
+func link(documents []*Candidates) {
+	if len(documents) < 2 {
+		return
+	}
+	subjects := subjectIndexes{documents: documents}
+	documentsWith := map[string][]*Candidates{}
 	for _, doc := range documents {
-		for _, name := range doc.subjects {
-			subjects.Add(name, language, doc)
+		for _, c := range doc.passages {
+			c.findNames()
+			c.setMentions(subjects.in(doc.info.Language))
+			for _, name := range c.links.names {
+				if !slices.Contains(documentsWith[name], doc) {
+					documentsWith[name] = append(documentsWith[name], doc)
+				}
+			}
 		}
 	}
-	return subjects
+	isUnshared := func(name string) bool { return len(documentsWith[name]) != 2 }
+	for _, doc := range documents {
+		for _, c := range doc.passages {
+			c.links.sharedNames = slices.DeleteFunc(slices.Clone(c.links.names), isUnshared)
+		}
+	}
 }
 
-// setNamedShares marks the documents that the question names.
-func (s scorer) setNamedShares(subjects *passage.NameIndex[*Candidates], language lang.Language) {
-	for _, mention := range subjects.Find(s.text, lang.Terms(s.text, language)) {
+func (c *candidate) findNames() {
+	if c.links.isKnown {
+		return
+	}
+	language := c.doc.info.Language
+	c.links = links{isKnown: true, terms: lang.Terms(c.Text, language)}
+	for _, s := range c.Sentences {
+		for _, name := range lang.Names(c.TextOf(s), language) {
+			if strings.Contains(name, " ") {
+				c.links.names = append(c.links.names, name)
+			}
+		}
+	}
+}
+
+func (c *candidate) setMentions(subjects *passage.NameIndex[*Candidates]) {
+	c.links.mentions = nil
+	for _, mention := range subjects.Find(c.Text, c.links.terms) {
+		if !slices.Contains(c.doc.info.Subjects, mention.Name) {
+			c.links.mentions = append(c.links.mentions, mention.Value)
+		}
+	}
+}
+
+func (c *candidate) mentions(doc *Candidates) bool {
+	return slices.Contains(c.links.mentions, doc)
+}
+
+// sharesNameWith reports whether two passages have a name that no other document has, and the query lacks.
+func (c *candidate) sharesNameWith(other *candidate, q *query) bool {
+	return slices.ContainsFunc(c.links.sharedNames, func(name string) bool {
+		return slices.Contains(other.links.sharedNames, name) && !strings.Contains(q.text, name)
+	})
+}
+
+// subjectIndexes finds documents by their names, in texts of any language.
+type subjectIndexes struct {
+	documents  []*Candidates
+	byLanguage [lang.Languages]*passage.NameIndex[*Candidates]
+}
+
+func (s *subjectIndexes) in(language lang.Language) *passage.NameIndex[*Candidates] {
+	if s.byLanguage[language] == nil {
+		s.byLanguage[language] = new(passage.NameIndex[*Candidates])
+		for _, doc := range s.documents {
+			for _, name := range doc.info.Subjects {
+				s.byLanguage[language].Add(name, language, doc)
+			}
+		}
+	}
+	return s.byLanguage[language]
+}
+
+// namedShares returns, for each document that a list's query names, the share of the query that its name is.
+func (r *Ranker) namedShares(l *list, documents []*Candidates) map[*Candidates]float64 {
+	language := lang.Detect(l.query.text)
+	subjects := subjectIndexes{documents: documents}
+	shares := map[*Candidates]float64{}
+	for _, mention := range subjects.in(language).Find(l.query.text, lang.Terms(l.query.text, language)) {
 		share := 0.0
-		for i, word := range s.words {
-			if slices.Contains(mention.Terms, word.Terms[language]) {
-				share += s.weights[i]
+		for _, word := range l.query.words {
+			if slices.Contains(mention.Terms, r.vocabulary.words[word].Terms[language]) {
+				share += l.weights[word]
 			}
 		}
-		mention.Value.namedShare = max(mention.Value.namedShare, share)
+		shares[mention.Value] = max(shares[mention.Value], share)
 	}
-}
-
-func setMentions(doc *Candidates, subjects *passage.NameIndex[*Candidates]) {
-	for p := range doc.passages() {
-		p.mentions = nil
-		for _, mention := range subjects.Find(p.Text, p.Terms) {
-			if !slices.Contains(doc.subjects, mention.Name) {
-				p.mentions = append(p.mentions, mention.Value)
-			}
-		}
-	}
-}
-
-// setSharedNames marks the names that occur in exactly two documents.
-func setSharedNames(documents []*Candidates) {
-	documentsWith := documentsByName(documents)
-	for _, doc := range documents {
-		for _, chunk := range doc.chunks {
-			chunk.sharedNames = nil
-			for _, p := range chunk.passages {
-				p.sharedNames = nil
-				for _, name := range p.names {
-					if len(documentsWith[name]) == 2 {
-						p.sharedNames = append(p.sharedNames, name)
-					}
-				}
-				chunk.sharedNames = append(chunk.sharedNames, p.sharedNames...)
-			}
-		}
-	}
-}
-
-func documentsByName(documents []*Candidates) map[string][]*Candidates {
-	byName := map[string][]*Candidates{}
-	for _, doc := range documents {
-		for p := range doc.passages() {
-			for _, name := range p.names {
-				if !slices.Contains(byName[name], doc) {
-					byName[name] = append(byName[name], doc)
-				}
-			}
-		}
-	}
-	return byName
-}
-
-func (c *scoredChunk) mentions(doc *Candidates) bool {
-	return slices.ContainsFunc(c.passages, func(p *scoredPassage) bool { return slices.Contains(p.mentions, doc) })
-}
-
-// isLinkedWith reports whether either chunk names the other's document.
-func (c *scoredChunk) isLinkedWith(other *scoredChunk) bool {
-	return c.mentions(other.doc) || other.mentions(c.doc)
-}
-
-// isNamed reports whether the question names the document.
-func (c *Candidates) isNamed() bool {
-	return c.namedShare > 0
-}
-
-// introducesSubject reports whether p opens a document that the question names, or that is linked with p's partner.
-func (p *scoredPassage) introducesSubject() bool {
-	if !p.opensDocument {
-		return false
-	}
-	chunk := p.chunk
-	return chunk.doc.isNamed() || chunk.partner != nil && chunk.isLinkedWith(chunk.partner)
-}
-
-// namesPartner reports whether p names the document of its chunk's partner.
-func (p *scoredPassage) namesPartner() bool {
-	partner := p.chunk.partner
-	return partner != nil && slices.Contains(p.mentions, partner.doc)
-}
-
-func intersect(a, b []string) bool {
-	return slices.ContainsFunc(a, func(name string) bool { return slices.Contains(b, name) })
+	return shares
 }

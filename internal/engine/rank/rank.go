@@ -1,128 +1,142 @@
-// Package rank orders passages by how well they answer a question. It does no I/O.
+// Package rank orders passages by how well they answer a question, and picks the sentences to quote.
 //
-// It works in two steps, so that a caller need not keep whole documents in memory.
-// [Ranker.Select] cuts each document down to its best chunks as it is read, and
-// [Ranker.Rank] then orders the passages of all that were kept.
+// A caller need not keep whole documents in memory. [Ranker.Select] cuts each down to its likeliest
+// passages as it is read, and [Ranker.Rank] then works on those of all documents:
+//
+//  1. Each is matched with the question by its words (words.go) and by its vector (meaning.go).
+//  2. The reranker reads the best few (rerank.go), and all this adds up to a score (score.go).
+//  3. A passage gains from a partner that it completes, for questions of two steps (partners.go).
+//  4. Those near the best are chosen (choose.go), and cut to the sentences that answer (quote.go).
+//
+// Without models, the same steps run on words alone.
 package rank
 
 import (
-	"sync"
+	"context"
+	"slices"
 
+	"krawl/internal/adapter/infer"
 	"krawl/internal/text/lang"
 	"krawl/internal/text/passage"
 )
 
 // Ranker ranks passages for one question. Select is safe for concurrent use, and its other methods are not.
 type Ranker struct {
-	question *question
-	// frequencies are those of the question's words in all that was searched.
-	frequencies passage.Frequencies
+	question *query
+	// parts are the questions that it asks: itself, or two or three in one.
+	parts []*query
+	// planned are other wordings, whose best passages are evidence too.
+	planned []*query
 
-	mu sync.Mutex
-	// idleMatchers are kept between calls of Select, since documents share most of their terms.
-	idleMatchers [lang.Languages]*matcher
+	vocabulary *vocabulary
+	models     *models
 }
 
-// Ranking is the passages that are worth reporting, best first. It is empty if none answers the question.
+// Ranking is the passages that are worth reporting, best first. It is empty if nothing is close to the question.
 type Ranking struct {
-	// Findings are the passages as they were scored.
+	// Findings are few, and quote only the sentences that answer.
 	Findings []Finding
-	// Quotes are the same passages made to read well alone. Code comes with the sentence
-	// that introduces or explains it, and the first with any sentence that it depends on.
-	Quotes []Finding
+	// Passages are more, and are quoted whole, for a reader that can judge them itself.
+	Passages []Finding
 }
 
-// Finding is a passage that bears on the question.
+// Finding is a quote from a passage that bears on the question.
 type Finding struct {
-	passage.Passage
 	// Document is the index of its Candidates among those that were ranked.
 	Document int
-	// Position orders the findings of one document as its text does.
-	Position int
-	// Heading is that of its chunk.
-	Heading string
-	// MissingWords are the words of the question that neither it nor its headings contain.
-	MissingWords []string
+	Passage  *passage.Passage
+	// Sentences are those of the passage that are quoted. They follow each other.
+	Sentences []passage.Sentence
+	// Answers says that it probably answers the question, and is not merely the closest passage.
+	Answers bool
 }
 
-// New returns a Ranker for a question.
-func New(question string) *Ranker {
-	q := newQuestion(question, lang.AskOf(question))
-	return &Ranker{question: q, frequencies: q.noFrequencies()}
+// Quote returns the quoted text.
+func (f Finding) Quote() string {
+	return f.Passage.Text[f.Sentences[0].Start:f.Sentences[len(f.Sentences)-1].End]
 }
 
-// Words returns the words of the question, in the order that AddFrequencies expects.
-func (r *Ranker) Words() []lang.Word {
-	return r.question.words
+// Start returns the byte offset of the quote in its document's text.
+func (f Finding) Start() int {
+	return f.Passage.Start + f.Sentences[0].Start
 }
 
-// AddFrequencies counts some searched text towards the weights of the question's words.
-// The rarer a word is, the more it weighs.
-func (r *Ranker) AddFrequencies(frequencies passage.Frequencies) {
-	for i, count := range frequencies.Counts {
-		r.frequencies.Counts[i] += count
+// New returns a Ranker for a question, and for any queries that were planned to answer it.
+func New(question string, planned []string, provider infer.Provider) *Ranker {
+	r := &Ranker{vocabulary: &vocabulary{}, models: newModels(provider, question)}
+	r.question = r.vocabulary.newQuery(question)
+	r.parts = []*query{r.question}
+	if parts := lang.QuestionParts(question); len(parts) > 1 {
+		r.parts = r.vocabulary.newQueries(parts)
 	}
-	r.frequencies.Total += frequencies.Total
+	r.planned = r.vocabulary.newQueries(planned)
+	return r
 }
 
-// Select keeps the chunks of a document that are most likely to answer. With keepOpening, the
-// first chunk is a candidate even if it has no word of the question, since it says what the
-// document is about, and another document may lead to it.
-func (r *Ranker) Select(doc *passage.Document, keepOpening bool) *Candidates {
-	m := r.takeMatcher(doc.Language)
-	defer r.returnMatcher(doc.Language, m)
-	return selectCandidates(r.question, m, doc, keepOpening)
+// Parts returns the questions that the question holds, if it holds several.
+func (r *Ranker) Parts() []string {
+	if len(r.parts) == 1 {
+		return nil
+	}
+	var texts []string
+	for _, part := range r.parts {
+		texts = append(texts, part.text)
+	}
+	return texts
 }
 
-// Rank orders the passages of documents that Select has cut down.
-//
-// A passage scores by the share of the question that it contains, and by how well its chunk
-// answers, alone and with a partner in another document: many questions take two sources,
-// of which the second shares few words with the question.
-func (r *Ranker) Rank(documents []*Candidates) Ranking {
+// Words returns the words of all queries, in the order that AddFrequencies expects.
+func (r *Ranker) Words() []lang.Word {
+	return r.vocabulary.words
+}
+
+// AddFrequencies counts some searched text towards the weights of the words. The rarer a word is, the more it weighs.
+func (r *Ranker) AddFrequencies(frequencies passage.Frequencies) {
+	r.vocabulary.add(frequencies)
+}
+
+// Vectors returns a query's vector in each of these families. It is nil in one whose models cannot be had.
+func (r *Ranker) Vectors(ctx context.Context, text string, families []infer.Family) [infer.Families][]float32 {
+	var vectors [infer.Families][]float32
+	for _, family := range families {
+		vectors[family] = r.models.queryVector(ctx, text, family)
+	}
+	return vectors
+}
+
+// ModelsError says why some or all of the ranking went by words alone. It is nil if none did, or the models are off.
+func (r *Ranker) ModelsError() error {
+	return r.models.failure
+}
+
+// Rank orders the passages of documents. What the models said of a passage is kept, so a call
+// after more documents were read pays only for those. The only error is the context's.
+func (r *Ranker) Rank(ctx context.Context, documents []*Candidates) (Ranking, error) {
+	lists := r.order(ctx, documents)
+	ranking := Ranking{
+		Findings: r.quote(ctx, chooseFindings(lists)),
+		Passages: quoteWhole(choosePassages(lists)),
+	}
+	return ranking, ctx.Err()
+}
+
+// order returns the passages in order for each part of the question, and then for each planned query.
+func (r *Ranker) order(ctx context.Context, documents []*Candidates) []*list {
 	for i, doc := range documents {
 		doc.index = i
 	}
-	s := newScorer(r.question, r.frequencies)
-	s.link(documents)
-	chosen := s.choose(s.score(documents))
-	return Ranking{Findings: r.findings(chosen), Quotes: r.findings(selfContained(chosen))}
-}
-
-func (r *Ranker) findings(passages []*scoredPassage) []Finding {
-	var findings []Finding
-	for _, p := range passages {
-		finding := Finding{Passage: p.Passage, Document: p.chunk.doc.index, Position: p.position, Heading: p.chunk.heading}
-		for i, word := range r.question.words {
-			missing := p.match[i] < 1 && p.chunk.contextMatch[i] < 1
-			if missing && word.Class != lang.Fragment {
-				finding.MissingWords = append(finding.MissingWords, word.Text)
-			}
-		}
-		findings = append(findings, finding)
+	link(documents)
+	var lists []*list
+	for _, q := range slices.Concat(r.parts, r.planned) {
+		l := r.matchWords(q, documents)
+		l.isPlanned = !slices.Contains(r.parts, q)
+		lists = append(lists, l)
 	}
-	return findings
-}
-
-func (r *Ranker) takeMatcher(language lang.Language) *matcher {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	m := r.idleMatchers[language]
-	if m == nil {
-		return newMatcher(r.question, language)
+	r.models.embed(ctx, byWords(lists))
+	for _, l := range lists {
+		r.matchMeaning(ctx, l)
+		r.rerank(ctx, l)
+		l.score()
 	}
-	r.idleMatchers[language] = nil
-	return m
-}
-
-// maxIdleTerms bounds the memory of a matcher that is kept.
-const maxIdleTerms = 20_000
-
-func (r *Ranker) returnMatcher(language lang.Language, m *matcher) {
-	if len(m.known) > maxIdleTerms {
-		return
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.idleMatchers[language] = m
+	return lists
 }

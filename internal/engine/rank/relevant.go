@@ -9,32 +9,37 @@ import (
 	"krawl/internal/text/passage"
 )
 
-// Relevant returns the texts of all passages of a document that bear on a query, best first.
-// Each is judged alone, so that no passage comes or goes because another did.
-func Relevant(query string, doc *passage.Document) []string {
-	q := newQuestion(query, lang.Ask{})
-	s := newScorer(q, q.noFrequencies())
-	m := newMatcher(q, doc.Language)
-	builder := chunkBuilder{question: q, matcher: m, doc: doc, candidates: &Candidates{}}
+// enoughKeywords in one place bear on a query however long that is.
+const enoughKeywords = 4
+
+// Relevant returns all sentences of a document that bear on a query, best first. It goes by words,
+// and judges each sentence alone, so that none comes or goes because another did.
+func Relevant(text string, doc *passage.Document) []string {
+	v := &vocabulary{}
+	keywords := v.keywordsOf(v.newQuery(text))
+	needed := min((len(keywords)+1)/2, enoughKeywords)
 
 	type relevant struct {
-		text string
-		fit  float64
+		text     string
+		keywords int
 	}
 	var found []relevant
-	for _, chunk := range doc.Chunks {
-		chunkMatch := m.matchChunk(chunk)
-		if s.share(chunkMatch) == 0 {
+	for i := range doc.Passages {
+		p := &doc.Passages[i]
+		inPassage := countFound(keywords, v.count(p.WithContext(), doc.Language))
+		if inPassage < max(needed, 1) {
 			continue
 		}
-		for _, p := range builder.build(chunk, chunkMatch).passages {
-			fit := s.discountedShare(p.match, p.contextMatch, contextCredit)
-			if !p.IsQuestion && fit > 0 && s.relevantAlone(p) {
-				found = append(found, relevant{text: p.Text, fit: fit})
+		for j, s := range p.Sentences {
+			count := countFound(keywords, v.count(p.InContext(withReferent(p, j)), doc.Language))
+			// A row or an item gets no credit for its neighbours, which would give every row the query's words.
+			isInProse := s.Kind == document.Paragraph && count > 0
+			if !s.IsQuestion && (count >= needed || isInProse) {
+				found = append(found, relevant{text: p.TextOf(s), keywords: count})
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b relevant) int { return cmp.Compare(b.fit, a.fit) })
+	slices.SortStableFunc(found, func(a, b relevant) int { return cmp.Compare(b.keywords, a.keywords) })
 	texts := make([]string, len(found))
 	for i, r := range found {
 		texts[i] = r.text
@@ -42,18 +47,35 @@ func Relevant(query string, doc *passage.Document) []string {
 	return texts
 }
 
-// relevantAlone is isEvidence, except that a table row or list item gets no credit for its
-// neighbours, which would contain the question's words for every row.
-func (s scorer) relevantAlone(p *scoredPassage) bool {
-	if p.Kind == document.Paragraph {
-		return s.isEvidence(p)
+// keywordsOf returns the words that say what a query is about, or all its words if none does.
+func (v *vocabulary) keywordsOf(q *query) []int {
+	isWeak := func(word int) bool { return v.words[word].Class < lang.Ordinary }
+	if keywords := slices.DeleteFunc(slices.Clone(q.words), isWeak); len(keywords) > 0 {
+		return keywords
 	}
-	chunk := *p.chunk
-	chunk.match = s.newMatch()
-	for i := range chunk.match {
-		chunk.match[i] = max(p.match[i], p.contextMatch[i])
+	return q.words
+}
+
+func countFound(words []int, counts wordCounts) int {
+	found := 0
+	for _, word := range words {
+		found += min(int(counts.of[word]), 1)
 	}
-	alone := *p
-	alone.chunk = &chunk
-	return s.isEvidence(&alone)
+	return found
+}
+
+// withReferent returns sentence i of a passage, after the one that it refers to or that introduces it, if any.
+func withReferent(p *passage.Passage, i int) string {
+	s := p.Sentences[i]
+	text := p.TextOf(s)
+	if i > 0 && lang.RefersBack(text) {
+		return p.TextOf(p.Sentences[i-1]) + " " + text
+	}
+	for _, earlier := range slices.Backward(p.Sentences[:i]) {
+		introduces := earlier.IsQuestion || earlier.IsLeadIn && s.Kind != document.Paragraph
+		if introduces {
+			return p.TextOf(earlier) + " " + text
+		}
+	}
+	return text
 }

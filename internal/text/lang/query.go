@@ -29,11 +29,7 @@ type Word struct {
 	// Terms is what it is found by in a text of each language, so a query need
 	// not be long enough to show its own. It is "" where it is a stop word.
 	Terms [Languages]string
-	// Joined is the term of a verb and its particle as one word, on both: "backup" for "back up".
-	Joined string
 }
-
-var verbParticles = Set("up down in out off back over")
 
 // maxQueryWords bounds the work that one query can ask for.
 const maxQueryWords = 256
@@ -50,7 +46,6 @@ func Query(text string) []Word {
 	}
 	hasLowerCase := strings.ContainsFunc(text, unicode.IsLower)
 	end := 0 // of the previous token
-	previous := ""
 	for token := range Tokens(text, Words) {
 		startsSentence := end == 0 || strings.ContainsAny(text[end:token.Start], ".?!")
 		end = token.End()
@@ -60,18 +55,11 @@ func Query(text string) []Word {
 			}
 			continue
 		}
-		joined := ""
-		isParticle := language == English && verbParticles[token.Text]
-		if n := len(query); isParticle && n > 0 && query[n-1].Text == previous {
-			joined = language.term(previous + token.Text)
-			query[n-1].Joined = joined
-		}
-		previous = token.Text
 		term := language.term(token.Text)
 		if term == "" {
 			continue
 		}
-		word := Word{Text: token.Text, Class: Ordinary, Joined: joined}
+		word := Word{Text: token.Text, Class: Ordinary}
 		showsNames := hasLowerCase && language != German // German capitalises every noun
 		if showsNames && !startsSentence && isCapitalised(token.Text) {
 			word.Class = Name

@@ -1,0 +1,53 @@
+package rank
+
+import (
+	"context"
+
+	"krawl/internal/text/passage"
+)
+
+// Lead is a passage that may point to the rest of an answer.
+type Lead struct {
+	// Document is the index of its Candidates among those that were ranked.
+	Document int
+	Passage  *passage.Passage
+	// Sentence is the one with most of the question's words.
+	Sentence string
+	// MissingWords are the words of the question that the passage lacks.
+	MissingWords []string
+}
+
+// Leads returns the passages that Rank would report, without the work of quoting them. The only error is the context's.
+func (r *Ranker) Leads(ctx context.Context, documents []*Candidates) ([]Lead, error) {
+	var leads []Lead
+	for _, c := range chooseFindings(r.order(ctx, documents)) {
+		lead := Lead{Document: c.doc.index, Passage: &c.Passage, Sentence: r.closestSentence(c)}
+		for _, word := range c.list.query.words {
+			if c.counts.of[word] == 0 && c.list.weights[word] > 0 {
+				lead.MissingWords = append(lead.MissingWords, r.vocabulary.words[word].Text)
+			}
+		}
+		leads = append(leads, lead)
+	}
+	return leads, ctx.Err()
+}
+
+func (r *Ranker) closestSentence(c choice) string {
+	coverages := r.sentenceCoverages(c)
+	best := 0
+	for i, coverage := range coverages {
+		if coverage > coverages[best] {
+			best = i
+		}
+	}
+	return c.TextOf(c.Sentences[best])
+}
+
+// sentenceCoverages returns the share of the query that each sentence of a passage has.
+func (r *Ranker) sentenceCoverages(c choice) []float64 {
+	coverages := make([]float64, len(c.Sentences))
+	for i, s := range c.Sentences {
+		coverages[i] = c.list.weights.coverage(r.vocabulary.count(c.TextOf(s), c.doc.info.Language))
+	}
+	return coverages
+}
