@@ -69,7 +69,7 @@ func (f *file) read(ctx context.Context, size int64, permit *document.Permit) (*
 // split cuts the file's document into passages. It fails if there is none.
 func (f *file) split(doc *document.Document) (*passage.Document, error) {
 	passages := passage.Split(f.url, doc)
-	if len(passages.Chunks) == 0 {
+	if len(passages.Passages) == 0 {
 		return nil, errOnlyHeadings
 	}
 	return passages, nil
