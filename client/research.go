@@ -39,6 +39,7 @@ type Task struct {
 	Status         string          `json:"status"` // "queued", "running", "completed", "failed" or "cancelled"
 	Query          string          `json:"query"`
 	ResultID       string          `json:"result_id"`
+	Confidence     string          `json:"confidence"` // of its result
 	Error          string          `json:"error"`
 	Detail         string          `json:"detail"`
 	StepsCompleted int             `json:"steps_completed"`
@@ -51,11 +52,20 @@ type Task struct {
 	WebhookWarning string `json:"webhook_warning"`
 }
 
+// The values of a result's Confidence.
+const (
+	High = "high" // the first claim answers the question
+	Low  = "low"  // the claims are only the closest passages
+)
+
 // Result is a finished report.
 type Result struct {
-	ID         string          `json:"id"`
-	Query      string          `json:"query"`
-	Markdown   string          `json:"markdown"`
+	ID       string `json:"id"`
+	Query    string `json:"query"`
+	Markdown string `json:"markdown"`
+	// Confidence is [High] or [Low]. It is empty if the report does not open with an answer, as a
+	// lookout's may not, or was stored before Krawl judged it.
+	Confidence string          `json:"confidence"`
 	Claims     []Claim         `json:"claims"`
 	Sources    []Source        `json:"sources"`
 	Structured json.RawMessage `json:"structured"`
@@ -66,6 +76,7 @@ type Result struct {
 // Claim is one statement of a report.
 type Claim struct {
 	Text      string     `json:"text"`
+	Context   []string   `json:"context"` // its document's title, then the headings above it
 	Citations []Citation `json:"citations"`
 }
 
@@ -73,6 +84,9 @@ type Claim struct {
 type Citation struct {
 	Source int    `json:"source"`
 	Quote  string `json:"quote"`
+	// Start and End are the quote's byte offsets in the source's stored text. An old result has neither, and End is 0.
+	Start int `json:"start"`
+	End   int `json:"end"`
 }
 
 // Source is a document that a report cites.

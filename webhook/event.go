@@ -41,6 +41,9 @@ type Event struct {
 
 	ResultID string `json:"result_id,omitempty"`
 	Query    string `json:"query,omitempty"`
+	// Confidence is in a task's Completed event: "high" if the report's first claim answers
+	// the question, and "low" if it has only the closest passages.
+	Confidence string `json:"confidence,omitempty"`
 	// Error is a code such as "no_evidence", and Detail a sentence for a person.
 	Error  string `json:"error,omitempty"`
 	Detail string `json:"detail,omitempty"`

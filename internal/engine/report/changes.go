@@ -35,6 +35,7 @@ type Quote struct {
 
 // AddChanges opens the report with changes. It adds the sources of all of them, and puts
 // a claim for what each listed one now says ahead of the report's other claims.
+// A report that lists a change has no confidence, since it does not open with an answer.
 func (r *Report) AddChanges(section ChangeSection) {
 	findings := r.Claims
 	r.Claims = []Claim{}
@@ -57,6 +58,10 @@ func (r *Report) AddChanges(section ChangeSection) {
 		}
 	}
 	r.Outline.Changes = changes
+	if len(changes.Entries) > 0 {
+		changes.AnswerConfidence = r.Confidence
+		r.Confidence = ""
+	}
 
 	newIndexes := make([]int, len(findings))
 	for i, claim := range findings {
@@ -97,9 +102,7 @@ func (o *Outline) moveClaims(newIndexes []int) {
 	if o.Answer != nil {
 		o.Answer.Claim = newIndexes[o.Answer.Claim]
 	}
-	for _, section := range o.Sections {
-		move(section.Entries)
-	}
+	move(o.Findings)
 	for _, group := range o.Disagreements {
 		move(group)
 	}

@@ -17,7 +17,11 @@ const (
 // RenderMarkdown draws the whole report from its outline. Its result belongs in the field Markdown.
 func (r *Report) RenderMarkdown() string {
 	w := markdownWriter{report: r, cite: func(ref Reference) string { return fmt.Sprintf("[%d]", ref.Source) }}
-	w.printf("# %s\n\n", escape(r.Outline.Title))
+	title := r.Outline.Title
+	if r.Confidence == Low {
+		title = "Closest passages to “" + title + "” (low confidence)"
+	}
+	w.printf("# %s\n\n", escape(title))
 	w.writeBody()
 	w.writeSources()
 	w.writeFailures()
@@ -29,6 +33,8 @@ type markdownWriter struct {
 	report *Report
 	cite   func(Reference) string // returns the Markdown of one citation
 	out    strings.Builder
+	// shownContext is that of the last claim.
+	shownContext []string
 }
 
 func (w *markdownWriter) printf(format string, args ...any) {
@@ -39,6 +45,7 @@ func (w *markdownWriter) printf(format string, args ...any) {
 func (w *markdownWriter) writeBody() {
 	outline := w.report.Outline
 	w.writeLegacy(outline.legacy)
+	w.writeConfidence(w.report.Confidence)
 	if outline.Changes != nil {
 		w.writeChanges(outline.Changes)
 	}
@@ -47,23 +54,16 @@ func (w *markdownWriter) writeBody() {
 	}
 	if outline.Changes != nil {
 		w.printf("\n## What the sources say\n\n")
+		w.writeConfidence(outline.Changes.AnswerConfidence)
 	}
-	w.printf("%s\n", w.entry(*outline.Answer, ""))
+	w.printf("%s\n", w.claim(*outline.Answer, ""))
+	w.writeFindings(outline.Findings)
+	w.writeDisagreements(outline.Disagreements)
+}
 
-	if len(outline.Sections) > 0 {
-		w.printf("\n## Findings\n")
-	}
-	for _, section := range outline.Sections {
-		w.printf("\n### %s\n\n", escape(section.Heading))
-		w.writeList(section.Entries)
-	}
-	for i, group := range outline.Disagreements {
-		if i == 0 {
-			w.printf("\n## Where sources disagree\n\n")
-		} else {
-			w.printf("\n---\n\n")
-		}
-		w.writeList(group)
+func (w *markdownWriter) writeConfidence(confidence Confidence) {
+	if confidence == Low {
+		w.printf("> %s\n\n", LowNotice)
 	}
 }
 
@@ -83,38 +83,32 @@ func (w *markdownWriter) writeChanges(changes *Changes) {
 	}
 }
 
-func (w *markdownWriter) writeList(entries []Entry) {
-	for _, entry := range entries {
-		w.printf("- %s\n", w.entry(entry, "  "))
+func (w *markdownWriter) writeFindings(findings []Entry) {
+	for i, entry := range findings {
+		if i == 0 {
+			w.printf("\n## Findings\n")
+		}
+		if heading := w.newContext(entry); heading != "" {
+			w.printf("\n### %s\n\n", heading)
+		} else if i == 0 {
+			w.printf("\n")
+		}
+		w.printf("- %s\n", w.claim(entry, "  "))
 	}
 }
 
-// entry returns a claim with its citations. A list or code keeps its shape, on further lines with this indent.
-func (w *markdownWriter) entry(entry Entry, indent string) string {
-	text := w.report.Claims[entry.Claim].Text
-	first := text[:entry.Split]
-	second := strings.Trim(text[entry.Split:], "\n")
-	citations := " " + w.citations(entry.Sources, ForClaim, entry.Claim)
-
-	var lines []string
-	switch entry.Shape {
-	case ProseThenList:
-		lines = []string{escape(first) + citations}
-		for item := range strings.Lines(second) {
-			lines = append(lines, "- "+escape(item))
+func (w *markdownWriter) writeDisagreements(groups [][]Entry) {
+	for i, group := range groups {
+		if i == 0 {
+			w.printf("\n## Where sources disagree\n\n")
+		} else {
+			w.printf("\n---\n\n")
 		}
-	case ProseThenCode:
-		lines = []string{escape(first) + citations, fenced(second)}
-	case CodeThenProse:
-		lines = []string{fenced(first), escape(second) + citations}
-	case Code:
-		lines = []string{"From “" + escape(entry.Origin) + "”:" + citations, fenced(text)}
-	case PartialCode:
-		lines = []string{"Part of a longer sample in “" + escape(entry.Origin) + "”:" + citations, fenced(text)}
-	default:
-		lines = []string{escape(text) + citations}
+		for _, entry := range group {
+			w.shownContext = nil // each side says where it is from
+			w.printf("- %s\n", w.claim(entry, "  "))
+		}
 	}
-	return strings.ReplaceAll(strings.Join(lines, "\n"), "\n", "\n"+indent)
 }
 
 func (w *markdownWriter) citations(sources []int, purpose Purpose, index int) string {

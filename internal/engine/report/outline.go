@@ -8,8 +8,8 @@ type Outline struct {
 	Changes *Changes `json:"changes,omitempty"`
 	// Answer is nil if nothing answers the question, which only a lookout's run reports.
 	Answer *Entry `json:"answer,omitempty"`
-	// Sections have the further findings, by topic.
-	Sections []Section `json:"sections,omitempty"`
+	// Findings are the further claims. Neighbours with the same context share a heading.
+	Findings []Entry `json:"findings,omitempty"`
 	// Disagreements are groups of claims that contradict each other.
 	Disagreements [][]Entry `json:"disagreements,omitempty"`
 
@@ -17,35 +17,33 @@ type Outline struct {
 	legacy []legacyPiece
 }
 
-// Section is the findings on one topic.
-type Section struct {
-	Heading string  `json:"heading"`
-	Entries []Entry `json:"entries"`
-}
-
 // Entry shows one claim.
 type Entry struct {
 	Claim int `json:"claim"`
 	// Sources are the numbers that it cites.
 	Sources []int `json:"sources"`
-	Shape   Shape `json:"shape,omitempty"`
-	// Split is where the claim's text divides, in bytes, for a Shape with two parts.
-	Split int `json:"split,omitempty"`
-	// Origin names the section that code is from, if no sentence comes with it.
-	Origin string `json:"origin,omitempty"`
+	// Parts divide the claim's text, in order. With none, it is one paragraph.
+	Parts []Part `json:"parts,omitempty"`
+	// IsPartialCode says that the claim is a piece of code that is too long to quote whole.
+	IsPartialCode bool `json:"partial_code,omitempty"`
 }
 
-// Shape says what a claim's text consists of.
-type Shape string
+// Part is a range of bytes in a claim's text. Only white space lies between parts.
+// Neighbours of one kind on one line, such as the sentences of a paragraph, are shown as one.
+type Part struct {
+	Kind  PartKind `json:"kind"`
+	Start int      `json:"start"`
+	End   int      `json:"end"`
+}
 
-// The shapes of a claim.
+// PartKind says how a part is shown.
+type PartKind string
+
+// The kinds of part.
 const (
-	Prose         Shape = ""
-	ProseThenList Shape = "prose_list"
-	ProseThenCode Shape = "prose_code"
-	CodeThenProse Shape = "code_prose"
-	Code          Shape = "code"
-	PartialCode   Shape = "partial_code" // a piece of code that is too long to quote whole
+	Prose PartKind = "prose"
+	Item  PartKind = "item" // of a list, or a row of a table
+	Code  PartKind = "code"
 )
 
 // Changes say what a lookout's run found changed.
@@ -55,6 +53,8 @@ type Changes struct {
 	Entries []ChangeEntry `json:"entries,omitempty"`
 	More    int           `json:"more,omitempty"`
 	Notes   []string      `json:"notes,omitempty"`
+	// AnswerConfidence is that of the answer, which the report's own no longer gives once changes come first.
+	AnswerConfidence Confidence `json:"answer_confidence,omitempty"`
 }
 
 // ChangeEntry shows one change.

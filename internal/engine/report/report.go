@@ -12,6 +12,7 @@ import (
 // Report is the outcome of research: claims, and the sources that they quote.
 type Report struct {
 	Markdown   string          `json:"markdown" doc:"The report. It cites as [n] and asserts nothing outside claims."`
+	Confidence Confidence      `json:"confidence" doc:"high: the first claim answers the question. low: these are only the closest passages."`
 	Claims     []Claim         `json:"claims" doc:"Most relevant first."`
 	Sources    []Source        `json:"sources"`
 	Failures   []Failure       `json:"failures" doc:"What could not be searched or read."`
@@ -19,18 +20,6 @@ type Report struct {
 	Structured json.RawMessage `json:"structured" doc:"A value that satisfies the request's output_schema, or null."`
 	// Outline is stored with a result, and is no part of the API.
 	Outline Outline `json:"-"`
-}
-
-// Claim is one statement of a report. It has at least one citation.
-type Claim struct {
-	Text      string     `json:"text"`
-	Citations []Citation `json:"citations"`
-}
-
-// Citation ties a claim to words that stand verbatim in a source's text.
-type Citation struct {
-	Source int    `json:"source" doc:"The source's n."`
-	Quote  string `json:"quote"`
 }
 
 // Source is a document as it was read.

@@ -25,8 +25,7 @@ func fullReport() *report.Report {
 	prices := report.Source{N: 1, URL: secret.Mask("https://a.test/prices"), Title: "Prices", SHA256: "new"}
 	notes := report.Source{N: 2, URL: secret.Mask("docs://notes/a.md"), Title: "docs://notes/a.md"}
 	install := entry(1, 2)
-	install.Shape = report.ProseThenCode
-	install.Split = len("Run:")
+	install.Parts = []report.Part{{Kind: report.Prose, End: 4}, {Kind: report.Code, Start: 6, End: 18}}
 	r := &report.Report{
 		Claims:   []report.Claim{claim("Pro is $25.", 1), claim("Run:\n\nbuy plans[2]", 2), claim("Pro is $30.", 2)},
 		Sources:  []report.Source{prices, notes},
@@ -34,7 +33,7 @@ func fullReport() *report.Report {
 		Outline: report.Outline{
 			Title:         "What is Pro?",
 			Answer:        new(entry(0, 1)),
-			Sections:      []report.Section{{Heading: "Buying", Entries: []report.Entry{install}}},
+			Findings:      []report.Entry{install},
 			Disagreements: [][]report.Entry{{entry(0, 1), entry(2, 2)}},
 		},
 	}
@@ -74,8 +73,6 @@ Pro is $25. [1]
 
 ## Findings
 
-### Buying
-
 - Run: [2]
   ~~~
   buy plans[2]
@@ -106,47 +103,6 @@ func answer(text string, e report.Entry) string {
 	e.Sources = []int{1}
 	r := report.Report{Claims: []report.Claim{claim(text, 1)}, Outline: report.Outline{Title: "Q", Answer: &e}}
 	return strings.TrimSuffix(strings.TrimPrefix(r.RenderMarkdown(), "# Q\n\n"), "\n")
-}
-
-func TestShapes(t *testing.T) {
-	tests := []struct {
-		text  string
-		entry report.Entry
-		want  string
-	}{
-		{
-			text:  "Use:\n\noil\n*wax*",
-			entry: report.Entry{Shape: report.ProseThenList, Split: 4},
-			want:  "Use: [1]\n- oil\n- \\*wax\\*",
-		},
-		{
-			text:  "Run:\n\na\n```\n<b>",
-			entry: report.Entry{Shape: report.ProseThenCode, Split: 4},
-			want:  "Run: [1]\n````\na\n```\n<b>\n````",
-		},
-		{
-			text:  "make\n\nThat builds it.",
-			entry: report.Entry{Shape: report.CodeThenProse, Split: 4},
-			want:  "```\nmake\n```\nThat builds it. [1]",
-		},
-		{
-			text:  "make\x1b",
-			entry: report.Entry{Shape: report.Code, Origin: "Set-up"},
-			want:  "From “Set-up”: [1]\n```\nmake \n```",
-		},
-		{
-			text:  "make",
-			entry: report.Entry{Shape: report.PartialCode, Origin: "Set-up"},
-			want:  "Part of a longer sample in “Set-up”: [1]\n```\nmake\n```",
-		},
-	}
-	for _, test := range tests {
-		t.Run(string(test.entry.Shape), func(t *testing.T) {
-			if got := answer(test.text, test.entry); got != test.want {
-				t.Errorf("got %q, want %q", got, test.want)
-			}
-		})
-	}
 }
 
 func TestOnlyWhatCouldBeMarkupIsEscaped(t *testing.T) {
@@ -256,25 +212,5 @@ func TestALongTextIsKeptCompressed(t *testing.T) {
 	source.SetText(text)
 	if source.TextBytes() > len(text)/10 || source.FullText() != text {
 		t.Errorf("it takes %d bytes, and gives %d of %d", source.TextBytes(), len(source.FullText()), len(text))
-	}
-}
-
-func TestACitationAfterCodeIsLinkedToItsClaim(t *testing.T) {
-	explained := func(claim int) report.Entry {
-		return report.Entry{Claim: claim, Sources: []int{1}, Shape: report.CodeThenProse, Split: len("make")}
-	}
-	r := &report.Report{
-		Claims: []report.Claim{claim("make\n\nThat builds it.", 1), claim("test\n\nThat checks it.", 1)},
-		Outline: report.Outline{
-			Answer:   new(explained(0)),
-			Sections: []report.Section{{Heading: "Tests", Entries: []report.Entry{explained(1)}}},
-		},
-	}
-	r.Markdown = r.RenderMarkdown()
-	for _, outline := range []report.Outline{r.Outline, r.LegacyOutline()} {
-		r.Outline = outline
-		if _, got := body(t, r); !slices.Equal(got, []string{"/1?claim=0", "/1?claim=1"}) {
-			t.Errorf("got %q", got)
-		}
 	}
 }

@@ -2,6 +2,7 @@ package research
 
 import (
 	"slices"
+	"strings"
 
 	"krawl/internal/engine/report"
 	"krawl/internal/platform/textutil"
@@ -17,7 +18,7 @@ func newReport(question string, drafts []draft) *report.Report {
 	rep := &report.Report{Sources: []report.Source{}}
 	numbers := map[*collected]int{}
 	for _, d := range drafts {
-		claim := report.Claim{Text: d.text}
+		claim := report.Claim{Text: d.text, Context: report.NewContext(d.lead().doc.title(), d.lead().Heading)}
 		for _, e := range d.evidence {
 			doc := e.finding.doc
 			if numbers[doc] == 0 {
@@ -27,9 +28,17 @@ func newReport(question string, drafts []draft) *report.Report {
 				rep.Sources = append(rep.Sources, source)
 				numbers[doc] = source.N
 			}
-			claim.Citations = append(claim.Citations, report.Citation{Source: numbers[doc], Quote: e.quote})
+			citation := report.Citation{Source: numbers[doc], Quote: e.quote}
+			if start := strings.Index(doc.source.FullText(), e.quote); start >= 0 {
+				citation.Start = start
+				citation.End = start + len(e.quote)
+			}
+			claim.Citations = append(claim.Citations, citation)
 		}
 		rep.Claims = append(rep.Claims, claim)
+	}
+	if len(drafts) > 0 {
+		rep.Confidence = report.High
 	}
 	rep.Outline = newOutline(question, rep, drafts)
 	return rep
@@ -55,12 +64,7 @@ func newOutline(question string, rep *report.Report, drafts []draft) report.Outl
 		outline.Disagreements = append(outline.Disagreements, entries(group))
 	}
 	for _, group := range groupByTopic(drafts, slices.Concat(disputed...)) {
-		first := drafts[group[0]].lead()
-		heading := first.topic()
-		if len(rep.Sources) == 1 {
-			heading = first.shortTopic() // the title of the only source goes without saying
-		}
-		outline.Sections = append(outline.Sections, report.Section{Heading: heading, Entries: entries(group)})
+		outline.Findings = append(outline.Findings, entries(group)...)
 	}
 	return outline
 }
@@ -72,30 +76,38 @@ func newEntry(index int, claim report.Claim, from *finding) report.Entry {
 		entry.Sources = append(entry.Sources, citation.Source)
 	}
 	if claim.Text == from.Quote {
-		entry.Shape = from.shape()
-	}
-	switch entry.Shape {
-	case report.Code, report.PartialCode:
-		entry.Origin = from.shortTopic()
-	case report.ProseThenList, report.ProseThenCode, report.CodeThenProse:
-		entry.Split = len(from.Text)
+		entry.Parts = from.parts()
+		entry.IsPartialCode = from.IsPartialCode
 	}
 	return entry
 }
 
-func (f *finding) shape() report.Shape {
-	isCode := f.Kind == document.Code
-	switch {
-	case isCode && f.Quote != f.Text:
-		return report.CodeThenProse
-	case f.IsPartialCode:
-		return report.PartialCode
-	case isCode:
+// parts divides a finding's quote into its own text and each line that is attached to it.
+func (f *finding) parts() []report.Part {
+	parts := []report.Part{{Kind: partKind(f.Kind), End: len(f.Text)}}
+	if f.AttachedKind != document.Paragraph && f.Kind != document.Code {
+		parts[0].Kind = report.Prose
+	}
+	start := len(f.Text)
+	for line := range strings.SplitSeq(f.Quote[start:], "\n") {
+		kind := partKind(f.AttachedKind)
+		if start == len(f.Text) {
+			kind = parts[0].Kind
+		}
+		if line != "" {
+			parts = append(parts, report.Part{Kind: kind, Start: start, End: start + len(line)})
+		}
+		start += len(line) + 1
+	}
+	return parts
+}
+
+func partKind(kind document.Kind) report.PartKind {
+	switch kind {
+	case document.Code:
 		return report.Code
-	case f.AttachedKind == document.Code:
-		return report.ProseThenCode
-	case f.AttachedKind == document.Item || f.AttachedKind == document.Row:
-		return report.ProseThenList
+	case document.Item, document.Row:
+		return report.Item
 	}
 	return report.Prose
 }
@@ -138,12 +150,4 @@ func (f *finding) topic() string {
 		return title + ": " + heading
 	}
 	return title
-}
-
-// shortTopic is a finding's heading, or else its document's title.
-func (f *finding) shortTopic() string {
-	if heading := textutil.Short(f.Heading, maxTopicChars); heading != "" {
-		return heading
-	}
-	return f.topic()
 }

@@ -25,11 +25,11 @@ func TestTheReportReadsAsProse(t *testing.T) {
 	}), "How many minutes is the night ferry?")
 	const want = `# How many minutes is the night ferry?
 
-The night_ferry (R&D, 2 * 3 < 7) takes 40 minutes! [1]
+**Ferries:** The night_ferry (R&D, 2 * 3 < 7) takes 40 minutes! [1]
 
 ## Findings
 
-### Island guide: Getting there
+### Island guide › Getting there
 
 - A ferry at night is rarely full, as one study ⟦7⟧ found. [2]
 
@@ -55,7 +55,7 @@ var markup = rapid.Custom(func(t *rapid.T) string {
 
 var (
 	tag       = regexp.MustCompile(`<[^>]*>`)
-	ownTag    = regexp.MustCompile(`^</?(h[123]|p|ul|ol|li|hr)>$`)
+	ownTag    = regexp.MustCompile(`^</?(h[123]|p|ul|ol|li|hr|strong)>$`)
 	reference = regexp.MustCompile(`\[\d+\]`)
 	wordChar  = regexp.MustCompile(`[\pL\pN]`)
 )
@@ -129,6 +129,9 @@ func checkTags(t *rapid.T, rep *report.Report, rendered string) {
 		if !ownTag.MatchString(found) {
 			t.Fatalf("text became %s:\n%s", found, rep.Markdown)
 		}
+	}
+	if strings.Count(rendered, "<strong>") != strings.Count(rendered, ":</strong> ") {
+		t.Fatalf("more than a context became bold:\n%s", rep.Markdown)
 	}
 	items := len(listedClaims(rep)) + len(rep.Sources)
 	if strings.Count(rendered, "<li>") != items || strings.Count(rendered, "<h1>") != 1 {

@@ -44,6 +44,9 @@ func finalEvent(r *record, outcome Outcome) webhook.Event {
 		}
 	}
 	event := webhook.Event{Type: webhook.Completed, Query: r.Query, ResultID: *r.ResultID}
+	if r.lookoutID == nil {
+		event.Confidence = string(r.Confidence)
+	}
 	if outcome.Diff != nil {
 		event.HasChanges = outcome.Diff.HasChanges
 		event.Diff = outcome.Diff

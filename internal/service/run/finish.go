@@ -92,6 +92,7 @@ func (r *record) saveOutcome(tx *store.Tx, outcome Outcome) error {
 	r.FinishedAt = tx.Now
 	if r.Status == Completed {
 		r.ResultID = &outcome.result.id
+		r.Confidence = outcome.Report.Confidence
 		if err := outcome.result.insert(tx, r.account); err != nil {
 			return err
 		}
@@ -109,8 +110,9 @@ func (r *record) saveOutcome(tx *store.Tx, outcome Outcome) error {
 		kept = outcome.Diff.HasChanges
 	}
 	err := tx.Exec(`UPDATE runs SET status = $2, result_id = $3, error = $4, detail = $5, steps_completed = $6,
-		finished_at = $7, has_changes = $8, summary = $9, kept = $10 WHERE id = $1`,
-		r.ID, r.Status, r.ResultID, r.Error, r.Detail, r.StepsCompleted, r.FinishedAt, hasChanges, summary, kept)
+		finished_at = $7, has_changes = $8, summary = $9, kept = $10, confidence = $11 WHERE id = $1`,
+		r.ID, r.Status, r.ResultID, r.Error, r.Detail, r.StepsCompleted, r.FinishedAt, hasChanges, summary, kept,
+		r.Confidence)
 	if err != nil {
 		return err
 	}

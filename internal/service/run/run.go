@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"krawl/internal/engine/report"
 	"krawl/internal/platform/secret"
 	"krawl/internal/platform/store"
 	"krawl/internal/platform/timeutil"
@@ -27,29 +28,30 @@ func (s Status) Final() bool { return s != Queued && s != Running }
 
 // Task is a run as its client sees it.
 type Task struct {
-	ID             string          `json:"id"`
-	TaskID         string          `json:"task_id" doc:"The same as id."`
-	Status         Status          `json:"status" enum:"queued,running,completed,failed,cancelled"`
-	Query          string          `json:"query"`
-	Mode           string          `json:"mode"`
-	ResultID       *string         `json:"result_id"`
-	Error          *string         `json:"error" doc:"A code, such as no_evidence."`
-	Detail         *string         `json:"detail" doc:"The error as a sentence."`
-	StepsCompleted int             `json:"steps_completed"`
-	Metadata       json.RawMessage `json:"metadata"`
-	BatchID        *string         `json:"batch_id,omitempty" doc:"Given for a task of a batch."`
-	CreatedAt      timeutil.Time   `json:"created_at"`
-	StartedAt      timeutil.Time   `json:"started_at"`
-	FinishedAt     timeutil.Time   `json:"finished_at"`
+	ID             string            `json:"id"`
+	TaskID         string            `json:"task_id" doc:"The same as id."`
+	Status         Status            `json:"status" enum:"queued,running,completed,failed,cancelled"`
+	Query          string            `json:"query"`
+	Mode           string            `json:"mode"`
+	ResultID       *string           `json:"result_id"`
+	Confidence     report.Confidence `json:"confidence" doc:"Of its result."`
+	Error          *string           `json:"error" doc:"A code, such as no_evidence."`
+	Detail         *string           `json:"detail" doc:"The error as a sentence."`
+	StepsCompleted int               `json:"steps_completed"`
+	Metadata       json.RawMessage   `json:"metadata"`
+	BatchID        *string           `json:"batch_id,omitempty" doc:"Given for a task of a batch."`
+	CreatedAt      timeutil.Time     `json:"created_at"`
+	StartedAt      timeutil.Time     `json:"started_at"`
+	FinishedAt     timeutil.Time     `json:"finished_at"`
 }
 
-const taskColumns = `id, id, status, query, mode, result_id, error, detail, steps_completed, metadata, batch_id,
-	created_at, started_at, finished_at`
+const taskColumns = `id, id, status, query, mode, result_id, confidence, error, detail, steps_completed, metadata,
+	batch_id, created_at, started_at, finished_at`
 
 func (t *Task) fields() []any {
 	return []any{
-		&t.ID, &t.TaskID, &t.Status, &t.Query, &t.Mode, &t.ResultID, &t.Error, &t.Detail, &t.StepsCompleted,
-		(*[]byte)(&t.Metadata), &t.BatchID, &t.CreatedAt, &t.StartedAt, &t.FinishedAt,
+		&t.ID, &t.TaskID, &t.Status, &t.Query, &t.Mode, &t.ResultID, &t.Confidence, &t.Error, &t.Detail,
+		&t.StepsCompleted, (*[]byte)(&t.Metadata), &t.BatchID, &t.CreatedAt, &t.StartedAt, &t.FinishedAt,
 	}
 }
 

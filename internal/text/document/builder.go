@@ -41,6 +41,11 @@ func (b *builder) add(kind Kind, text string) {
 	b.addBlock(Block{Kind: kind, Text: text})
 }
 
+// addProse adds a paragraph or list item, unless it is blank.
+func (b *builder) addProse(kind Kind, text string, words wordPlaces) {
+	b.addBlock(Block{Kind: kind, Text: oneLine(text), IsLink: words.inLinks && !words.outsideLinks})
+}
+
 // addHeading starts a section. Level 1 is the outermost.
 func (b *builder) addHeading(level int, text string) {
 	text = oneLine(text)

@@ -39,6 +39,8 @@ const (
 // Block is one unit of a document, in reading order.
 type Block struct {
 	Kind Kind
+	// IsLink says that a paragraph or list item has no words outside links, like a line of a contents page.
+	IsLink bool
 	// Text is a substring of the document's Text. Except in Code it is one
 	// line, however the source wrapped it.
 	Text string

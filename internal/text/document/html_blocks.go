@@ -20,8 +20,10 @@ type blockWriter struct {
 	b          *builder
 	kind       Kind            // Paragraph or Item
 	pending    strings.Builder // inline text that is not yet a block
-	breaks     []int           // the offset in pending of each <br>
-	afterBreak bool            // a <br> has come since the last text
+	words      wordPlaces      // of pending
+	inLink     bool
+	breaks     []int // the offset in pending of each <br>
+	afterBreak bool  // a <br> has come since the last text
 }
 
 // flush ends the current block.
@@ -29,12 +31,13 @@ func (w *blockWriter) flush() {
 	text := w.pending.String()
 	entries := splitEntries(text, w.breaks)
 	if entries == nil {
-		w.b.add(w.kind, text)
+		w.b.addProse(w.kind, text, w.words)
 	}
 	for _, entry := range entries {
-		w.b.add(w.kind, entry)
+		w.b.addProse(w.kind, entry, w.words)
 	}
 	w.pending.Reset()
+	w.words = wordPlaces{}
 	w.breaks = w.breaks[:0]
 	w.afterBreak = false
 }
@@ -62,6 +65,7 @@ func (w *blockWriter) writeNode(n *html.Node) {
 	switch {
 	case n.Type == html.TextNode:
 		w.pending.WriteString(n.Data)
+		w.words.note(n.Data, w.inLink)
 		w.afterBreak = w.afterBreak && isBlank(n.Data)
 	case n.DataAtom == atom.Br && w.afterBreak: // two in a row end a paragraph
 		w.flush()
@@ -71,6 +75,10 @@ func (w *blockWriter) writeNode(n *html.Node) {
 		w.afterBreak = true
 	case isBlock(n.DataAtom):
 		w.writeBlock(n)
+	case isHyperlink(n) && !w.inLink:
+		w.inLink = true
+		w.writeChildren(n)
+		w.inLink = false
 	default:
 		w.pending.WriteString(exponentMark(n, w.pending.String()))
 		w.writeChildren(n)

@@ -45,7 +45,7 @@ func (m markdownWriter) writeBlocks(parent ast.Node, kind Kind) {
 		case *ast.Heading:
 			m.b.addHeading(n.Level, withoutAnchor(m.inlineText(n)))
 		case *ast.Paragraph, *ast.TextBlock:
-			m.b.add(kind, m.inlineText(n))
+			m.b.addProse(kind, m.inlineText(n), m.wordPlaces(n))
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
 			m.b.add(Code, string(n.Lines().Value(m.source)))
 		case *ast.HTMLBlock:

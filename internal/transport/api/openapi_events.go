@@ -7,6 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"krawl/internal/engine/report"
 	"krawl/webhook"
 )
 
@@ -28,9 +29,15 @@ var eventKinds = []eventKind{
 	{
 		name:     "task.completed",
 		summary:  "A task has its result",
-		required: []string{"task_id", "result_id", "query"},
+		required: []string{"task_id", "result_id", "query", "confidence"},
 		optional: []string{"metadata", "batch_id"},
-		example:  webhook.Event{Type: webhook.Completed, TaskID: exampleID, ResultID: exampleID, Query: exampleQuery},
+		example: webhook.Event{
+			Type:       webhook.Completed,
+			TaskID:     exampleID,
+			ResultID:   exampleID,
+			Query:      exampleQuery,
+			Confidence: string(report.High),
+		},
 	},
 	{
 		name:     "task.error",
@@ -146,6 +153,9 @@ func (k eventKind) schema(anyEvent *huma.Schema) *huma.Schema {
 	}
 	for _, name := range slices.Concat(schema.Required, k.optional) {
 		schema.Properties[name] = anyEvent.Properties[name]
+	}
+	if confidence, ok := schema.Properties["confidence"]; ok {
+		confidence.Enum = []any{report.High, report.Low}
 	}
 	schema.Properties["event"] = &huma.Schema{Type: huma.TypeString, Enum: []any{k.example.Type}}
 	return schema

@@ -7,6 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"krawl/internal/engine/report"
 	"krawl/internal/engine/research"
 	"krawl/internal/platform/fields"
 	"krawl/internal/platform/store"
@@ -46,6 +47,7 @@ func newSchemaRegistry() huma.Registry {
 	// The aliases give huma a schema for types of packages that do not import it.
 	registry.RegisterTypeAlias(reflect.TypeFor[timeutil.Time](), reflect.TypeFor[timeSchema]())
 	registry.RegisterTypeAlias(reflect.TypeFor[lookout.Format](), reflect.TypeFor[enumSchema[lookout.Format]]())
+	registry.RegisterTypeAlias(reflect.TypeFor[report.Confidence](), reflect.TypeFor[confidenceSchema]())
 	return registry
 }
 
@@ -80,6 +82,16 @@ func (enumSchema[T]) Schema(huma.Registry) *huma.Schema {
 	for _, choice := range enum.Choices() {
 		schema.Enum = append(schema.Enum, choice)
 	}
+	return schema
+}
+
+type confidenceSchema struct{}
+
+// Schema implements huma.SchemaProvider.
+func (confidenceSchema) Schema(registry huma.Registry) *huma.Schema {
+	schema := enumSchema[report.Confidence]{}.Schema(registry)
+	schema.Nullable = true
+	schema.Enum = append(schema.Enum, nil)
 	return schema
 }
 

@@ -24,6 +24,8 @@ ALTER TABLE runs ADD COLUMN job BIGINT;
 -- An attempt has begun, and has not been released.
 ALTER TABLE runs ADD COLUMN claimed BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE runs ADD COLUMN crashes INTEGER NOT NULL DEFAULT 0;
+-- That of the run's result, so that a list need not read results.
+ALTER TABLE runs ADD COLUMN confidence TEXT;
 -- Retention passes the run over: it found changes, and its lookout exists.
 ALTER TABLE runs ADD COLUMN kept BOOLEAN NOT NULL DEFAULT FALSE;
 UPDATE runs SET kept = TRUE WHERE has_changes AND EXISTS (SELECT 1 FROM lookouts WHERE id = runs.lookout_id);
