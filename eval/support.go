@@ -1,9 +1,11 @@
 package main
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	"krawl/internal/adapter/infer"
 	"krawl/internal/engine/verify"
 	"krawl/internal/testutil/dataset"
 	"krawl/internal/text/lang"
@@ -31,7 +33,7 @@ func measureSupport(h *harness) ([]figure, error) {
 		passed := figure{name: label + ": passed"}
 		for _, c := range claims {
 			if c.Label == label {
-				passed.count(verify.Supports(bestQuotes(c.Page, c.Claim), c.Claim))
+				passed.count(verify.NewChecker(infer.Off{}, 0).Supports(context.Background(), []verify.Quote{{Text: bestQuotes(c.Page, c.Claim)}}, c.Claim))
 			}
 		}
 		figures = append(figures, passed)

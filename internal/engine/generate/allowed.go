@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"krawl/internal/engine/verify"
+	"krawl/internal/text/lang"
 )
 
 // A string within both of these limits is taken for a name or a value. A longer one is taken for sentences.
@@ -18,13 +20,14 @@ const (
 
 // allowedValues is what a structured output may be made of.
 type allowedValues struct {
-	claims  []string
+	checker *verify.Checker
+	claims  []verify.Quote
 	choices map[string]bool // the values of the schema's enum and const
 	keys    map[string]bool // the names of the schema's properties
 }
 
-func newAllowedValues(claims []string, schema any) allowedValues {
-	allowed := allowedValues{claims: claims, choices: map[string]bool{}, keys: map[string]bool{}}
+func newAllowedValues(checker *verify.Checker, claims []verify.Quote, schema any) allowedValues {
+	allowed := allowedValues{checker: checker, claims: claims, choices: map[string]bool{}, keys: map[string]bool{}}
 	allowed.addSchema(schema, false)
 	return allowed
 }
@@ -52,7 +55,7 @@ func (a allowedValues) addSchema(part any, inChoice bool) {
 }
 
 // findInvented returns the first string, number or key in a decoded value that is not allowed, or "".
-func (a allowedValues) findInvented(value any) string {
+func (a allowedValues) findInvented(ctx context.Context, value any) string {
 	var children []any
 	switch v := value.(type) {
 	case map[string]any:
@@ -66,31 +69,38 @@ func (a allowedValues) findInvented(value any) string {
 		children = v
 	case string, json.Number:
 		text := fmt.Sprint(v)
-		if text != "" && !a.choices[text] && !a.isStated(text) {
+		if text != "" && !a.choices[text] && !a.isStated(ctx, text) {
 			return text
 		}
 	}
 	for _, child := range children {
-		if invented := a.findInvented(child); invented != "" {
+		if invented := a.findInvented(ctx, child); invented != "" {
 			return invented
 		}
 	}
 	return ""
 }
 
-// isStated reports whether a claim mentions a short text, or the claims support each sentence of a long one.
-func (a allowedValues) isStated(text string) bool {
-	evidence := strings.Join(a.claims, "\n")
+// isStated reports whether a claim mentions a name or a value, or supports each sentence of any other text.
+func (a allowedValues) isStated(ctx context.Context, text string) bool {
+	quotes := make([]Quote, len(a.claims))
+	for i, claim := range a.claims {
+		quotes[i].Text = claim.Text
+	}
 	words := strings.Fields(text)
 	// Cleaning changes more than white space if the text has a link, markup or a control character.
-	if cleanClaim(text, []Quote{{Text: evidence}}) != strings.Join(words, " ") {
+	if len(words) == 0 || cleanClaim(text, quotes) != strings.Join(words, " ") {
 		return false
 	}
-	if len(words) <= maxValueWords && len(text) <= maxValueBytes {
-		return slices.ContainsFunc(a.claims, func(claim string) bool { return verify.Mentions(claim, text) })
+	isName := slices.Contains(lang.Names(text, lang.English), text)
+	if isName || len(words) <= maxValueWords && len(text) <= maxValueBytes {
+		return slices.ContainsFunc(a.claims, func(claim verify.Quote) bool {
+			return verify.Mentions(claim.Text, text) || isName && slices.Contains(claim.Context, text)
+		})
 	}
-	for _, sentence := range splitSentences(text) {
-		if !verify.Supports(evidence, sentence) {
+	for _, sentence := range lang.Sentences(text) {
+		supports := func(claim verify.Quote) bool { return a.checker.Supports(ctx, []verify.Quote{claim}, sentence) }
+		if !slices.ContainsFunc(a.claims, supports) {
 			return false
 		}
 	}

@@ -1,4 +1,4 @@
-// Package generate has a language model plan searches, write claims and fill in a
+// Package generate has an LLM plan searches, write claims and fill in a
 // schema, and accepts only what can be checked. The same input always
 // gives the same prompts, and no prompt is sent twice.
 package generate
@@ -12,8 +12,8 @@ import (
 	"krawl/internal/platform/textutil"
 )
 
-// Author generates text with one model. An error from Ask is returned as it is. Any
-// other is a sentence for the user, with none of the model's text.
+// Author generates text with one LLM. An error from Ask is returned as it is. Any
+// other is a sentence for the user, with none of the LLM's text.
 type Author struct {
 	Ask    func(context.Context, llm.Prompt) (llm.Reply, error)
 	Window int // tokens for a prompt and its answer together
@@ -28,16 +28,16 @@ const (
 	minWindow = 512
 )
 
-var errTooLong = errors.New("the prompt does not fit the model's window; check --llm-context")
+var errTooLong = errors.New("the prompt does not fit the LLM's window; check --llm-context")
 
 // answerTokens is the part of the window that is reserved for the answer.
 func (a Author) answerTokens() int { return min(a.Window/4, 2048) }
 
-// job is one thing that the model is asked for.
+// job is one thing that the LLM is asked for.
 type job struct {
 	// prompt builds a prompt of at most budget tokens, and reports whether it could.
 	prompt func(budget int) (llm.Prompt, bool)
-	// accept takes an answer. It returns "", or what the model should correct.
+	// accept takes an answer. It returns "", or what the LLM should correct.
 	accept func(answer string) (feedback string)
 	// failure is the error after two answers that were not accepted.
 	failure string

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"context"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -11,14 +12,14 @@ import (
 	"krawl/internal/platform/textutil"
 )
 
-// draft is a claim as the model wrote it.
+// draft is a claim as the LLM wrote it.
 type draft struct {
 	Text   string       `json:"text"`
 	Quotes []draftQuote `json:"quotes"`
 }
 
 type draftQuote struct {
-	Passage json.Number `json:"passage"` // from 1; some models put it in quotation marks
+	Passage json.Number `json:"passage"` // from 1; some LLMs put it in quotation marks
 	Text    string      `json:"text"`
 }
 
@@ -29,17 +30,23 @@ const (
 	maxClaimBytes = 1000
 )
 
-// supportedClaims keeps the drafts that their quotes support. shown has the indexes of the passages in the prompt.
-func supportedClaims(drafts []draft, passages []Passage, shown []int) []Claim {
+// review checks the drafts of one answer.
+type review struct {
+	checker  *verify.Checker
+	passages []Passage // those that the prompt showed
+}
+
+// supportedClaims keeps the drafts that their quotes support.
+func (r review) supportedClaims(ctx context.Context, drafts []draft) []Claim {
 	var claims []Claim
 	for _, d := range firstN(drafts, maxDrafts) {
-		quotes := findQuotes(d.Quotes, passages, shown)
+		quotes := r.findQuotes(d.Quotes)
 		text := cleanClaim(d.Text, quotes)
 		isRepeat := slices.ContainsFunc(claims, func(other Claim) bool { return strings.EqualFold(other.Text, text) })
 		if text == "" || isRepeat {
 			continue
 		}
-		quotes = supportingQuotes(text, quotes, passages)
+		quotes = r.supportingQuotes(ctx, text, quotes)
 		if len(quotes) > 0 {
 			claims = append(claims, Claim{Text: text, Quotes: quotes})
 		}
@@ -50,15 +57,15 @@ func supportedClaims(drafts []draft, passages []Passage, shown []int) []Claim {
 func firstN[T any](items []T, n int) []T { return items[:min(len(items), n)] }
 
 // findQuotes returns the distinct quotes that are really in the passages that they cite.
-func findQuotes(drafts []draftQuote, passages []Passage, shown []int) []Quote {
+func (r review) findQuotes(drafts []draftQuote) []Quote {
 	var quotes []Quote
 	for _, cited := range firstN(drafts, maxQuotes) {
 		number, err := strconv.Atoi(cited.Passage.String())
 		index := number - 1
-		if err != nil || !slices.Contains(shown, index) {
+		if err != nil || index < 0 || index >= len(r.passages) {
 			continue
 		}
-		quote := Quote{Passage: index, Text: findQuote(passages[index].Text, cited.Text)}
+		quote := Quote{Passage: index, Text: findQuote(r.passages[index].Text, cited.Text)}
 		if quote.Text != "" && !slices.Contains(quotes, quote) {
 			quotes = append(quotes, quote)
 		}
@@ -66,38 +73,45 @@ func findQuotes(drafts []draftQuote, passages []Passage, shown []int) []Quote {
 	return quotes
 }
 
-// supportingQuotes returns the quotes that each support a claim alone, or else those that are
-// needed to support it together. So no source is cited that adds nothing to the claim.
-func supportingQuotes(claim string, quotes []Quote, passages []Passage) []Quote {
+// supportingQuotes returns the quotes that each support a claim alone, or else those that are needed to
+// support it together. So no source is cited that adds nothing to the claim. They fit within MaxQuoteChars.
+func (r review) supportingQuotes(ctx context.Context, claim string, quotes []Quote) []Quote {
 	var sufficient []Quote
 	for _, quote := range quotes {
-		if supports(claim, []Quote{quote}, passages) {
+		if r.fit(append(sufficient, quote)) && r.supports(ctx, claim, []Quote{quote}) {
 			sufficient = append(sufficient, quote)
 		}
 	}
-	if len(sufficient) > 0 {
+	if len(sufficient) > 0 || len(quotes) < 2 || !r.supports(ctx, claim, quotes) {
 		return sufficient
-	}
-	if !supports(claim, quotes, passages) {
-		return nil
 	}
 	needed := quotes
 	for i := range slices.Backward(quotes) {
 		others := slices.Concat(needed[:i], needed[i+1:])
-		if supports(claim, others, passages) {
+		if len(others) > 1 && r.supports(ctx, claim, others) {
 			needed = others
 		}
+	}
+	if !r.fit(needed) {
+		return nil
 	}
 	return needed
 }
 
-func supports(claim string, quotes []Quote, passages []Passage) bool {
-	var evidence, titles []string
+func (r review) fit(quotes []Quote) bool {
+	chars := 0
 	for _, quote := range quotes {
-		evidence = append(evidence, textutil.Flat(quote.Text))
-		titles = append(titles, passages[quote.Passage].Title)
+		chars += r.passages[quote.Passage].ProseChars(quote.Text)
 	}
-	return verify.SupportsAbout(strings.Join(titles, "\n"), strings.Join(evidence, "\n"), claim)
+	return chars <= MaxQuoteChars
+}
+
+func (r review) supports(ctx context.Context, claim string, quotes []Quote) bool {
+	evidence := make([]verify.Quote, len(quotes))
+	for i, quote := range quotes {
+		evidence[i] = verify.Quote{Context: r.passages[quote.Passage].Context, Text: quote.Text}
+	}
+	return r.checker.Supports(ctx, evidence, claim)
 }
 
 var (

@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// jsonValues returns the JSON objects and arrays in a model's answer, ignoring any prose or code fences
+// jsonValues returns the JSON objects and arrays in an LLM's answer, ignoring any prose or code fences
 // around them. It never looks inside one, even a broken one, since a part of an answer is not the answer.
 func jsonValues(answer string) []json.RawMessage {
-	// Some models quote their whole answer as a JSON string.
+	// Some LLMs quote their whole answer as a JSON string.
 	var unquoted string
 	if json.Unmarshal([]byte(answer), &unquoted) == nil {
 		return scanJSON(unquoted)

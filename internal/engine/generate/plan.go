@@ -24,7 +24,7 @@ const (
 	maxQueryBytes = 200
 )
 
-// Plan returns between one and n search queries. The model sees the question
+// Plan returns between one and n search queries. The LLM sees the question
 // alone, so no page can steer a search, and a query is only ever words.
 func (a Author) Plan(ctx context.Context, question string, n int) ([]string, error) {
 	if n < 1 {
@@ -40,7 +40,7 @@ func (a Author) Plan(ctx context.Context, question string, n int) ([]string, err
 			}
 			return ""
 		},
-		failure: "the model twice gave no usable search queries",
+		failure: "the LLM twice gave no usable search queries",
 	})
 	return queries, err
 }

@@ -5,9 +5,9 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
-)
 
-const maxQuoteBytes = 2000
+	"krawl/internal/text/lang"
+)
 
 // findQuote returns the whole sentences of a passage that contain a quote, or "". These are
 // what is both checked and shown, so a quote that clips off a "not" misleads nobody.
@@ -32,13 +32,21 @@ func findQuote(passage, quote string) string {
 		}
 		start = end
 	}
-	if found.Len() > maxQuoteBytes {
-		return ""
-	}
 	return strings.TrimSpace(found.String())
 }
 
-// normalise removes white space, case and typography, which a model may change as it quotes.
+// splitSentences keeps the white space before each sentence, so that any run of them is a substring of text.
+func splitSentences(text string) []string {
+	sentences := lang.Sentences(text)
+	for i, sentence := range sentences {
+		end := strings.Index(text, sentence) + len(sentence)
+		sentences[i] = text[:end]
+		text = text[end:]
+	}
+	return sentences
+}
+
+// normalise removes white space, case and typography, which an LLM may change as it quotes.
 func normalise(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {

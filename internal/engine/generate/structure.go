@@ -11,6 +11,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"krawl/internal/adapter/llm"
+	"krawl/internal/engine/verify"
 	"krawl/internal/platform/textutil"
 )
 
@@ -23,7 +24,7 @@ const structureSystem = "You fill in a JSON Schema from a list of facts. " +
 // Structure returns a value that satisfies the schema. Each of its strings and
 // numbers is stated in the claims, or is one of the schema's own choices.
 func (a Author) Structure(
-	ctx context.Context, question string, claims []string, schema json.RawMessage,
+	ctx context.Context, checker *verify.Checker, question string, claims []verify.Quote, schema json.RawMessage,
 ) (json.RawMessage, error) {
 	parsed, err := parseSchema(schema)
 	if err != nil {
@@ -37,23 +38,25 @@ func (a Author) Structure(
 		return nil, fmt.Errorf("compact the schema: %w", err)
 	}
 
-	allowed := newAllowedValues(claims, parsed.document)
+	allowed := newAllowedValues(checker, claims, parsed.document)
 	var result json.RawMessage
 	err = a.run(ctx, job{
 		prompt: func(budget int) (llm.Prompt, bool) {
 			return a.structurePrompt(question, claims, compact.Bytes(), budget)
 		},
 		accept: func(answer string) (feedback string) {
-			result, feedback = pickValue(answer, parsed.validator, allowed)
+			result, feedback = pickValue(ctx, answer, parsed.validator, allowed)
 			return feedback
 		},
-		failure: "the model twice gave no value that satisfies output_schema and keeps to the claims",
+		failure: "the LLM twice gave no value that satisfies output_schema and keeps to the claims",
 	})
 	return result, err
 }
 
 // structurePrompt lists the claims that fit the budget, and reports whether any does.
-func (a Author) structurePrompt(question string, claims []string, schema []byte, budget int) (llm.Prompt, bool) {
+func (a Author) structurePrompt(
+	question string, claims []verify.Quote, schema []byte, budget int,
+) (llm.Prompt, bool) {
 	prompt := llm.Prompt{
 		System:     structureSystem + string(schema),
 		User:       "Question: " + truncate(question, budget/4) + "\n\nFacts:",
@@ -63,7 +66,7 @@ func (a Author) structurePrompt(question string, claims []string, schema []byte,
 	}
 	hasFacts := false
 	for _, claim := range claims {
-		fact := "\n- " + textutil.Flat(claim)
+		fact := "\n- " + contextLabel(claim.Context) + textutil.Flat(claim.Text)
 		if promptTokens(prompt)+llm.Tokens(fact) <= budget {
 			prompt.User += fact
 			hasFacts = true
@@ -73,7 +76,9 @@ func (a Author) structurePrompt(question string, claims []string, schema []byte,
 }
 
 // pickValue returns the first acceptable value of an answer, or what is wrong with the last.
-func pickValue(answer string, schema *jsonschema.Schema, allowed allowedValues) (_ json.RawMessage, feedback string) {
+func pickValue(
+	ctx context.Context, answer string, schema *jsonschema.Schema, allowed allowedValues,
+) (_ json.RawMessage, feedback string) {
 	// A schema may ask for a bare string or number, so the whole answer is a candidate too.
 	unfenced := strings.Trim(strings.TrimPrefix(answer, "```json"), "` \n")
 	candidates := append([]json.RawMessage{[]byte(unfenced)}, jsonValues(answer)...)
@@ -88,11 +93,11 @@ func pickValue(answer string, schema *jsonschema.Schema, allowed allowedValues) 
 			feedback = summarise(err) + "."
 			continue
 		}
-		if invented := allowed.findInvented(value); invented != "" {
+		if invented := allowed.findInvented(ctx, value); invented != "" {
 			feedback = fmt.Sprintf("the facts do not say %q.", truncate(invented, 40))
 			continue
 		}
-		// The model's own bytes are not returned, since a repeated key there could hide an unchecked value.
+		// The LLM's own bytes are not returned, since a repeated key there could hide an unchecked value.
 		encoded, err := json.Marshal(value)
 		if err != nil {
 			continue

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"krawl/internal/engine/generate"
+	"krawl/internal/engine/verify"
 )
 
 func TestCheckSchema(t *testing.T) {
@@ -46,7 +47,7 @@ func TestStructureInventsNothing(t *testing.T) {
 		"metres":{"type":"integer"},
 		"by":{"type":"string"},
 		"kind":{"enum":["span","tunnel"]}}}`)
-	claims := []string{"The bridge is 1,149 metres long.", "John Bradfield designed the arch."}
+	claims := []verify.Quote{{Text: "The bridge is 1,149 metres long."}, {Text: "John Bradfield designed the arch."}}
 	const good = `{"by":"John Bradfield","kind":"span","metres":1149}`
 	for _, bad := range []string{
 		`{"metres":"long"}`,
@@ -58,11 +59,11 @@ func TestStructureInventsNothing(t *testing.T) {
 		`{"metres":1149,"Smith":true}`,
 		`{"wrapped":{"metres":1149}`,
 	} {
-		got, err := answering(bad, "Here: "+good).Structure(t.Context(), "How long?", claims, schema)
+		got, err := answering(bad, "Here: "+good).Structure(t.Context(), byWords(), "How long?", claims, schema)
 		if err != nil || string(got) != good {
 			t.Errorf("%s, then a good answer: %s, %v", bad, got, err)
 		}
-		got, err = answering(bad, bad).Structure(t.Context(), "How long?", claims, schema)
+		got, err = answering(bad, bad).Structure(t.Context(), byWords(), "How long?", claims, schema)
 		if !gaveUp(err) || got != nil {
 			t.Errorf("%s twice: %s, %v", bad, got, err)
 		}
@@ -71,8 +72,8 @@ func TestStructureInventsNothing(t *testing.T) {
 
 func TestStructureRetryNamesTheFault(t *testing.T) {
 	model := &fakeModel{answers: []string{`"long"`, "```json\n1149\n```"}}
-	claims := []string{"It is 1,149 metres long."}
-	got, err := model.author().Structure(t.Context(), "How long?", claims, []byte(`{"type":"integer"}`))
+	claims := []verify.Quote{{Text: "It is 1,149 metres long."}}
+	got, err := model.author().Structure(t.Context(), byWords(), "How long?", claims, []byte(`{"type":"integer"}`))
 	if err != nil || string(got) != "1149" {
 		t.Fatalf("got %s, %v", got, err)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,8 +16,8 @@ import (
 )
 
 var passages = []generate.Passage{
-	{Title: "Harbour Bridge", Text: "It opened in 1932. The “coathanger” is 1,149\u00a0metres long."},
-	{Title: "Myths", Text: "It is not true that the bridge was sold to Acme. Dr. Bradfield designed the arch."},
+	{Context: []string{"Harbour Bridge"}, Text: "It opened in 1932. The “coathanger” is 1,149\u00a0metres long."},
+	{Context: []string{"Myths"}, Text: "It is not true that the bridge was sold to Acme. Dr. Bradfield designed the arch."},
 }
 
 // answerWith is a model's answer of one claim with one quote.
@@ -24,7 +25,7 @@ func answerWith(text string, passage int, quote string) string {
 	return fmt.Sprintf(`{"claims":[{"text":%q,"quotes":[{"passage":%d,"text":%q}]}]}`, text, passage, quote)
 }
 
-var opened = answerWith("Harbour Bridge opened in 1932.", 1, "It opened in 1932.")
+var opened = answerWith("It opened in 1932.", 1, "It opened in 1932.")
 
 func TestUnsupportedClaimsAreDropped(t *testing.T) {
 	for _, answer := range []string{
@@ -40,7 +41,7 @@ func TestUnsupportedClaimsAreDropped(t *testing.T) {
 		`{"claims":[{"text":"It opened in 1932."}]}`,
 		`{"claims":[]}`,
 	} {
-		got, err := answering(answer).Write(t.Context(), "When?", passages)
+		got, err := answering(answer).Write(t.Context(), byWords(), "When?", passages)
 		if !gaveUp(err) || got != nil {
 			t.Errorf("%s: %v, %v", answer, got, err)
 		}
@@ -49,7 +50,7 @@ func TestUnsupportedClaimsAreDropped(t *testing.T) {
 
 func TestQuotesAreThePassagesOwnSentences(t *testing.T) {
 	const answer = `{"claims":[
-		{"text":"The coathanger is 1149 metres long [1].","quotes":[
+		{"text":"The “coathanger” is 1149 metres long [1].","quotes":[
 			{"passage":"1","text":"the \"coathanger\" is 1,149 metres"},
 			{"passage":2,"text":"designed the arch"}]},
 		{"text":"Bradfield designed the arch, which opened in 1932.","quotes":[
@@ -59,7 +60,7 @@ func TestQuotesAreThePassagesOwnSentences(t *testing.T) {
 	]}`
 	want := []generate.Claim{
 		{
-			Text:   "The coathanger is 1149 metres long.",
+			Text:   "The “coathanger” is 1149 metres long.",
 			Quotes: []generate.Quote{{Passage: 0, Text: "The “coathanger” is 1,149\u00a0metres long."}},
 		},
 		{
@@ -70,7 +71,7 @@ func TestQuotesAreThePassagesOwnSentences(t *testing.T) {
 			},
 		},
 	}
-	got, err := answering(answer).Write(t.Context(), "What?", passages)
+	got, err := answering(answer).Write(t.Context(), byModel("Bradfield", "1932"), "What?", passages)
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
@@ -85,12 +86,12 @@ func TestWrappedAndBrokenJSON(t *testing.T) {
 		"as a JSON string":        {fmt.Sprintf("%q", opened)},
 		"broken, then whole":      {broken, opened},
 	} {
-		got, err := answering(answers...).Write(t.Context(), "When?", passages)
+		got, err := answering(answers...).Write(t.Context(), byWords(), "When?", passages)
 		if err != nil || len(got) != 1 {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
-	got, err := answering(broken, broken).Write(t.Context(), "When?", passages)
+	got, err := answering(broken, broken).Write(t.Context(), byWords(), "When?", passages)
 	if !gaveUp(err) {
 		t.Errorf("broken twice: got %v, %v", got, err)
 	}
@@ -98,9 +99,10 @@ func TestWrappedAndBrokenJSON(t *testing.T) {
 
 func TestPromptShrinksOnOverflow(t *testing.T) {
 	const fact = "The lighthouse keeper retired in 1987."
-	page := strings.Repeat("Waves broke along the shore all night. ", 5000) + fact + " Gulls flew."
+	filler := generate.Passage{Text: strings.Repeat("Waves broke along the shore all night. ", 15)}
+	ranked := append([]generate.Passage{{Text: fact}}, slices.Repeat([]generate.Passage{filler}, 100)...)
 	model := &fakeModel{answers: []string{answerWith(fact, 1, fact)}, maxBytes: 5000}
-	got, err := model.author().Write(t.Context(), "When did the keeper retire?", []generate.Passage{{Text: page}})
+	got, err := model.author().Write(t.Context(), byWords(), "When did the keeper retire?", ranked)
 	if err != nil || got[0].Quotes[0].Text != fact {
 		t.Fatalf("got %v, %v", got, err)
 	}
@@ -119,14 +121,14 @@ func TestPromptShrinksOnOverflow(t *testing.T) {
 
 func TestWriteGivesUpIfEveryPromptOverflows(t *testing.T) {
 	model := &fakeModel{answers: []string{opened}, maxBytes: 1}
-	got, err := model.author().Write(t.Context(), "When?", passages)
+	got, err := model.author().Write(t.Context(), byWords(), "When?", passages)
 	if !gaveUp(err) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
 
 func TestModelIsNotAskedWithoutAPassage(t *testing.T) {
-	got, err := answering().Write(t.Context(), "When?", []generate.Passage{{Text: " "}})
+	got, err := answering().Write(t.Context(), byWords(), "When?", []generate.Passage{{Text: " "}})
 	if !gaveUp(err) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -142,7 +144,7 @@ func TestQuotesAreAlwaysVerbatim(t *testing.T) {
 		author := answering(answerWith(quote, 1, quote), "")
 		author.Window = rapid.IntRange(1, 2000).Draw(t, "window")
 
-		got, err := author.Write(t.Context(), "What?", []generate.Passage{{Text: text}})
+		got, err := author.Write(t.Context(), byWords(), "What?", []generate.Passage{{Text: text}})
 		if errors.Is(err, errUnexpectedPrompt) {
 			t.Fatal(err)
 		}

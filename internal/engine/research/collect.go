@@ -142,7 +142,7 @@ func (c *collector) planWithModel(ctx context.Context) ([]string, error) {
 		return nil, nil
 	}
 	var queries []string
-	_, err := c.model().run(ctx, modelJob{
+	_, err := c.llm().run(ctx, llmJob{
 		timeShare: planTimeShare,
 		fallback:  "only the question itself was searched",
 		work: func(ctx context.Context, author generate.Author) (err error) {

@@ -10,20 +10,26 @@ import (
 	"krawl/internal/engine/generate"
 	"krawl/internal/engine/rank"
 	"krawl/internal/engine/report"
+	"krawl/internal/engine/verify"
 )
+
+// maxCheckedTokens bounds what the entailment model reads to check one job of the LLM's: about five seconds of a core.
+const maxCheckedTokens = 12_000
 
 // ComposeOptions shape the report of a run that is repeated. A task uses the zero value.
 type ComposeOptions struct {
 	// Changes, if set, open the report. The ranking may then be empty.
 	Changes *report.ChangeSection
-	// SkipModel keeps the report in the sources' own words, though the engine has a model.
-	SkipModel bool
+	// SkipLLM keeps the report in the sources' own words, though the engine has an LLM.
+	SkipLLM bool
 }
 
 // draft is a claim whose sources have no numbers yet.
 type draft struct {
 	text     string
 	evidence []evidence // never empty
+	// dispute is the same for drafts that contradict each other, and 0 for any other.
+	dispute int
 }
 
 // evidence is words that occur verbatim in a finding.
@@ -37,19 +43,25 @@ func (d draft) lead() *finding {
 	return d.evidence[0].finding
 }
 
+// statement returns the draft's text, in the context of the finding that it cites first.
+func (d draft) statement() verify.Quote {
+	return verify.Quote{Context: d.lead().asPassage().Context, Text: d.text}
+}
+
 func (d draft) cites(doc *collected) bool {
 	return slices.ContainsFunc(d.evidence, func(e evidence) bool { return e.finding.doc == doc })
 }
 
-// Compose is the last stage of a run. It writes up a ranking: in the model's words where
+// Compose is the last stage of a run. It writes up a ranking: in the LLM's words where
 // those pass the checks, and otherwise in the sources' own.
 func (c *Collection) Compose(ctx context.Context, ranking rank.Ranking, opts ComposeOptions) (*report.Report, error) {
 	findings := c.withDocuments(ranking.Quotes)
 	drafts := extractiveDrafts(findings)
 	var structured json.RawMessage
-	if c.engine.Model != nil && !opts.SkipModel && len(drafts) > 0 {
+	unanswered := false
+	if c.engine.Model != nil && !opts.SkipLLM && len(drafts) > 0 {
 		var err error
-		drafts, err = c.rewrite(ctx, findings, drafts)
+		drafts, unanswered, err = c.rewrite(ctx, findings, drafts)
 		if err != nil {
 			return nil, err
 		}
@@ -58,8 +70,15 @@ func (c *Collection) Compose(ctx context.Context, ranking rank.Ranking, opts Com
 			return nil, err
 		}
 	}
+	drafts = c.reconcile(ctx, drafts)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 
 	rep := newReport(c.req.Query, drafts)
+	if unanswered {
+		rep.Confidence = report.Low
+	}
 	if opts.Changes != nil {
 		rep.AddChanges(*opts.Changes)
 	}
@@ -71,33 +90,41 @@ func (c *Collection) Compose(ctx context.Context, ranking rank.Ranking, opts Com
 	return rep, nil
 }
 
-// rewrite has the model write the claims. If it cannot, the extractive drafts remain.
-func (c *Collection) rewrite(ctx context.Context, findings []*finding, extractive []draft) ([]draft, error) {
+// rewrite has the LLM write the claims. If it cannot, the extractive drafts remain.
+// They also do if it says that the findings do not answer the question, and unanswered is then true.
+func (c *Collection) rewrite(
+	ctx context.Context, findings []*finding, extractive []draft,
+) (drafts []draft, unanswered bool, err error) {
 	passages := make([]generate.Passage, len(findings))
 	for i, f := range findings {
-		passages[i] = generate.Passage{Title: f.doc.source.Title, Text: f.Quote}
+		passages[i] = f.asPassage()
 	}
 	timeShare := lastJobTimeShare
 	if c.req.OutputSchema != nil {
 		timeShare = earlyWriteTimeShare
 	}
+	checker := verify.NewChecker(c.engine.Models, maxCheckedTokens)
+	defer c.noteFailureOf(checker)
 	var claims []generate.Claim
-	jobErr, fatal := c.model().run(ctx, modelJob{
+	jobErr, fatal := c.llm().run(ctx, llmJob{
 		timeShare: timeShare,
 		fallback:  "the report is extractive, in the sources' own words",
 		work: func(ctx context.Context, author generate.Author) (err error) {
-			claims, err = author.Write(ctx, c.req.Query, passages)
+			claims, err = author.Write(ctx, checker, c.req.Query, passages)
+			if errors.Is(err, generate.ErrUnanswered) {
+				unanswered = true
+				return nil
+			}
 			return err
 		},
 	})
 	if fatal != nil {
-		return nil, fatal
+		return nil, false, fatal
 	}
-	if jobErr != nil {
-		return extractive, nil
+	if jobErr != nil || unanswered {
+		return extractive, unanswered, nil
 	}
 
-	var drafts []draft
 	cited := map[*finding]bool{}
 	for _, claim := range claims {
 		d := draft{text: claim.Text}
@@ -108,39 +135,41 @@ func (c *Collection) rewrite(ctx context.Context, findings []*finding, extractiv
 		}
 		drafts = append(drafts, d)
 	}
-	// A model may pass over the best evidence; the reader still gets it.
+	// An LLM may pass over the best evidence; the reader still gets it.
 	best := extractive[0]
 	if !slices.ContainsFunc(best.evidence, func(e evidence) bool { return cited[e.finding] }) {
 		drafts = append(drafts, best)
 	}
-	return drafts, nil
+	return drafts, false, nil
 }
 
-// fillSchema has the model answer in the request's output_schema, if it has one. It fails the
-// run if the model cannot be reached, since the client asked for data and asking again later may
-// give it. A model that answers badly or slowly only leaves the result nil.
+// fillSchema has the LLM answer in the request's output_schema, if it has one. It fails the
+// run if the LLM cannot be reached, since the client asked for data and asking again later may
+// give it. An LLM that answers badly or slowly only leaves the result nil.
 func (c *Collection) fillSchema(ctx context.Context, drafts []draft) (json.RawMessage, error) {
 	if c.req.OutputSchema == nil {
 		return nil, nil
 	}
-	claims := make([]string, len(drafts))
+	claims := make([]verify.Quote, len(drafts))
 	for i, d := range drafts {
-		claims[i] = d.text
+		claims[i] = d.statement()
 	}
+	checker := verify.NewChecker(c.engine.Models, maxCheckedTokens)
+	defer c.noteFailureOf(checker)
 	var structured json.RawMessage
-	jobErr, fatal := c.model().run(ctx, modelJob{
+	jobErr, fatal := c.llm().run(ctx, llmJob{
 		timeShare: lastJobTimeShare,
 		fallback:  "structured is null",
 		work: func(ctx context.Context, author generate.Author) (err error) {
-			structured, err = author.Structure(ctx, c.req.Query, claims, c.req.OutputSchema)
+			structured, err = author.Structure(ctx, checker, c.req.Query, claims, c.req.OutputSchema)
 			return err
 		},
 	})
 	if fatal != nil {
 		return nil, fatal
 	}
-	if down, ok := errors.AsType[*modelDownError](jobErr); ok {
-		detail := "The output_schema needs the model, which failed: " + strings.TrimSuffix(down.reason, ".") + "."
+	if down, ok := errors.AsType[*llmDownError](jobErr); ok {
+		detail := "The output_schema needs the LLM, which failed: " + strings.TrimSuffix(down.reason, ".") + "."
 		return nil, &Error{Code: ModelUnavailable, Detail: detail}
 	}
 	return structured, nil

@@ -1,116 +1,77 @@
 package research
 
 import (
+	"context"
 	"slices"
 
-	"krawl/internal/platform/textutil"
-	"krawl/internal/text/lang"
+	"krawl/internal/engine/verify"
 )
 
-// minTopicOverlap is the share of the shorter sentence's terms that the other must contain,
-// and minAnswerOverlap replaces it when both contain the whole question.
 const (
-	minTopicOverlap  = 0.8
-	minAnswerOverlap = 0.5
+	// maxComparedTokens bounds what the entailment model reads to compare a report's claims.
+	maxComparedTokens = 500
+	// compareTimeShare is the share of a run's remaining time that comparing may take, a wait for the model included.
+	compareTimeShare = 0.5
 )
 
-// statement is a draft, ready to be compared with another.
-type statement struct {
-	lang.Assertion
-	draft
-	contextTerms []string // its own, its title's and its heading's
-	askedTerms   []string // the question's ordinary words
-	askedNames   []string // the question's names
+// reconcile compares drafts from different sources, the best-ranked first. It merges
+// those that say the same, and marks those that contradict each other.
+func (c *Collection) reconcile(ctx context.Context, drafts []draft) []draft {
+	ctx, cancel := withTimeShare(ctx, compareTimeShare)
+	defer cancel()
+	checker := verify.NewChecker(c.engine.Models, maxComparedTokens)
+	defer c.noteFailureOf(checker)
+
+	var kept []draft
+	for _, d := range drafts {
+		at, relation := findRelated(ctx, checker, kept, d)
+		switch relation {
+		case verify.Same:
+			kept[at].addEvidence(d.evidence...)
+			continue
+		case verify.Contradictory:
+			if kept[at].dispute == 0 {
+				kept[at].dispute = at + 1
+			}
+			d.dispute = kept[at].dispute
+		}
+		kept = append(kept, d)
+	}
+	return kept
+}
+
+// findRelated returns the first of some drafts that d repeats, or else the first that it contradicts.
+func findRelated(ctx context.Context, checker *verify.Checker, drafts []draft, d draft) (int, verify.Relation) {
+	at := -1
+	found := verify.Unrelated
+	for i, other := range drafts {
+		if slices.ContainsFunc(d.evidence, func(e evidence) bool { return other.cites(e.finding.doc) }) {
+			continue
+		}
+		relation := checker.Compare(ctx, other.statement(), d.statement())
+		if relation == verify.Same {
+			return i, relation
+		}
+		if found == verify.Unrelated {
+			at = i
+			found = relation
+		}
+	}
+	return at, found
 }
 
 // disagreements returns groups of drafts, as indexes, in which each contradicts another.
-func disagreements(question string, drafts []draft) [][]int {
-	if len(drafts) < 2 {
-		return nil
-	}
-	words := lang.Query(question)
-	statements := make([]statement, len(drafts))
-	groupOf := make([]int, len(drafts)) // the index of the first member of each draft's group
-	groups := make([][]int, len(drafts))
+func disagreements(drafts []draft) [][]int {
+	groups := make([][]int, len(drafts)+1)
 	for i, d := range drafts {
-		statements[i] = newStatement(d, words)
-		groupOf[i] = i
-		if other := slices.IndexFunc(statements[:i], statements[i].contradicts); other >= 0 {
-			groupOf[i] = groupOf[other]
-		}
-		groups[groupOf[i]] = append(groups[groupOf[i]], i)
+		groups[d.dispute] = append(groups[d.dispute], i)
 	}
-	return slices.DeleteFunc(groups, func(group []int) bool { return len(group) < 2 })
+	return slices.DeleteFunc(groups[1:], func(group []int) bool { return len(group) == 0 })
 }
 
-func newStatement(d draft, question []lang.Word) statement {
-	lead := d.lead()
-	language := lead.doc.language
-	context := d.text + "\n" + textutil.Short(lead.doc.source.Title, 200) + "\n" + textutil.Short(lead.Heading, 200)
-	s := statement{
-		Assertion:    lang.AssertionOf(d.text, language),
-		draft:        d,
-		contextTerms: lang.Terms(context, language),
+// noteFailureOf adds to the run's failures that a checker had to do without its model, if it had.
+func (c *Collection) noteFailureOf(checker *verify.Checker) {
+	if err := checker.Err(); err != nil {
+		c.progress.fail(toolModels, "", err)
 	}
-	for _, word := range question {
-		switch word.Class {
-		case lang.Name:
-			s.askedNames = append(s.askedNames, word.Terms[language])
-		case lang.Ordinary:
-			s.askedTerms = append(s.askedTerms, word.Terms[language])
-		}
-	}
-	return s
-}
-
-// contradicts reports whether two sources say different things of one subject.
-func (s statement) contradicts(other statement) bool {
-	sameSource := slices.ContainsFunc(s.evidence, func(e evidence) bool { return other.cites(e.finding.doc) })
-	if sameSource || !s.hasSameSubject(other) {
-		return false
-	}
-	shared := float64(countAmong(s.Topic, other.Topic))
-	if shared < 2 {
-		return false
-	}
-	shorter := float64(min(len(s.Topic), len(other.Topic)))
-	longer := float64(max(len(s.Topic), len(other.Topic)))
-	sameTopic := shared >= minTopicOverlap*shorter && 3*shared >= longer
-	if s.Denies(other.Assertion) {
-		return sameTopic && 2*shared >= longer
-	}
-	if s.Negated() || other.Negated() || !s.Differs(other.Assertion) {
-		return false
-	}
-	asksMoreThanNames := !allAmong(s.askedTerms, s.Names)
-	bothAnswer := asksMoreThanNames && allAmong(s.askedTerms, s.Topic) && allAmong(other.askedTerms, other.Topic)
-	return sameTopic || bothAnswer && shared >= minAnswerOverlap*shorter
-}
-
-// hasSameSubject is false if each has a name that the other lacks, or if one lacks a name
-// that is asked about. A pronoun is taken for the subject of its document.
-func (s statement) hasSameSubject(other statement) bool {
-	askedNames := countAmong(s.askedNames, s.contextTerms)
-	if askedNames != countAmong(other.askedNames, other.contextTerms) {
-		return false
-	}
-	hasPronoun := lang.RefersBack(s.text) || lang.RefersBack(other.text)
-	if hasPronoun && askedNames == 0 {
-		return s.lead().doc.source.Title == other.lead().doc.source.Title
-	}
-	return allAmong(s.Names, other.contextTerms) || allAmong(other.Names, s.contextTerms)
-}
-
-func countAmong(terms, others []string) int {
-	count := 0
-	for _, term := range terms {
-		if slices.Contains(others, term) {
-			count++
-		}
-	}
-	return count
-}
-
-func allAmong(terms, others []string) bool {
-	return countAmong(terms, others) == len(terms)
 }

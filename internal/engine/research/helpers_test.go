@@ -16,6 +16,7 @@ import (
 
 	"krawl/internal/adapter/fetch"
 	"krawl/internal/adapter/index"
+	"krawl/internal/adapter/infer"
 	"krawl/internal/engine/report"
 	"krawl/internal/engine/research"
 	"krawl/internal/platform/netguard"
@@ -60,6 +61,7 @@ func newEngine(t testing.TB, docs files) *research.Engine {
 	}
 	engine := &research.Engine{
 		DocsAccounts: []string{account},
+		Models:       infer.Off{},
 		Reader:       fetch.New(guard, fetch.Config{}),
 		Now:          func() time.Time { return today },
 	}

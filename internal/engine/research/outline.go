@@ -59,7 +59,7 @@ func newOutline(question string, rep *report.Report, drafts []draft) report.Outl
 	}
 	outline.Answer = new(newEntry(0, rep.Claims[0], drafts[0].lead()))
 
-	disputed := disagreements(question, drafts)
+	disputed := disagreements(drafts)
 	for _, group := range disputed {
 		outline.Disagreements = append(outline.Disagreements, entries(group))
 	}

@@ -21,9 +21,6 @@ var months = func() map[string]time.Month {
 
 var weekdays = Set("monday tuesday wednesday thursday friday saturday sunday")
 
-// MonthOf returns the month that an English word in lower case names or abbreviates, or 0.
-func MonthOf(word string) time.Month { return months[word] }
-
 // IsWeekday reports whether a word in lower case is the English name of a day of the week.
 func IsWeekday(word string) bool { return weekdays[word] }
 

@@ -4,8 +4,8 @@
 //   - [Sentences] splits a text into sentences, and [Tokens] into words.
 //   - [Terms] and [Query] turn words into search terms: folded, stemmed, and without stop words.
 //   - [Values] and [ParseValue] read numbers, prices, percentages, quantities and dates.
-//   - [NegationOf], [SpelledNumber], [MonthOf], [IsYear], [IsCurrency] and [IsUnspaced] are the shared word lists.
-//   - [Ask], [Assertion] and [Wording] are the rules by which research ranks and compares sentences.
+//   - [NegationOf], [SpelledNumber], [IsYear], [IsCurrency] and [IsUnspaced] are the shared word lists.
+//   - [Ask] has the rules by which research ranks sentences.
 //
 // Package change derives stored keys from the [Literals] style, [Normalize],
 // [MatchValue], [IsCommonNegation] and [Terms]. If their results change, lookouts

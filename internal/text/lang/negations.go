@@ -41,22 +41,16 @@ var negationLists = []struct {
 	{language: Dutch, kind: Absence, common: "zonder", other: "niets"},
 }
 
-// unspacedDenials are found inside a run of an unspaced script.
-var unspacedDenials = []string{"不", "没", "沒", "未", "ない", "ません", "なかっ", "않"}
-
 // negationTable is negationLists, indexed for each use.
 type negationTable struct {
 	byLanguage [Languages]map[string]Negation
 	common     map[string]bool
-	folded     map[string]bool // every negation of every language
-	denials    map[string]bool // folded; those that are safe to assume in a text of any language
 }
 
 var negations = newNegationTable()
 
 func newNegationTable() negationTable {
-	// "t" is what the Words style leaves of "n't".
-	table := negationTable{common: map[string]bool{}, folded: Set("t cannot"), denials: Set("t cannot")}
+	table := negationTable{common: map[string]bool{}}
 	for language := range Languages {
 		table.byLanguage[language] = map[string]Negation{}
 	}
@@ -68,12 +62,8 @@ func newNegationTable() negationTable {
 					table.byLanguage[language][word] = list.kind
 				}
 			}
-			table.folded[fold(word)] = true
 			if common[word] {
 				table.common[word] = true
-			}
-			if list.kind == Denial && (common[word] || list.language == English) {
-				table.denials[fold(word)] = true
 			}
 		}
 	}

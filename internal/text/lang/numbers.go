@@ -89,9 +89,6 @@ func IsNumberWord(word string, language Language) bool {
 	return spelled || multipliers[word] > 0
 }
 
-// Cardinals returns the English words for the numbers up to twenty, and for the tens.
-func Cardinals() []string { return strings.Fields(englishCardinals) }
-
 // Notation is how a text writes its numbers.
 type Notation struct {
 	Language Language

@@ -99,31 +99,6 @@ func TestAkin(t *testing.T) {
 	}
 }
 
-func TestWithin(t *testing.T) {
-	const base = "The old harbour bridge carries 400 cars an hour at a toll of $5 and is safe."
-	for _, c := range []struct {
-		from, to string
-		want     bool
-	}{
-		{"The old harbour", "An Old Harbour", true},
-		{"carries", "now carries", true},
-		{"400", "401", false},
-		{"400", "-400", false},
-		{"400", "400 thousand", false},
-		{"$5", "€5", false},
-		{"is safe", "is not safe", false},
-		{"is safe", "isn't safe", false},
-		{"safe", "unsafe", false},
-	} {
-		if got := lang.WordingOf(base).Within(lang.WordingOf(strings.Replace(base, c.from, c.to, 1))); got != c.want {
-			t.Errorf("%q for %q: got %v", c.to, c.from, got)
-		}
-	}
-	if lang.WordingOf("这座大桥对行人开放。").Within(lang.WordingOf("这座大桥对行人不开放。")) {
-		t.Error("a Chinese negation was overlooked")
-	}
-}
-
 func TestATextIsFoundByItsOwnWords(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringN(0, 60, -1).Draw(t, "text")

@@ -12,7 +12,7 @@ import (
 	"krawl/internal/engine/generate"
 )
 
-// The shares of a run's remaining time that the model may take, so that a slow one cannot make the run time out.
+// The shares of a run's remaining time that the LLM may take, so that a slow one cannot make the run time out.
 const (
 	planTimeShare = 0.25 // the rest is for searching, reading and writing
 	// earlyWriteTimeShare is for writing when an output_schema is still to be filled in.
@@ -20,24 +20,24 @@ const (
 	lastJobTimeShare    = 0.9
 )
 
-// timeToFinish is kept back from the model whatever its share, to store its step and the report on a busy server.
+// timeToFinish is kept back from the LLM whatever its share, to store its step and the report on a busy server.
 const timeToFinish = 2 * time.Second
 
-var errNoSteps = errors.New("the request's depth left no step for the model")
+var errNoSteps = errors.New("the request's depth left no step for the LLM")
 
-// modelDownError is about a call that got no reply.
-type modelDownError struct{ reason string }
+// llmDownError is about a call that got no reply.
+type llmDownError struct{ reason string }
 
-func (e *modelDownError) Error() string { return e.reason }
+func (e *llmDownError) Error() string { return e.reason }
 
-// completion is what came of a model call, as the journal keeps it.
+// completion is what came of a call to the LLM, as the journal keeps it.
 type completion struct {
 	Reply    llm.Reply `json:"reply"`
 	Error    string    `json:"error,omitempty"`
 	TimedOut bool      `json:"timed_out,omitempty"`
 }
 
-// err returns the call's error. A model that is only slow is not down.
+// err returns the call's error. An LLM that is only slow is not down.
 func (c completion) err() error {
 	if c.Error == "" {
 		return nil
@@ -45,11 +45,11 @@ func (c completion) err() error {
 	if c.TimedOut {
 		return errors.New(c.Error)
 	}
-	return &modelDownError{c.Error}
+	return &llmDownError{c.Error}
 }
 
-// modelJob is a part of a run that the model does.
-type modelJob struct {
+// llmJob is a part of a run that the LLM does.
+type llmJob struct {
 	// timeShare is how much of the run's remaining time all of its calls may take, waits for a slot included.
 	timeShare float64
 	// fallback says what the run does if the job fails.
@@ -57,20 +57,20 @@ type modelJob struct {
 	work     func(context.Context, generate.Author) error
 }
 
-// runModel is the model as one run uses it: each call is a step, and is paid for once.
-type runModel struct {
+// runLLM is the LLM as one run uses it: each call is a step, and is paid for once.
+type runLLM struct {
 	client   *llm.Client
 	name     string // empty for the server's own
 	progress *progress
 }
 
-func (c *Collection) model() runModel {
-	return runModel{client: c.engine.Model, name: c.req.Model, progress: c.progress}
+func (c *Collection) llm() runLLM {
+	return runLLM{client: c.engine.Model, name: c.req.Model, progress: c.progress}
 }
 
 // run does a job. jobErr is the job's own error, which it also adds to the run's failures.
 // fatal is set only if the run cannot go on.
-func (m runModel) run(ctx context.Context, job modelJob) (jobErr, fatal error) {
+func (m runLLM) run(ctx context.Context, job llmJob) (jobErr, fatal error) {
 	ask := func(callCtx context.Context, prompt llm.Prompt) (llm.Reply, error) {
 		if fatal != nil || m.progress.usage.Steps >= m.progress.maxSteps {
 			return llm.Reply{}, errNoSteps
@@ -92,8 +92,8 @@ func (m runModel) run(ctx context.Context, job modelJob) (jobErr, fatal error) {
 	return jobErr, fatal
 }
 
-// complete makes a model call within callCtx, unless an earlier attempt has. ctx is the run's, which lasts longer.
-func (m runModel) complete(ctx, callCtx context.Context, prompt llm.Prompt) (completion, error) {
+// complete makes a call to the LLM within callCtx, unless an earlier attempt has. ctx is the run's, which lasts longer.
+func (m runLLM) complete(ctx, callCtx context.Context, prompt llm.Prompt) (completion, error) {
 	text, err := json.Marshal(prompt)
 	if err != nil {
 		return completion{}, fmt.Errorf("encode a prompt: %w", err)

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strings"
 
+	"krawl/internal/adapter/infer"
 	"krawl/internal/adapter/llm"
 	"krawl/internal/engine/generate"
+	"krawl/internal/engine/verify"
 )
 
 const window = 8192
@@ -45,3 +48,29 @@ func answering(answers ...string) generate.Author {
 
 // gaveUp reports whether the Author failed of its own accord, and not because the fake model did.
 func gaveUp(err error) bool { return err != nil && !errors.Is(err, errUnexpectedPrompt) }
+
+// byWords returns a checker without a model.
+func byWords() *verify.Checker { return verify.NewChecker(infer.Off{}, 0) }
+
+// byModel returns a checker whose model finds entailment wherever the premise has all of these words.
+func byModel(words ...string) *verify.Checker {
+	return verify.NewChecker(fakeEntailer{words: words}, 10_000)
+}
+
+type fakeEntailer struct {
+	infer.Off
+	words []string
+}
+
+func (e fakeEntailer) Entailer(context.Context) (infer.Entailer, error) { return e, nil }
+
+func (e fakeEntailer) Judge(_ context.Context, pairs []infer.Pair) ([]infer.Verdict, error) {
+	verdicts := make([]infer.Verdict, len(pairs))
+	for i, pair := range pairs {
+		verdicts[i].Entailment = 1
+		if slices.ContainsFunc(e.words, func(word string) bool { return !strings.Contains(pair.Premise, word) }) {
+			verdicts[i] = infer.Verdict{Neutral: 1}
+		}
+	}
+	return verdicts, nil
+}

@@ -1,0 +1,110 @@
+package verify
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"krawl/internal/text/lang"
+)
+
+// hasFactsOf reports whether a claim's numbers, dates and names stand in some quotes.
+// A name may also come from their context.
+func hasFactsOf(quotes []Quote, claim string) bool {
+	var texts, contexts []string
+	for _, quote := range quotes {
+		texts = append(texts, quote.Text)
+		contexts = append(contexts, quote.context())
+	}
+	text := strings.Join(texts, ";\n")
+	context := strings.Join(contexts, ";\n")
+	return hasValuesOf(text, context, claim) && hasNamesOf(context+";\n"+text, claim)
+}
+
+// hasValuesOf reports whether each value of a claim stands in a text, in any spelling, and each
+// other word with a digit as it is. The context may give a number that is part of a name.
+func hasValuesOf(text, context, claim string) bool {
+	known := wordsOf(text, lang.English)
+	for span := range lang.Values(claim, lang.English) {
+		isInName := labelOf(claim, span) != "" && Mentions(context, labelOf(claim, span))
+		if !isInName && !hasValue(known, valueWord(span, claim)) {
+			return false
+		}
+	}
+	figures := figuresOf(context + ";\n" + text)
+	for _, figure := range figuresOf(withoutValues(claim)) {
+		if !slices.Contains(figures, figure) {
+			return false
+		}
+	}
+	return true
+}
+
+func hasValue(known []word, wanted word) bool {
+	if slices.ContainsFunc(known, func(w word) bool { return w.gives(wanted) }) {
+		return true
+	}
+	// A word may part a number from its unit, as in "30 calendar days".
+	number := word{Value: lang.Value{Kind: lang.NumberValue, Number: wanted.Number}}
+	return wanted.Kind == lang.QuantityValue && slices.Contains(known, number)
+}
+
+// labelOf returns the name that a plain number is part of, such as "Pier 7", or "".
+func labelOf(text string, span lang.ValueSpan) string {
+	before, isSpaced := strings.CutSuffix(text[:span.Start], " ")
+	if span.Kind != lang.NumberValue || !isSpaced {
+		return ""
+	}
+	previous := before[len(strings.TrimRightFunc(before, unicode.IsLetter)):]
+	if !isName(previous) {
+		return ""
+	}
+	return previous + " " + text[span.Start:span.End]
+}
+
+func withoutValues(text string) string {
+	var rest strings.Builder
+	end := 0
+	for span := range lang.Values(text, lang.English) {
+		rest.WriteString(text[end:span.Start] + " ")
+		end = span.End
+	}
+	return rest.String() + text[end:]
+}
+
+// figuresOf returns the words that have a digit, such as 10:30 and A380.
+func figuresOf(text string) []string {
+	var figures []string
+	for token := range lang.Tokens(text, lang.Literals) {
+		if strings.ContainsFunc(token.Text, unicode.IsDigit) {
+			figures = append(figures, lang.Normalize(token.Text).Word)
+		}
+	}
+	return figures
+}
+
+// hasNamesOf reports whether each name in a claim stands in a text, in any case or inflection.
+func hasNamesOf(text, claim string) bool {
+	known := lang.Terms(text, lang.English)
+	for _, name := range namesOf(claim) {
+		if !slices.Contains(known, name) {
+			return false
+		}
+	}
+	return true
+}
+
+// namesOf returns the terms of the words that have a capital, other than those in values.
+func namesOf(text string) []string {
+	var names []string
+	for token := range lang.Tokens(withoutValues(text), lang.Words) {
+		if isName(token.Text) {
+			names = append(names, lang.Terms(token.Text, lang.English)...)
+		}
+	}
+	return names
+}
+
+func isName(word string) bool {
+	return strings.ContainsFunc(word, unicode.IsUpper) && len(lang.Terms(word, lang.English)) > 0
+}
