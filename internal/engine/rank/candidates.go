@@ -35,11 +35,6 @@ func NewCandidates(info *passage.Info) *Candidates {
 	return &Candidates{info: info}
 }
 
-// Empty reports whether no passage was kept.
-func (c *Candidates) Empty() bool {
-	return len(c.passages) == 0
-}
-
 // Bytes is about the memory that the passages take.
 func (c *Candidates) Bytes() int {
 	const overhead = 300
@@ -57,8 +52,8 @@ func (c *Candidates) family() infer.Family {
 	return infer.Multilingual
 }
 
-// Add keeps a passage that a search found, and reports whether it is new. vector may be nil.
-func (r *Ranker) Add(to *Candidates, p *passage.Passage, vector []float32) (isNew bool) {
+// Add keeps a passage that a search found. vector may be nil.
+func (r *Ranker) Add(to *Candidates, p *passage.Passage, vector []float32) {
 	at, found := slices.BinarySearchFunc(to.passages, p.Number, func(c *candidate, number int) int {
 		return cmp.Compare(c.Number, number)
 	})
@@ -69,7 +64,6 @@ func (r *Ranker) Add(to *Candidates, p *passage.Passage, vector []float32) (isNe
 	if vector != nil {
 		to.passages[at].vector = vector
 	}
-	return !found
 }
 
 // Select keeps up to limit passages of a document: its first, then those that match the queries' words

@@ -43,11 +43,3 @@ func (r *Ranker) closestSentence(c choice) string {
 	return c.TextOf(c.Sentences[best])
 }
 
-// sentenceCoverages returns the share of the query that each sentence of a passage has.
-func (r *Ranker) sentenceCoverages(c choice) []float64 {
-	coverages := make([]float64, len(c.Sentences))
-	for i, s := range c.Sentences {
-		coverages[i] = c.list.weights.coverage(r.vocabulary.count(c.TextOf(s), c.doc.info.Language))
-	}
-	return coverages
-}

@@ -80,6 +80,17 @@ func (c *candidate) sharesNameWith(other *candidate, q *query) bool {
 	})
 }
 
+// linksTo reports whether a sentence of one passage has a name that ties it to another.
+func (c *candidate) linksTo(other *candidate, sentence string) bool {
+	hasName := func(name string) bool { return strings.Contains(sentence, name) }
+	if c.mentions(other.doc) && slices.ContainsFunc(other.doc.info.Subjects, hasName) {
+		return true
+	}
+	return slices.ContainsFunc(c.links.sharedNames, func(name string) bool {
+		return hasName(name) && slices.Contains(other.links.sharedNames, name)
+	})
+}
+
 // subjectIndexes finds documents by their names, in texts of any language.
 type subjectIndexes struct {
 	documents  []*Candidates

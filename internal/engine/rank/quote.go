@@ -2,10 +2,52 @@ package rank
 
 import (
 	"context"
+	"slices"
+
+	"krawl/internal/text/document"
+	"krawl/internal/text/lang"
+	"krawl/internal/text/passage"
 )
 
+const (
+	// quoteTokens is the reranker's budget for the sentences of a question's findings. The first is
+	// always read. Those that it cannot pay for go by words, which drop less.
+	quoteTokens = 700
+	// maxSentencesRead bounds the work on a passage of many short rows.
+	maxSentencesRead = 12
+	// logitMargin is how far a sentence's logit may be behind the best of its passage.
+	logitMargin = 3.0
+	// coverageRatio is the same by words: the fraction of the best sentence's coverage that another must have.
+	coverageRatio = 0.3
+)
+
+// span is the sentences of a passage from first to last.
+type span struct {
+	first, last int
+}
+
+// quote cuts each passage down to the sentences that answer, and what they need to read well.
 func (r *Ranker) quote(ctx context.Context, chosen []choice) []Finding {
-	return quoteWhole(chosen)
+	findings := quoteWhole(chosen)
+	budget := quoteTokens
+	for i, c := range chosen {
+		if len(c.Sentences) == 1 {
+			continue
+		}
+		coverages := r.sentenceCoverages(c)
+		answering := nearBestCoverage(coverages)
+		if budget > 0 {
+			logits, tokens := r.sentenceLogits(ctx, c, coverages)
+			budget -= tokens
+			if logits != nil {
+				answering = nearBestLogit(logits)
+			}
+		}
+		markLinks(answering, c, chosen)
+		quoted := selfContained(&c.Passage, spanOf(answering))
+		findings[i].Sentences = c.Sentences[quoted.first : quoted.last+1]
+	}
+	return findings
 }
 
 func quoteWhole(chosen []choice) []Finding {
@@ -19,4 +61,117 @@ func quoteWhole(chosen []choice) []Finding {
 		})
 	}
 	return findings
+}
+
+// sentenceCoverages returns the share of the query that each sentence of a passage has.
+func (r *Ranker) sentenceCoverages(c choice) []float64 {
+	coverages := make([]float64, len(c.Sentences))
+	for i, s := range c.Sentences {
+		coverages[i] = c.list.weights.coverage(r.vocabulary.count(c.TextOf(s), c.doc.info.Language))
+	}
+	return coverages
+}
+
+// sentenceLogits has the reranker read each sentence of a passage. It returns nil if it cannot.
+func (r *Ranker) sentenceLogits(ctx context.Context, c choice, coverages []float64) (logits []float64, tokens int) {
+	if !r.models.canRead(c.doc) || len(c.Sentences) > maxSentencesRead {
+		return nil, 0
+	}
+	family := r.models.rerankerFor(c.doc)
+	var texts []string
+	for _, s := range c.Sentences {
+		text := c.UnderHeading(c.TextOf(s))
+		texts = append(texts, text)
+		tokens += cost[family] * tokensOf(c.list.query.text, text)
+	}
+	return r.models.logits(ctx, family, c.list.query.text, texts), tokens
+}
+
+func nearBestLogit(logits []float64) []bool {
+	return atLeast(logits, slices.Max(logits)-logitMargin)
+}
+
+// nearBestCoverage marks every sentence if none has a word of the query, as when its heading has them.
+func nearBestCoverage(coverages []float64) []bool {
+	return atLeast(coverages, coverageRatio*slices.Max(coverages))
+}
+
+func atLeast(scores []float64, least float64) []bool {
+	marked := make([]bool, len(scores))
+	for i, score := range scores {
+		marked[i] = score >= least
+	}
+	return marked
+}
+
+// markLinks marks the sentences that tie the steps of an answer together: the one that says what a
+// named document's subject is, and any that names the document of another finding.
+func markLinks(marked []bool, c choice, chosen []choice) {
+	isNamed := c.namedShare > 0
+	for _, other := range chosen {
+		arePartners := c.partner == other.entry || other.partner == c.entry
+		if !arePartners {
+			continue
+		}
+		isNamed = isNamed || other.mentions(c.doc)
+		for i, s := range c.Sentences {
+			marked[i] = marked[i] || c.linksTo(other.candidate, c.TextOf(s))
+		}
+	}
+	if isNamed && c.Number == 0 {
+		marked[0] = true
+	}
+}
+
+func spanOf(marked []bool) span {
+	s := span{first: slices.Index(marked, true)}
+	for i, isMarked := range marked {
+		if isMarked {
+			s.last = i
+		}
+	}
+	return s
+}
+
+// selfContained widens a span until it reads well alone, and drops a question that it opens with.
+func selfContained(p *passage.Passage, s span) span {
+	sentences := p.Sentences
+	for s.first > 0 && dependsOnPrevious(p, s.first) {
+		s.first--
+	}
+	for s.last+1 < len(sentences) && continuesAfter(sentences, s) {
+		s.last++
+	}
+	for s.first < s.last && sentences[s.first].IsQuestion && sentences[s.first+1].StartsBlock {
+		s.first++
+	}
+	return s
+}
+
+func dependsOnPrevious(p *passage.Passage, i int) bool {
+	sentence := p.Sentences[i]
+	previous := p.Sentences[i-1]
+	switch {
+	case previous.IsLeadIn:
+		return true
+	case sentence.Kind == document.Code:
+		return previous.Kind != document.Code
+	case sentence.Kind == document.Item && !sentence.StartsBlock:
+		return true // an item's first words are often its label
+	}
+	return lang.NeedsPrevious(p.TextOf(sentence))
+}
+
+// continuesAfter reports whether the sentence after a span belongs with it: it answers a question
+// or follows a lead-in that the span has, it is code, or it is the rest of an item.
+func continuesAfter(sentences []passage.Sentence, s span) bool {
+	last := sentences[s.last]
+	next := sentences[s.last+1]
+	if last.IsLeadIn || next.Kind == document.Code || next.Kind == document.Item && !next.StartsBlock {
+		return true
+	}
+	isList := next.Kind != document.Paragraph && next.Kind == last.Kind
+	return slices.ContainsFunc(sentences[s.first:s.last+1], func(earlier passage.Sentence) bool {
+		return earlier.IsQuestion || earlier.IsLeadIn && isList
+	})
 }

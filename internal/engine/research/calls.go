@@ -11,7 +11,7 @@ import (
 // searchCall is one search of one Searcher.
 type searchCall struct {
 	searcher Searcher
-	query    Query
+	query    websearch.Query
 
 	state   callState
 	outcome searchOutcome

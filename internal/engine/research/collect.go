@@ -2,9 +2,11 @@ package research
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
+	"krawl/internal/adapter/infer"
 	"krawl/internal/engine/generate"
 	"krawl/internal/engine/rank"
 	"krawl/internal/platform/secret"
@@ -13,9 +15,12 @@ import (
 // minDepthToPlan is the depth below which every step is better spent on searching.
 const minDepthToPlan = 8
 
+// vectorsTimeShare is the share of a run's remaining time that it may wait for a corpus's vectors.
+const vectorsTimeShare = 0.4
+
 // CollectOptions let a run that is repeated build on its earlier ones. A task uses the zero value.
 type CollectOptions struct {
-	// Queries, if any, are the first round's, in place of a plan.
+	// Queries, if any, are the first round's, in place of a plan. The first is the question.
 	Queries []string
 	// Revisit are read whether or not a search finds them, on top of the request's depth.
 	Revisit []SourceRef
@@ -30,7 +35,6 @@ type CollectOptions struct {
 // collector is the state of the first stage of a run. Only the run's own goroutine changes it.
 type collector struct {
 	*Collection
-	account string
 	options CollectOptions
 	policy  policy
 
@@ -70,8 +74,8 @@ func (e *Engine) Collect(
 }
 
 func (e *Engine) newCollector(account string, req Request, journal Journal, opts CollectOptions) (*collector, error) {
-	// The question is searched for, and is the report's title.
-	req.Query = secret.MaskText(req.Query)
+	question := questionOf(req)
+	req.Query = secret.MaskText(req.Query) // it is the report's title
 	started := e.now()
 	policy, err := compilePolicy(req.SourcePolicy, started)
 	if err != nil {
@@ -81,10 +85,9 @@ func (e *Engine) newCollector(account string, req Request, journal Journal, opts
 		Collection: &Collection{
 			engine:   e,
 			req:      req,
+			question: question,
 			progress: newProgress(journal, started, req.depth()),
-			ranker:   rank.New(req.Query),
 		},
-		account: account,
 		options: opts,
 		policy:  policy,
 		seen:    map[string]bool{},
@@ -92,46 +95,57 @@ func (e *Engine) newCollector(account string, req Request, journal Journal, opts
 	}
 
 	names := e.requestedSources(account, req)
-	chosen := e.chooseSearchers(account, names)
+	chosen := e.chooseSources(account, names)
 	for _, name := range names {
 		if err := e.whyUnavailable(account, name, chosen); err != nil {
-			c.progress.fail(name, "", err)
+			c.progress.fail(kindOf(name), "", err)
 		}
 	}
-	for _, searcher := range chosen {
-		if corpus, ok := searcher.(Corpus); ok {
-			c.corpora = append(c.corpora, corpus)
-		} else {
-			c.services = append(c.services, searcher)
+	for _, source := range chosen {
+		switch source := source.(type) {
+		case Corpus:
+			c.corpora = append(c.corpora, source)
+		case Searcher:
+			c.services = append(c.services, source)
 		}
 	}
 	return c, nil
 }
 
-// searchers lists where the run still searches.
-func (c *collector) searchers() []Searcher {
-	var searchers []Searcher
+// sources lists where the run still searches.
+func (c *collector) sources() []Source {
+	var sources []Source
 	for _, corpus := range c.corpora {
-		searchers = append(searchers, corpus)
+		sources = append(sources, corpus)
 	}
-	return append(searchers, c.services...)
+	for _, service := range c.services {
+		sources = append(sources, service)
+	}
+	return sources
 }
 
 // plan settles the first round's queries. The question itself is always the first,
 // so a weak model can add nothing and still take nothing away.
 func (c *collector) plan(ctx context.Context) error {
-	sources := namesOf(c.searchers())
+	sources := namesOf(c.sources())
 	switch {
 	case len(c.options.Queries) > 0:
-		c.Queries = c.options.Queries
+		c.Queries = append([]string{c.question}, c.options.Queries[1:]...)
 	case len(sources) > 0:
 		more, err := c.planWithModel(ctx)
 		if err != nil {
 			return err
 		}
-		c.Queries = append([]string{c.req.Query}, more...)
+		c.Queries = append([]string{c.question}, more...)
 	}
+	planned := slices.DeleteFunc(slices.Clone(c.Queries), func(query string) bool { return query == c.question })
+	c.ranker = rank.New(c.question, planned, c.engine.Models)
 	return c.progress.record(ctx, Step{Kind: StepPlan, Queries: c.Queries, Sources: sources})
+}
+
+// firstQueries are those of the first round: the planned ones, and each part of a question that has several.
+func (c *collector) firstQueries() []string {
+	return slices.Concat(c.Queries, c.ranker.Parts())
 }
 
 // planWithModel returns queries besides the question. The model sees only the question
@@ -146,11 +160,11 @@ func (c *collector) planWithModel(ctx context.Context) ([]string, error) {
 		timeShare: planTimeShare,
 		fallback:  "only the question itself was searched",
 		work: func(ctx context.Context, author generate.Author) (err error) {
-			queries, err = author.Plan(ctx, c.req.Query, wanted)
+			queries, err = author.Plan(ctx, c.question, wanted)
 			return err
 		},
 	})
-	return slices.DeleteFunc(queries, func(query string) bool { return query == c.req.Query }), err
+	return slices.DeleteFunc(queries, func(query string) bool { return query == c.question }), err
 }
 
 // openCorpora brings each corpus up to date, and leaves out of the run those that cannot be searched.
@@ -158,6 +172,15 @@ func (c *collector) openCorpora(ctx context.Context) error {
 	var opened []Corpus
 	for _, corpus := range c.corpora {
 		usable, problems := corpus.Open(ctx, c.options.Thorough)
+		if usable {
+			c.waitForVectors(ctx, corpus)
+			frequencies, err := corpus.Frequencies(ctx, c.ranker.Words())
+			if err != nil {
+				usable = false
+				problems = append(problems, err)
+			}
+			c.ranker.AddFrequencies(frequencies)
+		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -166,12 +189,20 @@ func (c *collector) openCorpora(ctx context.Context) error {
 		}
 		if usable {
 			opened = append(opened, corpus)
-			c.addSearched(corpus)
-			c.ranker.AddFrequencies(corpus.Frequencies(c.ranker.Words()))
 		}
 	}
 	c.corpora = opened
 	return nil
+}
+
+// waitForVectors lets a small folder, or a few new files, be embedded before they are searched.
+func (c *collector) waitForVectors(ctx context.Context, corpus Corpus) {
+	ctx, cancel := withTimeShare(ctx, vectorsTimeShare)
+	defer cancel()
+	err := corpus.WaitForVectors(ctx)
+	if err != nil && ctx.Err() == nil && !errors.Is(err, infer.ErrOff) {
+		c.progress.fail(toolModels, "", err)
+	}
 }
 
 // readKnown reads the request's urls, then what is to be revisited. These steps are on top of the request's depth.
@@ -202,11 +233,16 @@ func (c *collector) givenTargets() []target {
 // revisitTargets leaves out what was found by a source that the run no longer searches.
 func (c *collector) revisitTargets() []target {
 	var targets []target
-	searchers := c.searchers()
+	sources := c.sources()
 	for _, ref := range c.options.Revisit {
-		at := slices.Index(namesOf(searchers), ref.Tool)
-		if at >= 0 && c.markSeen(ref.URL) {
-			targets = append(targets, newTarget(searchers[at], Hit{URL: ref.URL}))
+		at := slices.Index(namesOf(sources), ref.Tool)
+		if at < 0 {
+			continue
+		}
+		t := newTarget(sources[at], Hit{URL: ref.URL})
+		isInScope := t.corpus == nil || t.corpus.Has(ref.URL)
+		if isInScope && c.markSeen(ref.URL) {
+			targets = append(targets, t)
 		}
 	}
 	return targets

@@ -2,11 +2,12 @@ package research
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"krawl/internal/engine/rank"
 	"krawl/internal/engine/report"
-	"krawl/internal/text/lang"
+	"krawl/internal/text/passage"
 )
 
 // Collection is what the first stage of a run found.
@@ -16,24 +17,22 @@ type Collection struct {
 
 	engine   *Engine
 	req      Request
+	question string // what is searched for
 	progress *progress
 
-	searched  []Searcher // those that answered
-	hits      int        // of all searches, read or not
+	searched  []Source // those that answered
+	hits      int      // of all searches, read or not
 	documents []*collected
 
-	ranker  *rank.Ranker
-	ranking *rank.Ranking // nil if anything was read since it was made
+	ranker *rank.Ranker
 }
 
 // collected is what a run keeps of a document that it read.
 type collected struct {
 	source report.Source
-	// url has the secrets that the source's URL lacks, which may be all that tells two pages apart.
-	url        string
+	// info's URL has the secrets that the source's lacks, which may be all that tells two pages apart.
+	info       *passage.Info
 	corpus     Corpus // nil for a web page
-	language   lang.Language
-	subjects   []string
 	candidates *rank.Candidates
 }
 
@@ -42,45 +41,53 @@ func (d *collected) title() string {
 	return cmp.Or(d.source.Title, d.source.URL.String())
 }
 
-// finding is a passage that was ranked, and its document.
-type finding struct {
-	rank.Finding
-	doc *collected
+// Rank is the second stage of a run: it orders the passages that were collected. The only error is the context's.
+func (c *Collection) Rank(ctx context.Context) (rank.Ranking, error) {
+	ranking, err := c.rankOrSummarise(ctx)
+	if failure := c.ranker.ModelsError(); failure != nil {
+		c.progress.fail(toolModels, "", failure)
+	}
+	return ranking, err
 }
 
-// Rank is the second stage of a run: it orders the passages that were collected.
-func (c *Collection) Rank() rank.Ranking {
-	if c.ranking != nil {
-		return *c.ranking
+// rankOrSummarise gives the main passages of the request's urls if it asks about them as a whole.
+func (c *Collection) rankOrSummarise(ctx context.Context) (rank.Ranking, error) {
+	// They were read first, so they have the same indexes among these as among all.
+	var given []*rank.Candidates
+	for _, doc := range c.documents {
+		if doc.source.Tool == toolURL {
+			given = append(given, doc.candidates)
+		}
 	}
+	if len(given) > 0 && rank.AsksOnlyForOverview(c.question) {
+		return c.ranker.Overview(ctx, given)
+	}
+	ranking, err := c.ranker.Rank(ctx, c.candidates())
+	isAnswered := len(ranking.Findings) > 0 && ranking.Findings[0].Answers
+	if len(given) > 0 && !isAnswered && c.ranker.ResemblesOverviewRequest(ctx, given) {
+		return c.ranker.Overview(ctx, given)
+	}
+	return ranking, err
+}
+
+func (c *Collection) candidates() []*rank.Candidates {
 	candidates := make([]*rank.Candidates, len(c.documents))
 	for i, doc := range c.documents {
 		candidates[i] = doc.candidates
 	}
-	c.ranking = new(c.ranker.Rank(candidates))
-	return *c.ranking
-}
-
-// withDocuments joins ranked passages with their documents.
-func (c *Collection) withDocuments(ranked []rank.Finding) []*finding {
-	findings := make([]*finding, len(ranked))
-	for i, r := range ranked {
-		findings[i] = &finding{Finding: r, doc: c.documents[r.Document]}
-	}
-	return findings
+	return candidates
 }
 
 // add keeps a document, unless another with its URL was kept: two URLs may redirect to one page.
 func (c *Collection) add(doc *collected) {
-	if !slices.ContainsFunc(c.documents, func(other *collected) bool { return other.url == doc.url }) {
+	if !slices.ContainsFunc(c.documents, func(other *collected) bool { return other.info.URL == doc.info.URL }) {
 		c.documents = append(c.documents, doc)
-		c.ranking = nil
 	}
 }
 
-func (c *Collection) addSearched(searcher Searcher) {
-	if !slices.Contains(c.searched, searcher) {
-		c.searched = append(c.searched, searcher)
+func (c *Collection) addSearched(source Source) {
+	if !slices.Contains(c.searched, source) {
+		c.searched = append(c.searched, source)
 	}
 }
 
@@ -88,7 +95,7 @@ func (c *Collection) addSearched(searcher Searcher) {
 func (c *Collection) Searched() (answered, failed []string) {
 	answered = namesOf(c.searched)
 	for _, failure := range c.progress.failures {
-		isSearch := failure.URL.IsZero() && failure.Tool != toolModel
+		isSearch := failure.URL.IsZero() && isOfSource(failure)
 		if isSearch && !slices.Contains(answered, failure.Tool) {
 			failed = append(failed, failure.Tool)
 		}

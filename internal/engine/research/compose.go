@@ -11,6 +11,7 @@ import (
 	"krawl/internal/engine/rank"
 	"krawl/internal/engine/report"
 	"krawl/internal/engine/verify"
+	"krawl/internal/text/passage"
 )
 
 // maxCheckedTokens bounds what the entailment model reads to check one job of the LLM's: about five seconds of a core.
@@ -38,6 +39,11 @@ type evidence struct {
 	quote   string
 }
 
+// start returns the quote's byte offset in its source's text.
+func (e evidence) start() int {
+	return e.finding.Start() + strings.Index(e.finding.Quote(), e.quote)
+}
+
 // lead returns the finding that the draft cites first.
 func (d draft) lead() *finding {
 	return d.evidence[0].finding
@@ -55,13 +61,12 @@ func (d draft) cites(doc *collected) bool {
 // Compose is the last stage of a run. It writes up a ranking: in the LLM's words where
 // those pass the checks, and otherwise in the sources' own.
 func (c *Collection) Compose(ctx context.Context, ranking rank.Ranking, opts ComposeOptions) (*report.Report, error) {
-	findings := c.withDocuments(ranking.Quotes)
-	drafts := extractiveDrafts(findings)
+	drafts := extractiveDrafts(c.withDocuments(ranking.Findings))
 	var structured json.RawMessage
 	unanswered := false
 	if c.engine.Model != nil && !opts.SkipLLM && len(drafts) > 0 {
 		var err error
-		drafts, unanswered, err = c.rewrite(ctx, findings, drafts)
+		drafts, unanswered, err = c.rewrite(ctx, c.withDocuments(ranking.Passages), drafts)
 		if err != nil {
 			return nil, err
 		}
@@ -125,19 +130,19 @@ func (c *Collection) rewrite(
 		return extractive, unanswered, nil
 	}
 
-	cited := map[*finding]bool{}
+	cited := map[*passage.Passage]bool{}
 	for _, claim := range claims {
 		d := draft{text: claim.Text}
 		for _, quote := range claim.Quotes {
 			f := findings[quote.Passage]
 			d.evidence = append(d.evidence, evidence{finding: f, quote: quote.Text})
-			cited[f] = true
+			cited[f.Passage] = true
 		}
 		drafts = append(drafts, d)
 	}
 	// An LLM may pass over the best evidence; the reader still gets it.
 	best := extractive[0]
-	if !slices.ContainsFunc(best.evidence, func(e evidence) bool { return cited[e.finding] }) {
+	if !slices.ContainsFunc(best.evidence, func(e evidence) bool { return cited[e.finding.Passage] }) {
 		drafts = append(drafts, best)
 	}
 	return drafts, false, nil

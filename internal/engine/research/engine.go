@@ -3,7 +3,7 @@
 //
 // A run has three stages, which [Engine.Run] shows:
 //
-//   - Collect searches each [Searcher] and reads what it finds (collect.go, search.go, read.go).
+//   - Collect searches each [Source] and reads what it finds (collect.go, search.go, read.go).
 //   - Rank has package rank order the passages that were read (collection.go).
 //   - Compose turns the best passages into a report (compose.go).
 package research
@@ -20,7 +20,7 @@ import (
 	"krawl/internal/engine/report"
 )
 
-// The tools that a Source, Step or Failure can name, besides the search services.
+// The tools that a report's source, a Step or a Failure can name, besides the search services.
 const (
 	toolDocs  = "docs"
 	toolURL   = "url"
@@ -50,11 +50,14 @@ type Engine struct {
 // Run answers an account's request, which Check has passed. With nothing to report
 // it returns an *Error, and once ctx has ended, ctx's error.
 func (e *Engine) Run(ctx context.Context, account string, req Request, journal Journal) (*report.Report, error) {
-	collection, err := e.Collect(ctx, account, req, journal, CollectOptions{})
+	collection, err := e.Collect(ctx, account, e.withTypedURLs(account, req), journal, CollectOptions{})
 	if err != nil {
 		return nil, err
 	}
-	ranking := collection.Rank()
+	ranking, err := collection.Rank(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if len(ranking.Findings) == 0 {
 		return nil, collection.noEvidenceError()
 	}

@@ -51,6 +51,11 @@ func (c *Collection) noEvidenceError() error {
 	if failures := describeFailures(c.progress.failures); failures != "" {
 		detail += " Also, " + failures + "."
 	}
+	for _, failure := range c.progress.failures {
+		if failure.Tool == toolModels {
+			detail += " Only the question's own words were looked for: " + strings.TrimSuffix(failure.Error, ".") + "."
+		}
+	}
 	return &Error{Code: NoEvidence, Detail: detail}
 }
 
@@ -65,9 +70,9 @@ func (c *Collection) couldNotLook() bool {
 
 func (c *Collection) placesSearched() []string {
 	var places []string
-	for _, searcher := range c.searched {
-		place := searcher.Name()
-		if corpus, ok := searcher.(Corpus); ok {
+	for _, source := range c.searched {
+		place := source.Name()
+		if corpus, ok := source.(Corpus); ok {
 			place += " (" + textutil.Count(corpus.Len(), "document") + ")"
 		}
 		places = append(places, place)
@@ -81,11 +86,16 @@ func (c *Collection) placesSearched() []string {
 	return places
 }
 
+// isOfSource reports whether a failure is a source's, and not that of the LLM or the local models.
+func isOfSource(failure report.Failure) bool {
+	return failure.Tool != toolModel && failure.Tool != toolModels
+}
+
 // describeFailures says which sources could not be used, and why. It is empty if all could.
 func describeFailures(failures []report.Failure) string {
 	var reasons []string
 	for _, failure := range failures {
-		if failure.Tool == toolModel {
+		if !isOfSource(failure) {
 			continue
 		}
 		what := textutil.Short(cmp.Or(failure.URL.String(), failure.Tool), 200)

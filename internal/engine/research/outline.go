@@ -2,11 +2,9 @@ package research
 
 import (
 	"slices"
-	"strings"
 
 	"krawl/internal/engine/report"
 	"krawl/internal/platform/textutil"
-	"krawl/internal/text/document"
 )
 
 // maxTitleChars keeps the answer within a preview of a report's first 500 characters.
@@ -18,7 +16,7 @@ func newReport(question string, drafts []draft) *report.Report {
 	rep := &report.Report{Sources: []report.Source{}}
 	numbers := map[*collected]int{}
 	for _, d := range drafts {
-		claim := report.Claim{Text: d.text, Context: report.NewContext(d.lead().doc.title(), d.lead().Heading)}
+		claim := report.Claim{Text: d.text, Context: d.lead().context()}
 		for _, e := range d.evidence {
 			doc := e.finding.doc
 			if numbers[doc] == 0 {
@@ -28,17 +26,21 @@ func newReport(question string, drafts []draft) *report.Report {
 				rep.Sources = append(rep.Sources, source)
 				numbers[doc] = source.N
 			}
-			citation := report.Citation{Source: numbers[doc], Quote: e.quote}
-			if start := strings.Index(doc.source.FullText(), e.quote); start >= 0 {
-				citation.Start = start
-				citation.End = start + len(e.quote)
-			}
-			claim.Citations = append(claim.Citations, citation)
+			start := e.start()
+			claim.Citations = append(claim.Citations, report.Citation{
+				Source: numbers[doc],
+				Quote:  e.quote,
+				Start:  start,
+				End:    start + len(e.quote),
+			})
 		}
 		rep.Claims = append(rep.Claims, claim)
 	}
 	if len(drafts) > 0 {
-		rep.Confidence = report.High
+		rep.Confidence = report.Low
+		if drafts[0].lead().Answers {
+			rep.Confidence = report.High
+		}
 	}
 	rep.Outline = newOutline(question, rep, drafts)
 	return rep
@@ -75,41 +77,11 @@ func newEntry(index int, claim report.Claim, from *finding) report.Entry {
 	for _, citation := range claim.Citations {
 		entry.Sources = append(entry.Sources, citation.Source)
 	}
-	if claim.Text == from.Quote {
+	if claim.Text == from.Quote() {
 		entry.Parts = from.parts()
-		entry.IsPartialCode = from.IsPartialCode
+		entry.IsPartialCode = from.isPartialCode()
 	}
 	return entry
-}
-
-// parts divides a finding's quote into its own text and each line that is attached to it.
-func (f *finding) parts() []report.Part {
-	parts := []report.Part{{Kind: partKind(f.Kind), End: len(f.Text)}}
-	if f.AttachedKind != document.Paragraph && f.Kind != document.Code {
-		parts[0].Kind = report.Prose
-	}
-	start := len(f.Text)
-	for line := range strings.SplitSeq(f.Quote[start:], "\n") {
-		kind := partKind(f.AttachedKind)
-		if start == len(f.Text) {
-			kind = parts[0].Kind
-		}
-		if line != "" {
-			parts = append(parts, report.Part{Kind: kind, Start: start, End: start + len(line)})
-		}
-		start += len(line) + 1
-	}
-	return parts
-}
-
-func partKind(kind document.Kind) report.PartKind {
-	switch kind {
-	case document.Code:
-		return report.Code
-	case document.Item, document.Row:
-		return report.Item
-	}
-	return report.Prose
 }
 
 // groupByTopic groups the drafts after the answer by their topics, as indexes, leaving some out.
@@ -130,7 +102,7 @@ func groupByTopic(drafts []draft, leftOut []int) [][]int {
 		}
 		place := slices.IndexFunc(groups[at], func(j int) bool {
 			other := drafts[j].lead()
-			return other.doc == lead.doc && other.Position > lead.Position
+			return other.doc == lead.doc && other.Start() > lead.Start()
 		})
 		if place < 0 {
 			place = len(groups[at])
@@ -138,16 +110,4 @@ func groupByTopic(drafts []draft, leftOut []int) [][]int {
 		groups[at] = slices.Insert(groups[at], place, i)
 	}
 	return groups
-}
-
-// maxTopicChars bounds a title and a heading in a topic.
-const maxTopicChars = 100
-
-// topic names where a finding is from: its document's title, and its heading if it has one.
-func (f *finding) topic() string {
-	title := textutil.Short(f.doc.title(), maxTopicChars)
-	if heading := textutil.Short(f.Heading, maxTopicChars); heading != "" {
-		return title + ": " + heading
-	}
-	return title
 }

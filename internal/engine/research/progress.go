@@ -61,10 +61,13 @@ func (p *progress) note(ctx context.Context, step Step, outcome []byte) error {
 	return p.journal.Note(ctx, step, outcome)
 }
 
-// fail adds a failure to the report's, unless it has the same.
+// fail adds a failure to the report's, unless it has the same. The local models fail only once.
 func (p *progress) fail(tool, url string, err error) {
 	failure := report.Failure{Tool: tool, URL: secret.Mask(url), Error: secret.MaskText(err.Error())}
-	if !slices.Contains(p.failures, failure) {
+	isRepeat := slices.ContainsFunc(p.failures, func(other report.Failure) bool {
+		return other == failure || tool == toolModels && other.Tool == toolModels
+	})
+	if !isRepeat {
 		p.failures = append(p.failures, failure)
 	}
 }

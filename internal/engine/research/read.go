@@ -3,15 +3,13 @@ package research
 import (
 	"context"
 	"errors"
-	"strings"
 
-	"krawl/internal/engine/report"
+	"krawl/internal/adapter/index"
 	"krawl/internal/platform/secret"
-	"krawl/internal/platform/timeutil"
 	"krawl/internal/text/document"
 )
 
-// reader is the part of a Searcher that reads. A request's urls have only this.
+// reader is the part of a Source that reads. A request's urls have only this.
 type reader interface {
 	Read(ctx context.Context, hit Hit, options ReadOptions) (*Page, error)
 }
@@ -22,11 +20,13 @@ type target struct {
 	tool   string
 	reader reader
 	corpus Corpus // nil for a web page
+	// matches are the passages that a search of the corpus found in it.
+	matches []index.Match
 }
 
-func newTarget(searcher Searcher, hit Hit) target {
-	corpus, _ := searcher.(Corpus)
-	return target{hit: hit, tool: searcher.Name(), reader: searcher, corpus: corpus}
+func newTarget(source Source, hit Hit) target {
+	corpus, _ := source.(Corpus)
+	return target{hit: hit, tool: source.Name(), reader: source, corpus: corpus}
 }
 
 // SourceRef names a document, and what led to it. Lookouts store its JSON.
@@ -76,7 +76,7 @@ type readResult struct {
 
 // readInTurn reads documents one after another.
 func (c *collector) readInTurn(ctx context.Context, targets []target) error {
-	return c.takeReads(ctx, targets, func(i int) readResult { return c.tryRead(ctx, i, targets[i]) })
+	return c.takeReads(ctx, targets, func(i int) readResult { return c.tryRead(ctx, targets, i) })
 }
 
 // readAtOnce reads documents side by side. Their permits bound the memory that this takes.
@@ -84,10 +84,10 @@ func (c *collector) readAtOnce(ctx context.Context, targets []target) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	results := make(chan readResult)
-	for i, t := range targets {
+	for i := range targets {
 		go func() {
 			select {
-			case results <- c.tryRead(ctx, i, t):
+			case results <- c.tryRead(ctx, targets, i):
 			case <-ctx.Done():
 			}
 		}()
@@ -133,18 +133,18 @@ func (c *collector) takeReads(ctx context.Context, targets []target, next func(i
 }
 
 // tryRead is read, with a panic as that document's failure.
-func (c *collector) tryRead(ctx context.Context, position int, t target) readResult {
+func (c *collector) tryRead(ctx context.Context, targets []target, position int) readResult {
 	result := readResult{position: position}
 	result.err = recoverPanic(func() (err error) {
-		result.doc, err = c.read(ctx, t)
+		result.doc, err = c.read(ctx, targets[position], passagesPerPage(len(targets)))
 		return err
 	})
 	return result
 }
 
-// read reads one document, and keeps its text and its best passages. It runs beside
+// read reads one document, and keeps its text and up to maxPassages of its best passages. It runs beside
 // others, and changes nothing in the collector.
-func (c *collector) read(ctx context.Context, t target) (*collected, error) {
+func (c *collector) read(ctx context.Context, t target, maxPassages int) (*collected, error) {
 	pending := &PendingRead{
 		Source: SourceRef{
 			URL:            t.hit.URL,
@@ -165,38 +165,22 @@ func (c *collector) read(ctx context.Context, t target) (*collected, error) {
 	if err != nil {
 		return nil, err
 	}
-
-	doc := page.split()
-	source := report.Source{
-		URL:         secret.Mask(doc.URL),
-		Title:       strings.Clone(doc.Title), // which may be a part of the text
-		Tool:        t.tool,
-		FetchedAt:   timeutil.At(c.engine.now()),
-		PublishedAt: timeutil.At(doc.Published),
-		SHA256:      doc.SHA256,
-	}
-	source.SetText(doc.Text)
-	// A search had a reason to find the document, even if it shares no word with the question.
-	keepOpening := !pending.Source.IsRequestedURL()
-	return &collected{
-		source:     source,
-		url:        doc.URL,
-		corpus:     t.corpus,
-		language:   doc.Language,
-		subjects:   doc.Subjects,
-		candidates: c.ranker.Select(doc, keepOpening),
-	}, nil
+	return c.keep(t, page, maxPassages), nil
 }
 
 func readPlainly(ctx context.Context, pending *PendingRead) (*Page, error) {
-	return pending.Read(ctx, ReadOptions{})
+	page, err := pending.Read(ctx, ReadOptions{})
+	if err != nil || page.Indexed == nil || pending.target.hasMatchesIn(page.Indexed.Info) {
+		return page, err
+	}
+	// The index has moved on since the search, and gives no passages with a text.
+	return pending.Read(ctx, ReadOptions{Original: true})
 }
 
 // countWords counts a document towards the weights of the question's words, unless its corpus was counted whole.
 func (c *collector) countWords(doc *collected) {
 	if doc.corpus == nil {
 		c.ranker.AddFrequencies(doc.candidates.Frequencies)
-		c.ranking = nil
 	}
 }
 

@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"krawl/internal/adapter/websearch"
+	"krawl/internal/engine/rank"
 )
 
 const (
-	// How many hits a corpus and a service are asked for.
-	corpusHits  = 16
+	// serviceHits is how many hits a service is asked for.
 	serviceHits = 10
-	// followUpHits is how many hits are used of a search for anything but the question itself.
+	// followUpHits is how many hits are used of a service's search for anything but the question itself.
 	followUpHits = 5
 	// minStepsToSearch is one for the search and one for a read, without which it is no use.
 	minStepsToSearch = 2
@@ -29,7 +29,7 @@ type round struct {
 // search makes the first round's queries. In deep mode it then follows leads, until a
 // round adds nothing to the findings or the rounds or steps run out.
 func (c *collector) search(ctx context.Context) error {
-	next := round{corpusQueries: c.Queries, serviceQueries: c.Queries, services: c.services}
+	next := round{corpusQueries: c.firstQueries(), serviceQueries: c.firstQueries(), services: c.services}
 	for number := 1; ; number++ {
 		steps := c.stepsLeft()
 		if number == 1 && c.req.rounds() > 1 {
@@ -42,12 +42,15 @@ func (c *collector) search(ctx context.Context) error {
 		if number == c.req.rounds() || c.stepsLeft() < minStepsToSearch || c.hasReadEverything() {
 			return nil
 		}
-		findings := c.withDocuments(c.Rank().Findings)
-		isFromThisRound := func(f *finding) bool { return f.Document >= documentsBefore }
-		if number > 1 && !slices.ContainsFunc(findings, isFromThisRound) {
+		leads, err := c.ranker.Leads(ctx, c.candidates())
+		if err != nil {
+			return err
+		}
+		isFromThisRound := func(lead rank.Lead) bool { return lead.Document >= documentsBefore }
+		if number > 1 && !slices.ContainsFunc(leads, isFromThisRound) {
 			return nil
 		}
-		next = c.followLeads(findings)
+		next = c.followLeads(ctx, leads)
 	}
 }
 
@@ -71,7 +74,7 @@ func (c *collector) searchRound(ctx context.Context, r round, lastStep int) erro
 	}
 	for _, corpus := range c.corpora {
 		for _, query := range r.corpusQueries {
-			if query != c.req.Query && c.stepsUntil(lastCorpusStep) < minStepsToSearch {
+			if query != c.question && c.stepsUntil(lastCorpusStep) < minStepsToSearch {
 				continue
 			}
 			if err := c.searchCorpus(ctx, corpus, query, lastCorpusStep); err != nil {
@@ -86,7 +89,7 @@ func (c *collector) stepsUntil(lastStep int) int {
 	return lastStep - c.progress.usage.Steps
 }
 
-func (c *collector) newQuery(text string, limit int) Query {
+func (c *collector) newQuery(text string, limit int) websearch.Query {
 	query := websearch.Query{
 		Text:           text,
 		Limit:          limit,
@@ -94,32 +97,11 @@ func (c *collector) newQuery(text string, limit int) Query {
 		IncludeDomains: c.policy.include,
 		ExcludeDomains: c.policy.exclude,
 	}
-	if text != c.req.Query {
-		query.Question = c.req.Query
+	if text != c.question {
+		query.Question = c.question
 		query.Optional = !c.options.Thorough
 	}
-	return Query{Account: c.account, Query: query}
-}
-
-// searchCorpus makes one search, and reads its hits until lastStep. A corpus answers at once
-// and for free, so nothing runs side by side, and the journal does not keep the hits.
-func (c *collector) searchCorpus(ctx context.Context, corpus Corpus, text string, lastStep int) error {
-	limit := corpusHits
-	if text != c.req.Query {
-		limit = followUpHits
-	} else if c.options.Thorough {
-		limit = len(c.seen) + c.stepsUntil(lastStep) // so that a new document need not beat the known ones
-	}
-	call := &searchCall{searcher: corpus, query: c.newQuery(text, limit)}
-	call.run(ctx, c.progress.journal)
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if err := c.progress.record(ctx, call.step()); err != nil {
-		return err
-	}
-	c.takeOutcome(call)
-	return c.readInTurn(ctx, c.bestHits([]*searchCall{call}, c.stepsUntil(lastStep)))
+	return query
 }
 
 // searchServices makes a round's searches side by side, then reads their best hits until lastStep.
@@ -144,7 +126,7 @@ func (c *collector) serviceCalls(r round, lastStep int) []*searchCall {
 	var calls []*searchCall
 	for _, text := range r.serviceQueries {
 		maxCalls := steps / 3
-		if text == c.req.Query && steps > 0 {
+		if text == c.question && steps > 0 {
 			maxCalls = max(steps-1, 1)
 		}
 		for _, service := range r.services {
@@ -205,7 +187,7 @@ func (c *collector) bestHits(calls []*searchCall, n int) []target {
 // isAllowed reports whether a hit may be read. A service can only lead to the web.
 func (c *collector) isAllowed(t target) bool {
 	onWeb := strings.HasPrefix(t.hit.URL, "https://") || strings.HasPrefix(t.hit.URL, "http://")
-	if t.corpus == nil && !onWeb {
+	if !onWeb {
 		return false
 	}
 	return c.policy.check(t.hit.URL, t.hit.Published) == nil

@@ -31,12 +31,12 @@ func bestFirst(a, b heldDoc) int {
 func (t *topDocs) add(position int, doc *collected) {
 	next := heldDoc{doc: doc, prescore: doc.candidates.Prescore, position: position}
 	belowCutoff := t.cutoff != nil && bestFirst(next, *t.cutoff) > 0
-	if belowCutoff || doc.candidates.Empty() {
+	if belowCutoff {
 		return
 	}
 	at, _ := slices.BinarySearchFunc(t.held, next, bestFirst)
 	t.held = slices.Insert(t.held, at, next)
-	t.bytes += doc.source.TextBytes()
+	t.bytes += doc.bytes()
 	for t.bytes > maxHeldBytes && len(t.held) > 1 {
 		t.dropWorst()
 	}
@@ -46,7 +46,7 @@ func (t *topDocs) dropWorst() {
 	last := len(t.held) - 1
 	worst := t.held[last]
 	t.held = slices.Delete(t.held, last, last+1)
-	t.bytes -= worst.doc.source.TextBytes()
+	t.bytes -= worst.doc.bytes()
 	t.cutoff = &heldDoc{prescore: worst.prescore, position: worst.position}
 }
 

@@ -37,6 +37,7 @@ func (e *Engine) Check(ctx context.Context, account string, req *Request) error 
 		checkMode(req.Mode),
 		e.CheckSources(req.Sources),
 		e.checkAccess(account, *req),
+		e.CheckCollections(account, req.Sources),
 		e.checkModel(req.Model),
 		e.checkOutputSchema(req.OutputSchema),
 		policyErr,

@@ -121,3 +121,8 @@ func (u *URL) UnmarshalText(text []byte) error {
 	*u = Mask(string(text))
 	return nil
 }
+
+// URLsIn returns the web URLs in a text, with their secrets.
+func URLsIn(text string) []string {
+	return urlInText.FindAllString(text, -1)
+}

@@ -63,7 +63,11 @@ func (s *Service) Execute(ctx context.Context, attempt run.Attempt) (run.Outcome
 	// The model is paid only when there is something new to write about.
 	useModel := c.requestChanged || diff.HasChanges
 	options := research.ComposeOptions{Changes: verdict.section(diff.Summary), SkipLLM: !useModel}
-	report, err := collection.Compose(ctx, collection.Rank(), options)
+	ranking, err := collection.Rank(ctx)
+	if err != nil {
+		return run.Outcome{}, err
+	}
+	report, err := collection.Compose(ctx, ranking, options)
 	if err != nil {
 		return run.Outcome{}, err
 	}

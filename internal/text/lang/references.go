@@ -21,17 +21,10 @@ func RefersBack(sentence string) bool {
 	return false
 }
 
-var (
-	elaboration = regexp.MustCompile(`^\(?(?:That is,|For (?:instance|example)\b|In other words|In particular|` +
-		`As an example|E\.g\.|I\.e\.|Das heißt|Zum Beispiel|Например|То есть)`)
-	dependent = regexp.MustCompile(`^(?:(?:Any|Every)thing else|Otherwise|Instead,|If (?:not|so),|` +
-		`In (?:that|this) case|Andernfalls|Sonst |Иначе|Such an? |(?:\S+ ){1,3}such an? )`)
-)
-
-// Elaborates reports whether a sentence restates the one before, or gives an example of it.
-func Elaborates(sentence string) bool { return elaboration.MatchString(sentence) }
+var dependent = regexp.MustCompile(`^\(?(?:That is,|For (?:instance|example)\b|In other words|Otherwise|Instead,|` +
+	`However,|But |If (?:not|so),|In (?:that|this) case|Such an? |Das heißt|Zum Beispiel|Andernfalls|Sonst |Иначе)`)
 
 // NeedsPrevious reports whether a sentence misleads without the one before.
 func NeedsPrevious(sentence string) bool {
-	return Elaborates(sentence) || dependent.MatchString(sentence)
+	return RefersBack(sentence) || dependent.MatchString(sentence)
 }

@@ -90,6 +90,14 @@ func (p *Passage) InContext(text string) string {
 	return strings.Join(p.Context, " > ") + ": " + text
 }
 
+// UnderHeading returns some of the passage's text after its innermost heading alone, which costs a model less.
+func (p *Passage) UnderHeading(text string) string {
+	if len(p.Context) == 0 {
+		return text
+	}
+	return p.Context[len(p.Context)-1] + ": " + text
+}
+
 // Terms returns the search terms of the passage and its context.
 func (p *Passage) Terms(language lang.Language) []string {
 	return lang.Terms(p.WithContext(), language)

@@ -53,6 +53,7 @@ func (s *splitter) addUnit(block document.Block, unit string) {
 			Kind:        block.Kind,
 			StartsBlock: len(s.sentences) == 0,
 			IsQuestion:  block.Kind != document.Code && isQuestion(piece),
+			IsLink:      block.IsLink,
 			IsPartial:   len(piece) < len(unit),
 		})
 	}

@@ -5,45 +5,53 @@ import (
 	"time"
 
 	"krawl/internal/adapter/fetch"
+	"krawl/internal/adapter/index"
+	"krawl/internal/adapter/infer"
 	"krawl/internal/adapter/websearch"
 	"krawl/internal/text/document"
 	"krawl/internal/text/lang"
 	"krawl/internal/text/passage"
 )
 
-// Searcher is a source that a request can name. It is safe for concurrent use, and each of
-// its errors is a sentence for a person.
-type Searcher interface {
+// Source is what a request can name: a Searcher or a Corpus. It is safe for concurrent use,
+// and each of its errors is a sentence for a person.
+type Source interface {
 	// Name is what a request's sources call it, such as "docs" or "arxiv".
 	Name() string
 	// CheckAccess returns why an account may not search it, or nil.
 	CheckAccess(account string) error
-	// Search returns hits, best first. One that failed in part returns its hits and an error.
-	Search(ctx context.Context, query Query) ([]Hit, error)
 	// Read returns the document of one of its hits.
 	Read(ctx context.Context, hit Hit, options ReadOptions) (*Page, error)
 }
 
-// Corpus is a Searcher of documents that are kept on this machine. Searching it costs no
-// quota, and no word of its documents is ever sent to an outside service.
+// Searcher is a Source that finds documents elsewhere.
+type Searcher interface {
+	Source
+	// Search returns hits, best first. One that failed in part returns its hits and an error.
+	Search(ctx context.Context, query websearch.Query) ([]Hit, error)
+}
+
+// Corpus is a Source of documents that are kept on this machine, with an index of their passages.
+// Searching it costs no quota, and no word of its documents is ever sent to an outside service.
 type Corpus interface {
-	Searcher
+	Source
 	// Open readies it for a run, and reports whether it can be searched. There may be problems
 	// even so, if a part is unavailable. thorough is the run's CollectOptions.Thorough.
 	Open(ctx context.Context, thorough bool) (usable bool, problems []error)
-	// Len is the number of its documents.
+	// WaitForVectors waits until all passages can be found by their meaning, unless that would take long.
+	// Its error is that of the local models.
+	WaitForVectors(ctx context.Context) error
+	// Len is the number of its documents, and Families are the models that read them.
 	Len() int
-	// Frequencies says how common some words are in all its documents.
-	Frequencies(words []lang.Word) passage.Frequencies
-	// Mentioned returns the names of its documents that a text mentions.
-	Mentioned(text string) []string
-}
+	Families() []infer.Family
+	// Has reports whether a URL is one that its documents could have.
+	Has(url string) bool
 
-// Query is one search.
-type Query struct {
-	// Account is the one that the search is made for.
-	Account string
-	websearch.Query
+	Search(ctx context.Context, query index.Query) (index.Results, error)
+	// Frequencies says how common some words are in all its documents.
+	Frequencies(ctx context.Context, words []lang.Word) (passage.Frequencies, error)
+	// Mentioned returns the names of its documents that a text mentions.
+	Mentioned(ctx context.Context, text string) ([]string, error)
 }
 
 // Hit is a document that may hold evidence.
@@ -53,7 +61,7 @@ type Hit = websearch.Hit
 type ReadOptions struct {
 	// Permit is acquired if there is anything to parse. The caller releases it.
 	Permit *document.Permit
-	// Original asks for the page's Body and Document, so no cache of passages can answer.
+	// Original asks for the page's Body and Document, so no index can answer.
 	Original bool
 	// Whole keeps all of a web page but its boilerplate, and not only its article.
 	Whole bool
@@ -61,31 +69,24 @@ type ReadOptions struct {
 	Validators fetch.Validators
 }
 
-// Page is a document as it was read: as a fetch.Page, or already cut into passages.
+// Page is a document as it was read. One of its fields is set.
 type Page struct {
 	// Original is always set if ReadOptions asked for it.
 	Original *fetch.Page
-	// Passages is set if Original is not.
-	Passages *passage.Document
+	// Indexed is a document's text as an index keeps it.
+	Indexed *index.Content
 }
 
 func (p *Page) url() string {
 	if p.Original != nil {
 		return p.Original.URL
 	}
-	return p.Passages.URL
+	return p.Indexed.Info.URL
 }
 
 func (p *Page) published() time.Time {
 	if p.Original != nil {
 		return p.Original.Document.Published
 	}
-	return p.Passages.Published
-}
-
-func (p *Page) split() *passage.Document {
-	if p.Original != nil {
-		return passage.Split(p.Original.URL, p.Original.Document)
-	}
-	return p.Passages
+	return p.Indexed.Info.Published
 }

@@ -17,25 +17,34 @@ var (
 	errDocsUnreadable = errors.New("a folder of --docs cannot be read; check that it is still there")
 )
 
-// docsSearcher is the Corpus of the server's --docs folders.
-type docsSearcher struct {
-	*index.Docs
+// maxAwaitedPassages is how many passages a run waits to have embedded: some twenty seconds' work.
+const maxAwaitedPassages = 2000
+
+// docsCorpus is the Corpus of some or all of the server's --docs folders.
+type docsCorpus struct {
+	*index.Scope
+	docs     *index.Docs
+	folders  []string // their names
 	accounts []string // those that may search it
 }
 
-func (s *docsSearcher) Name() string { return toolDocs }
+func (e *Engine) newDocsCorpus(folders []string) *docsCorpus {
+	return &docsCorpus{Scope: e.Docs.In(folders...), docs: e.Docs, folders: folders, accounts: e.DocsAccounts}
+}
 
-func (s *docsSearcher) CheckAccess(account string) error {
+func (s *docsCorpus) Name() string { return toolDocs }
+
+func (s *docsCorpus) CheckAccess(account string) error {
 	if slices.Contains(s.accounts, account) || slices.Contains(s.accounts, EveryAccount) {
 		return nil
 	}
 	return errDocsDenied
 }
 
-func (s *docsSearcher) Open(ctx context.Context, thorough bool) (usable bool, problems []error) {
-	refresh := s.RefreshIfDue
+func (s *docsCorpus) Open(ctx context.Context, thorough bool) (usable bool, problems []error) {
+	refresh := s.docs.RefreshIfDue
 	if thorough {
-		refresh = s.Refresh
+		refresh = s.docs.Refresh
 	}
 	if err := refresh(ctx); err != nil {
 		problems = append(problems, errDocsUnreadable) // err has the server's paths, which clients must not see
@@ -49,29 +58,22 @@ func (s *docsSearcher) Open(ctx context.Context, thorough bool) (usable bool, pr
 	return false, append(problems, errEmpty)
 }
 
-func (s *docsSearcher) Search(ctx context.Context, query Query) ([]Hit, error) {
-	if err := s.CheckAccess(query.Account); err != nil {
-		return nil, err
-	}
-	found, err := s.Docs.Search(ctx, index.Query{Text: query.Text, Limit: query.Limit, Since: query.Since})
-	if err != nil {
-		return nil, err
-	}
-	hits := make([]Hit, len(found))
-	for i, hit := range found {
-		hits[i] = Hit{URL: hit.URL}
-	}
-	return hits, nil
+func (s *docsCorpus) WaitForVectors(ctx context.Context) error {
+	return s.docs.WaitForVectors(ctx, maxAwaitedPassages)
 }
 
-func (s *docsSearcher) Read(ctx context.Context, hit Hit, options ReadOptions) (*Page, error) {
-	content, err := s.Docs.Read(ctx, hit.URL, index.ReadOptions{Permit: options.Permit, Original: options.Original})
+func (s *docsCorpus) Has(url string) bool {
+	return slices.ContainsFunc(s.folders, func(name string) bool { return strings.HasPrefix(url, "docs://"+name+"/") })
+}
+
+func (s *docsCorpus) Read(ctx context.Context, hit Hit, options ReadOptions) (*Page, error) {
+	content, err := s.docs.Read(ctx, hit.URL, index.ReadOptions{Permit: options.Permit, Original: options.Original})
 	if err != nil {
 		return nil, err
 	}
 	file := content.Original
 	if file == nil {
-		return &Page{Passages: content.Passages}, nil
+		return &Page{Indexed: &content}, nil
 	}
 	return &Page{Original: &fetch.Page{URL: hit.URL, Document: file.Document, Body: file.Body, Hint: file.Hint}}, nil
 }

@@ -22,8 +22,8 @@ func (s *webSearcher) Name() string { return s.service.Name() }
 
 func (s *webSearcher) CheckAccess(string) error { return nil }
 
-func (s *webSearcher) Search(ctx context.Context, query Query) ([]Hit, error) {
-	return s.service.Search(ctx, query.Query)
+func (s *webSearcher) Search(ctx context.Context, query websearch.Query) ([]Hit, error) {
+	return s.service.Search(ctx, query)
 }
 
 // webReader reads the hits of search services, and the urls of a request.

@@ -1,0 +1,75 @@
+package research
+
+import (
+	"krawl/internal/engine/rank"
+	"krawl/internal/engine/report"
+	"krawl/internal/platform/secret"
+	"krawl/internal/platform/timeutil"
+	"krawl/internal/text/passage"
+)
+
+const (
+	// passagesPerRead is how many passages are kept of the pages that are read together. Words choose
+	// them, so the more are kept, the likelier it is that an answer in other words is among them.
+	passagesPerRead = 400
+	// minPassagesPerPage are kept of each page, however many are read.
+	minPassagesPerPage = 12
+)
+
+func passagesPerPage(pages int) int {
+	return max(passagesPerRead/pages, minPassagesPerPage)
+}
+
+// hasMatchesIn reports whether a search found passages in this version of the document.
+func (t target) hasMatchesIn(info *passage.Info) bool {
+	return len(t.matches) > 0 && t.matches[0].Doc.SHA256 == info.SHA256
+}
+
+// keep returns what a run keeps of a page: its text, and the passages that are worth ranking.
+func (c *collector) keep(t target, page *Page, maxPassages int) *collected {
+	if content := page.Indexed; content != nil {
+		doc := c.newCollected(t, content.Info)
+		if content.CompressedText != nil {
+			doc.source.SetCompressedText(content.CompressedText)
+		} else {
+			doc.source.SetText(content.Text)
+		}
+		return doc
+	}
+	split := passage.Split(page.Original.URL, page.Original.Document)
+	doc := c.newCollected(t, new(split.Info))
+	doc.source.SetText(split.Text)
+	// A corpus's document has what searches find in it, unless it has changed since one did.
+	if t.corpus == nil || len(t.matches) > 0 && !t.hasMatchesIn(doc.info) {
+		doc.candidates = c.ranker.Select(split, maxPassages)
+	}
+	return doc
+}
+
+// newCollected returns a document with the passages that a search found in it, and no text yet.
+func (c *collector) newCollected(t target, info *passage.Info) *collected {
+	doc := &collected{
+		source: report.Source{
+			URL:         secret.Mask(info.URL),
+			Title:       info.Title,
+			Tool:        t.tool,
+			FetchedAt:   timeutil.At(c.engine.now()),
+			PublishedAt: timeutil.At(info.Published),
+			SHA256:      info.SHA256,
+		},
+		info:       info,
+		corpus:     t.corpus,
+		candidates: rank.NewCandidates(info),
+	}
+	if t.hasMatchesIn(info) {
+		for _, match := range t.matches {
+			c.ranker.Add(doc.candidates, &match.Passage, match.Vector)
+		}
+	}
+	return doc
+}
+
+// bytes is about the memory that a document takes.
+func (d *collected) bytes() int {
+	return d.source.TextBytes() + d.candidates.Bytes()
+}
