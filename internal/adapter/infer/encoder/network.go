@@ -1,0 +1,141 @@
+package encoder
+
+import (
+	"math"
+
+	"krawl/internal/adapter/infer/kernel"
+)
+
+// network is a model's weights, as views of its mapped file.
+type network struct {
+	config     config
+	embeddings embeddings
+	layers     []layer
+	relative   *relativeEmbeddings // only DeBERTa has them
+	headDense  linear
+	headOutput linear
+}
+
+type layer struct {
+	query         linear
+	key           linear
+	value         linear
+	attended      linear
+	attentionNorm norm
+	intermediate  linear
+	output        linear
+	outputNorm    norm
+}
+
+type linear struct {
+	weight kernel.Matrix // outputs by inputs
+	bias   []float32
+}
+
+// apply resizes out, and sets it to weight·in + bias.
+func (l linear) apply(out *kernel.Matrix, in kernel.Matrix) {
+	out.Resize(l.weight.Rows, in.Cols)
+	kernel.Mul(*out, l.weight.Left(), in, l.bias)
+}
+
+type norm struct {
+	gain    []float32
+	bias    []float32
+	epsilon float32
+}
+
+func (n norm) apply(m kernel.Matrix) {
+	kernel.LayerNorm(m, n.gain, n.bias, n.epsilon)
+}
+
+func (n *network) pool(s *scratch, batch []Sequence) ([][]float32, error) {
+	if err := n.embed(s, batch); err != nil {
+		return nil, err
+	}
+	for i := range n.layers {
+		n.runLayer(s, i, s.tokens, s.spans)
+	}
+	return means(s.tokens, s.spans), nil
+}
+
+func (n *network) classify(s *scratch, batch []Sequence) ([][]float32, error) {
+	if err := n.embed(s, batch); err != nil {
+		return nil, err
+	}
+	last := len(n.layers) - 1
+	for i := range last {
+		n.runLayer(s, i, s.tokens, s.spans)
+	}
+	// The head reads only the first token, so the last layer need not update the others.
+	s.takeFirsts()
+	n.runLayer(s, last, s.firsts, s.firstSpans)
+
+	pooled, logits := &s.queries, &s.keys
+	n.headDense.apply(pooled, s.firsts)
+	if n.config.relative {
+		kernel.GELU(*pooled)
+	} else {
+		tanh(*pooled)
+	}
+	n.headOutput.apply(logits, *pooled)
+	return means(*logits, s.firstSpans), nil
+}
+
+// runLayer updates x, which is s.tokens or s.firsts. Either way, x attends to all of s.tokens.
+func (n *network) runLayer(s *scratch, index int, x kernel.Matrix, spans []span) {
+	l := &n.layers[index]
+	l.query.apply(&s.queries, x)
+	l.key.apply(&s.keys, s.tokens)
+	l.value.apply(&s.values, s.tokens)
+	n.attend(s, index, spans)
+	kernel.MulAdd(x, l.attended.weight.Left(), s.attended, l.attended.bias)
+	l.attentionNorm.apply(x)
+
+	l.feedForward(s, x)
+	l.outputNorm.apply(x)
+}
+
+// feedForward adds the layer's feed-forward network of x to x. It takes the intermediate
+// features in parts no larger than x, so that each part stays in the cache.
+func (l *layer) feedForward(s *scratch, x kernel.Matrix) {
+	input, part := &s.keys, &s.values // attention has finished with these
+	input.Resize(x.Rows, x.Cols)
+	copy(input.Data, x.Data)
+
+	bias := l.output.bias
+	features := l.intermediate.weight.Rows
+	for first := 0; first < features; first += x.Rows {
+		count := min(x.Rows, features-first)
+		expand := linear{weight: l.intermediate.weight.RowRange(first, count), bias: l.intermediate.bias[first:][:count]}
+		expand.apply(part, *input)
+		kernel.GELU(*part)
+		kernel.MulAdd(x, l.output.weight.ColRange(first, count).Left(), *part, bias)
+		bias = nil // it is added once
+	}
+}
+
+func tanh(m kernel.Matrix) {
+	for row := range m.Rows {
+		values := m.Row(row)
+		for i, value := range values {
+			values[i] = float32(math.Tanh(float64(value)))
+		}
+	}
+}
+
+// means returns the mean column of each span.
+func means(m kernel.Matrix, spans []span) [][]float32 {
+	results := make([][]float32, len(spans))
+	for i, span := range spans {
+		columns := span.of(m)
+		results[i] = make([]float32, m.Rows)
+		for row := range m.Rows {
+			var sum float32
+			for _, value := range columns.Row(row) {
+				sum += value
+			}
+			results[i][row] = sum / float32(span.length)
+		}
+	}
+	return results
+}

@@ -1,0 +1,85 @@
+package kernel
+
+import "fmt"
+
+// Lanes is the number of columns that are worked on together.
+const Lanes = 16
+
+// Matrix is a view of values that are stored row by row.
+//
+// Functions round Cols up to a multiple of Lanes. Every row needs room for those extra
+// columns, and in a matrix that is written to, they are overwritten.
+type Matrix struct {
+	Data   []float32
+	Rows   int
+	Cols   int
+	Stride int // from one row to the next
+}
+
+// Resize gives m a new shape, and allocates only if Data is too small. The values are then
+// undefined. The rows have enough room that any range of columns is a valid Matrix too.
+func (m *Matrix) Resize(rows, cols int) {
+	// An odd number of cache lines spreads a column over all the sets of a cache.
+	stride := (padded(cols)/Lanes + 1) | 1
+	stride *= Lanes
+	if cap(m.Data) < rows*stride {
+		m.Data = make([]float32, rows*stride)
+	}
+	*m = Matrix{Data: m.Data[:rows*stride], Rows: rows, Cols: cols, Stride: stride}
+}
+
+// Row returns the values of one row.
+func (m Matrix) Row(row int) []float32 {
+	return m.Data[row*m.Stride:][:m.Cols]
+}
+
+// RowRange returns a view of count rows.
+func (m Matrix) RowRange(first, count int) Matrix {
+	return Matrix{Data: m.Data[first*m.Stride:], Rows: count, Cols: m.Cols, Stride: m.Stride}
+}
+
+// ColRange returns a view of count columns.
+func (m Matrix) ColRange(first, count int) Matrix {
+	return Matrix{Data: m.Data[first:], Rows: m.Rows, Cols: count, Stride: m.Stride}
+}
+
+// Left returns m as the left factor of a product.
+func (m Matrix) Left() Factor {
+	return Factor{data: m.Data, rows: m.Rows, cols: m.Cols, rowStride: m.Stride, colStride: 1}
+}
+
+// Transposed returns the transpose of m as the left factor of a product.
+func (m Matrix) Transposed() Factor {
+	return Factor{data: m.Data, rows: m.Cols, cols: m.Rows, rowStride: 1, colStride: m.Stride}
+}
+
+// Factor is the left factor of a product. Its values are read one by one, so it needs
+// neither extra columns nor any alignment.
+type Factor struct {
+	data      []float32
+	rows      int
+	cols      int
+	rowStride int
+	colStride int
+}
+
+// padded rounds a number of columns up to a multiple of Lanes.
+func padded(cols int) int {
+	return (cols + Lanes - 1) / Lanes * Lanes
+}
+
+// check panics unless m lies within its data. The assembly checks no bounds.
+func (m Matrix) check() {
+	width := padded(m.Cols)
+	if m.Rows < 1 || m.Cols < 1 || m.Stride < width || len(m.Data) < (m.Rows-1)*m.Stride+width {
+		panic(fmt.Sprintf("kernel: %d×%d with stride %d does not fit %d values", m.Rows, m.Cols, m.Stride, len(m.Data)))
+	}
+}
+
+// check panics unless f lies within its data.
+func (f Factor) check() {
+	last := (f.rows-1)*f.rowStride + (f.cols-1)*f.colStride
+	if f.rowStride < 1 || f.colStride < 1 || last >= len(f.data) {
+		panic(fmt.Sprintf("kernel: a factor of %d×%d does not fit %d values", f.rows, f.cols, len(f.data)))
+	}
+}

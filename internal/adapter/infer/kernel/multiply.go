@@ -1,0 +1,70 @@
+package kernel
+
+import "fmt"
+
+// maxTileRows is the greatest tileRows of any implementation.
+const maxTileRows = 8
+
+// tile is the part of a product that is summed in registers. Strides and offsets count values.
+type tile struct {
+	a []float32
+	b []float32
+	c []float32
+	// aRows has the offset of each row in a. A tile of fewer rows than an implementation
+	// computes repeats its last one, and the repeats are not stored.
+	aRows   [maxTileRows]int
+	bias    [maxTileRows]float32
+	aStride int // from one column to the next
+	bStride int
+	cStride int
+	rows    int
+	cols    int // a multiple of Lanes
+	depth   int // the columns of a, and the rows of b
+	add     bool
+}
+
+// Mul sets c to a·b + bias. The bias has a value for each row, or is nil. c must not overlap a or b.
+func Mul(c Matrix, a Factor, b Matrix, bias []float32) {
+	active.mul(c, a, b, bias, false)
+}
+
+// MulAdd is like Mul, but adds the result to c.
+func MulAdd(c Matrix, a Factor, b Matrix, bias []float32) {
+	active.mul(c, a, b, bias, true)
+}
+
+// mul passes over a once, a few rows at a time, and over all of b for each of those.
+// So a may come from main memory, while b should fit the second-level cache.
+func (impl *implementation) mul(c Matrix, a Factor, b Matrix, bias []float32, add bool) {
+	checkProduct(c, a, b, bias)
+	t := tile{aStride: a.colStride, bStride: b.Stride, cStride: c.Stride, depth: a.cols, add: add}
+	width := padded(c.Cols)
+	for row := 0; row < c.Rows; row += impl.tileRows {
+		t.rows = min(impl.tileRows, c.Rows-row)
+		t.a = a.data[row*a.rowStride:]
+		for i := range t.aRows {
+			t.aRows[i] = min(i, t.rows-1) * a.rowStride
+		}
+		if bias != nil {
+			copy(t.bias[:], bias[row:])
+		}
+		for col := 0; col < width; col += impl.tileCols {
+			t.cols = min(impl.tileCols, width-col)
+			t.b = b.Data[col:]
+			t.c = c.Data[row*c.Stride+col:]
+			impl.multiply(&t)
+		}
+	}
+}
+
+func checkProduct(c Matrix, a Factor, b Matrix, bias []float32) {
+	if a.rows != c.Rows || a.cols != b.Rows || b.Cols != c.Cols {
+		panic(fmt.Sprintf("kernel: %d×%d times %d×%d is not %d×%d", a.rows, a.cols, b.Rows, b.Cols, c.Rows, c.Cols))
+	}
+	if bias != nil && len(bias) != c.Rows {
+		panic(fmt.Sprintf("kernel: a bias of %d values for %d rows", len(bias), c.Rows))
+	}
+	a.check()
+	b.check()
+	c.check()
+}
