@@ -10,7 +10,7 @@ const maxParts = 3
 
 // nextQuestion matches where one question gives way to another: after a question mark, or at a
 // conjunction that is followed by a question word or by a verb and its pronoun. Its last group starts the next.
-var nextQuestion = regexp.MustCompile(`(?i)[?？؟]\s*(?:(?:and|also|und|et|y|en|и),? )?(\pL)|` +
+var nextQuestion = regexp.MustCompile(`(?i)(?:[?؟]\s+|？\s*)(?:(?:and|also|und|et|y|en|и),? )?(\pL)|` +
 	`[,;]? (?:and|plus) (?:also )?((?:how|what|whats|when|where|which|who|why)\b|` +
 	`(?:do|does|did|is|are|can|could|will|should|must|am) (?:i|we|you|it|they|my|our|there|that)\b)|` +
 	`[,;]? und ((?:wie|was|wann|wo|wer|warum|welche[mnrs]?)\b|(?:kann|muss|darf|gibt|brauche) (?:ich|man|es)\b)|` +

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -22,49 +23,60 @@ func split(t *testing.T, markdown string) *passage.Document {
 	return passage.Split("docs://notes/a.md", doc)
 }
 
-func TestChunks(t *testing.T) {
-	long := strings.Repeat("otter ", 80) + "swims."
+func TestWherePassagesEnd(t *testing.T) {
+	paragraph := strings.Repeat("otter ", 55) + "swims."
+	sentence := strings.Repeat("Word ", 38) + "ends."
 	tests := []struct {
 		name     string
 		markdown string
-		want     []string // each chunk as its heading and passages, with | between
+		want     []string // each passage's sentences, with | between
 	}{
 		{
-			name:     "sentences and items",
-			markdown: "# Otters\n\nThey swim. They dive.\n\n- Fish\n- Crabs",
-			want:     []string{"|They swim.|They dive.|Fish|Crabs"},
+			name:     "short blocks stay together",
+			markdown: "They swim. They dive.\n\n- Fish\n- Crabs",
+			want:     []string{"They swim.|They dive.|Fish|Crabs"},
 		},
 		{
-			name:     "a heading starts a chunk",
-			markdown: "# Otters\n\nThey swim.\n\n## Diet\n\nThey eat fish.",
-			want:     []string{"|They swim.", "Diet|They eat fish."},
+			name:     "at a heading",
+			markdown: "They swim.\n\n## Diet\n\nThey eat fish.",
+			want:     []string{"They swim.", "They eat fish."},
 		},
 		{
-			name:     "a question starts a chunk",
-			markdown: "# Otters\n\nThey swim.\n\nDo they bite?\n\nSeldom.",
-			want:     []string{"|They swim.", "|Do they bite?|Seldom."},
+			name:     "before a question",
+			markdown: "They swim.\n\nDo they bite?\n\nSeldom.",
+			want:     []string{"They swim.", "Do they bite?|Seldom."},
 		},
 		{
-			name:     "a long paragraph ends its chunk",
-			markdown: "# Otters\n\n" + long + "\n\nThey dive.",
-			want:     []string{"|" + long, "|They dive."},
+			name:     "after a paragraph that says enough",
+			markdown: paragraph + "\n\nThey dive.",
+			want:     []string{paragraph, "They dive."},
 		},
 		{
-			name:     "a row is one passage",
-			markdown: "# Plans\n\n| Plan | Price |\n|---|---|\n| Pro | $20 |",
-			want:     []string{"|Plan: Pro; Price: $20"},
+			name:     "not after a lead-in",
+			markdown: paragraph + " Run:\n\n    make",
+			want:     []string{paragraph + "|Run:|make"},
 		},
-		{name: "only headings", markdown: "# Otters\n\n## Diet\n"},
+		{
+			name:     "a long paragraph in even pieces",
+			markdown: strings.Repeat(sentence+" ", 4),
+			want:     []string{sentence + "|" + sentence, sentence + "|" + sentence},
+		},
+		{
+			name:     "a row is one sentence",
+			markdown: "| Plan | Note |\n|---|---|\n| Pro | New. Cheap. |",
+			want:     []string{"Plan: Pro; Note: New. Cheap."},
+		},
+		{name: "only headings", markdown: "## Diet\n"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			var got []string
-			for _, chunk := range split(t, test.markdown).Chunks {
-				text := chunk.Heading
-				for _, p := range chunk.Passages {
-					text += "|" + p.Text
+			for _, p := range split(t, "# Otters\n\n"+test.markdown).Passages {
+				var sentences []string
+				for _, s := range p.Sentences {
+					sentences = append(sentences, p.TextOf(s))
 				}
-				got = append(got, text)
+				got = append(got, strings.Join(sentences, "|"))
 			}
 			if !slices.Equal(got, test.want) {
 				t.Errorf("got %q, want %q", got, test.want)
@@ -73,40 +85,31 @@ func TestChunks(t *testing.T) {
 	}
 }
 
-func TestQuoteOfTheFirstPassage(t *testing.T) {
-	tests := []struct {
-		name     string
-		markdown string
-		want     string
-		attached document.Kind
-	}{
-		{name: "a sentence", markdown: "It is red.\n\nIt is old.", want: "It is red."},
-		{name: "a list", markdown: "It needs:\n\n- oil\n- wax", want: "It needs:\n\noil\nwax", attached: document.Item},
-		{name: "code", markdown: "Install it with\n\n    make", want: "Install it with\n\nmake", attached: document.Code},
-		{
-			name:     "code and its explanation",
-			markdown: "```\nloom backup\n```\n\nThat copies the file. It is quick.",
-			want:     "loom backup\n\nThat copies the file.",
-		},
-		{name: "an item's label", markdown: "- TAUT = 2. Pull the thread.", want: "TAUT = 2. Pull the thread."},
-		{name: "a list that is too long", markdown: "It needs:\n\n" + strings.Repeat("- oil\n", 300), want: "It needs:"},
-		{name: "a heading in between", markdown: "It needs:\n\n## Parts\n\n- oil", want: "It needs:"},
+func TestAModelReadsAPassageWithItsContext(t *testing.T) {
+	passages := split(t, "# Otters\n\n## Diet\n\nThey eat:\n\n"+strings.Repeat("- fresh fish\n", 80)).Passages
+	for _, p := range passages {
+		if got := p.WithContext(); !strings.HasPrefix(got, "Otters > Diet: They eat:") {
+			t.Errorf("got %q", got)
+		}
 	}
-	for _, test := range tests {
-		t.Run(test.name, func(t *testing.T) {
-			got := split(t, "# Guide\n\n"+test.markdown).Opening()
-			if got.Quote != test.want || got.AttachedKind != test.attached {
-				t.Errorf("got %q with kind %d, want %q with %d", got.Quote, got.AttachedKind, test.want, test.attached)
-			}
-		})
+	if len(passages) < 2 {
+		t.Errorf("the list is in %d passages", len(passages))
+	}
+}
+
+func TestAnEditKeepsTheIDsOfOtherSections(t *testing.T) {
+	const rest = "\n\n## Diet\n\nThey eat fish."
+	before := split(t, "# Otters\n\nThey swim."+rest).Passages
+	after := split(t, "# Otters\n\nThey swim well."+rest).Passages
+	if before[0].ID() == after[0].ID() || before[1].ID() != after[1].ID() {
+		t.Errorf("got %+v, then %+v", before, after)
 	}
 }
 
 func TestLongCodeIsCutAtLines(t *testing.T) {
 	const line = "weave(warp, weft)"
-	passages := split(t, "```\n"+strings.Repeat(line+"\n", 60)+"```").Chunks[0].Passages
-	for _, p := range passages {
-		if !p.IsPartialCode || !strings.HasPrefix(p.Text, line) || !strings.HasSuffix(p.Text, line) {
+	for _, p := range split(t, "```\n"+strings.Repeat(line+"\n", 60)+"```").Passages {
+		if !p.Sentences[0].IsPartial || !strings.HasPrefix(p.Text, line) || !strings.HasSuffix(p.Text, line) {
 			t.Errorf("want whole lines that are marked as partial, got %+v", p)
 		}
 	}
@@ -147,19 +150,32 @@ func TestNameIndex(t *testing.T) {
 	}
 }
 
-func TestEveryQuoteIsVerbatim(t *testing.T) {
+func TestPassagesAreVerbatimAndShortAndHoldEveryWord(t *testing.T) {
 	blocks := rapid.SampledFrom([]string{
 		"## Diet", "It needs:", "Run the following", "Why?", "That copies it. It is quick.", "- oil\n- Wax. It seals.",
 		"```\nmake\n```", "| a | b |\n|---|---|\n| 1 | 2 |", strings.Repeat("and so on, ", 90), "桥很长。它很旧。",
 	})
 	rapid.Check(t, func(rt *rapid.T) {
 		doc := split(t, "# Guide\n\n"+strings.Join(rapid.SliceOfN(blocks, 1, 8).Draw(rt, "blocks"), "\n\n"))
-		for _, chunk := range doc.Chunks {
-			for _, p := range chunk.Passages {
-				if !strings.Contains(doc.Text, p.Quote) || !strings.HasPrefix(p.Quote, p.Text) {
-					rt.Fatalf("%+v is not verbatim in %q", p, doc.Text)
-				}
+		var got, want strings.Builder
+		for i, p := range doc.Passages {
+			if p.Number != i || !strings.HasPrefix(doc.Text[p.Start:], p.Text) {
+				rt.Fatalf("%+v is not at its place in %q", p, doc.Text)
+			}
+			if chars := utf8.RuneCountInString(p.Text); chars > passage.MaxChars {
+				rt.Fatalf("%q has %d characters", p.Text, chars)
+			}
+			for _, s := range p.Sentences {
+				got.WriteString(p.TextOf(s))
 			}
 		}
+		want.WriteString(strings.NewReplacer("Guide", "", "Diet", "").Replace(doc.Text))
+		if withoutSpace(got.String()) != withoutSpace(want.String()) {
+			rt.Fatalf("the sentences are %q of %q", got.String(), doc.Text)
+		}
 	})
+}
+
+func withoutSpace(text string) string {
+	return strings.Join(strings.Fields(text), "")
 }
