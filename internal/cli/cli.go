@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"krawl/internal/adapter/infer/hub"
 	"krawl/internal/app"
 	"krawl/internal/platform/netguard"
 	"krawl/internal/platform/secret"
@@ -29,6 +30,8 @@ type Env struct {
 	Getenv  func(string) string
 	Clock   func() time.Time
 	Network netguard.Network
+	// Catalogue replaces the release's local models, unless it is nil.
+	Catalogue []hub.Model
 }
 
 func (e Env) forApp(log *slog.Logger) app.Env {
@@ -70,7 +73,8 @@ func Run(ctx context.Context, args []string, env Env) int {
 		tasksCommand(env), lookoutsCommand(env), deliveriesCommand(env), endpointsCommand(env),
 		listenCommand(env), mcpCommand(env))
 	addCommands(root, "Look after a server:",
-		keysCommand(env), doctorCommand(env), readyCommand(env), backupCommand(env), migrateCommand(env))
+		keysCommand(env), modelsCommand(env), doctorCommand(env), readyCommand(env),
+		backupCommand(env), migrateCommand(env))
 	root.AddCommand(versionCommand(env))
 	addBuiltIns(root)
 	if cmd, err := root.ExecuteContextC(ctx); err != nil {

@@ -64,7 +64,7 @@ func (m Model) path() string { return path.Join(m.Repository, "resolve", m.Revis
 func DefaultDir() (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
-		return "", fmt.Errorf("there is no folder to keep models in (%w); set --models-dir", err)
+		return "", &failure{cause: errNoFolder, detail: fmt.Errorf("%w; set --models-dir", err)}
 	}
 	return filepath.Join(cache, "krawl", "models"), nil
 }
