@@ -75,6 +75,9 @@ func run(names []string) error {
 		return err
 	}
 	defer os.RemoveAll(tempDir)
+	if err := rig.Isolate(tempDir); err != nil {
+		return err
+	}
 	binary := *binaryFlag
 	if binary == "" {
 		binary, err = rig.Build(tempDir)

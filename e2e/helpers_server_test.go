@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"krawl/internal/adapter/infer/hub"
 	"krawl/internal/cli"
 )
 
@@ -34,6 +35,8 @@ type server struct {
 	env     map[string]string // the environment of the server and of runCLI
 	clock   *testClock
 	network testNetwork
+	// catalogue replaces the real local models, if it is set.
+	catalogue []hub.Model
 	// privateDocs keeps the docs folder to the default account. Otherwise every account may search it.
 	privateDocs bool
 	// clients are pointed at the server's new port after each start.
@@ -67,11 +70,21 @@ func newServerOn(t *testing.T, db string, flags ...string) *server {
 	}
 }
 
+// getenv keeps the local models off, unless the test sets KRAWL_MODELS or --models.
+func (s *server) getenv(name string) string {
+	value, isSet := s.env[name]
+	if !isSet && name == "KRAWL_MODELS" {
+		return "off"
+	}
+	return value
+}
+
 func (s *server) cliEnv() cli.Env {
 	return cli.Env{
-		Getenv:  func(name string) string { return s.env[name] },
-		Clock:   s.clock.now,
-		Network: s.network.config(),
+		Getenv:    s.getenv,
+		Clock:     s.clock.now,
+		Network:   s.network.config(),
+		Catalogue: s.catalogue,
 	}
 }
 

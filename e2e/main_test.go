@@ -10,7 +10,7 @@ import (
 	"krawl/internal/testutil/rig"
 )
 
-// binaryDir holds the krawl binary, once a test has needed it.
+// binaryDir holds the tests' cache folder, and the krawl binary once a test has needed it.
 var binaryDir string
 
 // sharedPostgres is the server behind newPostgresDatabase, once a test has needed it.
@@ -20,6 +20,9 @@ func TestMain(m *testing.M) {
 	var err error
 	binaryDir, err = os.MkdirTemp("", "krawl-e2e")
 	if err != nil {
+		log.Fatal(err)
+	}
+	if err := rig.Isolate(binaryDir); err != nil {
 		log.Fatal(err)
 	}
 	// Most tests wait more than they compute, so more run at once than there are cores. -parallel overrides this.

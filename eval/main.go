@@ -11,6 +11,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"krawl/internal/testutil/rig"
 )
 
 // evaluation measures one aspect of quality.
@@ -63,6 +65,9 @@ func run(names []string) error {
 		return err
 	}
 	defer os.RemoveAll(tempDir)
+	if err := rig.Isolate(tempDir); err != nil {
+		return err
+	}
 
 	h := &harness{dataDir: *dataFlag, tempDir: tempDir, binary: *binaryFlag, quick: *gateFlag}
 	if *gateFlag {

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"krawl/internal/adapter/infer/hub"
 	"krawl/internal/adapter/notify"
 	"krawl/internal/engine/research"
 	"krawl/internal/platform/metrics"
@@ -67,6 +68,7 @@ type server struct {
 	env     Env
 	metrics *metrics.Set
 
+	models     *hub.Provider
 	engine     *research.Engine
 	db         *store.DB
 	jobs       *queue.Queue
@@ -81,6 +83,8 @@ type server struct {
 // Serve runs a server until ctx ends, and calls onStart once it listens.
 func Serve(ctx context.Context, config Config, env Env, onStart func(Started)) error {
 	s := &server{config: config, env: env, metrics: metrics.New()}
+	s.models = NewLocalModels(config.Research.LocalModels, env)
+	defer s.models.Close()
 	if err := s.openEngine(); err != nil {
 		return err
 	}
@@ -99,7 +103,7 @@ func Serve(ctx context.Context, config Config, env Env, onStart func(Started)) e
 func (s *server) openEngine() error {
 	config := s.config.Research
 	config.Model.Spent = s.metrics.TokensUsed
-	engine, err := NewEngine(config, s.env)
+	engine, err := NewEngine(config, s.models, s.env)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 func (s *server) startBackground(ctx context.Context, group *sync.WaitGroup) {
 	group.Go(func() { s.deliveries.Sweep(ctx) })
 	group.Go(func() { s.lookouts.Schedule(ctx) })
+	group.Go(func() { s.models.Prefetch(ctx) })
 	group.Go(func() { s.repeat(ctx, time.Minute, "restarting stopped deliveries", s.deliveries.Repair) })
 	group.Go(func() { s.repeat(ctx, 10*time.Minute, "pruning idempotency keys", s.db.PruneIdempotencyKeys) })
 	if s.config.Retention > 0 {

@@ -8,6 +8,7 @@ import (
 	"krawl/internal/adapter/fetch"
 	"krawl/internal/adapter/index"
 	"krawl/internal/adapter/infer"
+	"krawl/internal/adapter/infer/hub"
 	"krawl/internal/adapter/llm"
 	"krawl/internal/adapter/websearch"
 	"krawl/internal/engine/research"
@@ -15,7 +16,7 @@ import (
 	"krawl/internal/service/account"
 )
 
-// ResearchConfig says where research may look, and which model it may use.
+// ResearchConfig says where research may look, and which models it may use.
 type ResearchConfig struct {
 	Docs       []string
 	FetchAllow []netip.Prefix
@@ -23,6 +24,8 @@ type ResearchConfig struct {
 	Sources    []string
 	Services   websearch.Config
 	Model      llm.Config
+	// LocalModels takes its network and its log from the Env.
+	LocalModels hub.Config
 }
 
 // NewPageReader returns a reader of public pages, and of those in the allowed private ranges.
@@ -30,14 +33,21 @@ func NewPageReader(network netguard.Network, allow []netip.Prefix, config fetch.
 	return fetch.New(&netguard.Guard{Allow: allow, Flag: "--fetch-allow", Network: network}, config)
 }
 
+// NewLocalModels returns the provider of the local models, which is closed after the engine that uses it.
+func NewLocalModels(config hub.Config, env Env) *hub.Provider {
+	config.Network = env.Network
+	config.Log = env.Log
+	return hub.NewProvider(config)
+}
+
 // NewEngine returns an engine whose index is still to be filled. Only the default account may search its docs.
-func NewEngine(config ResearchConfig, env Env) (*research.Engine, error) {
+func NewEngine(config ResearchConfig, models infer.Provider, env Env) (*research.Engine, error) {
 	config.Services.Dial = env.Network.Dial
 	config.Model.Dial = env.Network.Dial
 	engine := &research.Engine{
 		Services: websearch.Open(config.Services),
 		Sources:  config.Sources,
-		Models:   infer.Off{},
+		Models:   models,
 		Now:      env.Clock,
 	}
 	if err := engine.CheckSources(config.Sources); err != nil {

@@ -15,6 +15,7 @@ import (
 func (s *server) handler(stopping context.Context) http.Handler {
 	s.metrics.Gauges("work_stopped", "How many things are in each state in which work has stopped.", "cause",
 		func() map[string]float64 { return health.Counts(context.WithoutCancel(stopping), s.db, s.jobs) })
+	s.metrics.Gauges("models", "How many local models are in each state.", "state", s.models.CountStates)
 
 	mcpHandler := mcp.New(mcp.Services{
 		Tasks:        s.runs,

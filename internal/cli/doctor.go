@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"krawl/internal/adapter/index"
+	"krawl/internal/adapter/infer"
 	"krawl/internal/adapter/llm"
 	"krawl/internal/adapter/websearch"
 	"krawl/internal/app"
@@ -39,10 +40,10 @@ func doctorCommand(env Env) *cobra.Command {
 	var settings serveSettings
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the database, the sources and the model, and say what to fix",
-		Long: "Check the database, the sources and the model, and say what to fix. " +
+		Short: "Check the database, the sources and the models, and say what to fix",
+		Long: "Check the database, the sources and the models, and say what to fix. " +
 			"It takes the flags and variables of krawl serve,\n" +
-			"and makes one real search of each source and asks the model one short question. " +
+			"and makes one real search of each source and asks the LLM one short question. " +
 			"It exits with 1 if anything needs fixing.",
 		Example: "  krawl doctor --docs docs --searxng-url http://127.0.0.1:8888",
 		Args:    cobra.NoArgs,
@@ -51,7 +52,9 @@ func doctorCommand(env Env) *cobra.Command {
 			if err := settings.check(); err != nil {
 				checks = append(checks, failing("settings", err))
 			}
-			engine, err := app.NewEngine(settings.Research, env.forApp(slog.New(slog.NewTextHandler(env.Stderr, nil))))
+			checks = append(checks, localModelsCheck(env, settings.Research.LocalModels))
+			appEnv := env.forApp(slog.New(slog.NewTextHandler(env.Stderr, nil)))
+			engine, err := app.NewEngine(settings.Research, infer.Off{}, appEnv)
 			if err != nil {
 				checks = append(checks, failing("settings", err))
 			} else {

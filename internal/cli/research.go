@@ -35,7 +35,13 @@ func researchCommand(env Env) *cobra.Command {
 			`  krawl research "What does the Pro plan cost?" --url https://example.com/pricing --json`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			engine, err := app.NewEngine(settings, env.forApp(slog.New(slog.NewTextHandler(env.Stderr, nil))))
+			if err := completeModels(&settings.LocalModels, env); err != nil {
+				return err
+			}
+			appEnv := env.forApp(slog.New(slog.NewTextHandler(env.Stderr, nil)))
+			models := app.NewLocalModels(settings.LocalModels, appEnv)
+			defer models.Close()
+			engine, err := app.NewEngine(settings, models, appEnv)
 			if err != nil {
 				return err
 			}

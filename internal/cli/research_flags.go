@@ -22,6 +22,7 @@ func declareResearch(f *pflag.FlagSet, s *app.ResearchConfig) {
 	defineList(f, &s.Sources, "sources", "names", asIs,
 		"searched when a request names none; by default the docs, else the configured services, else the keyless ones")
 	declareServices(f, &s.Services)
+	declareLocalModels(f, &s.LocalModels)
 	declareModel(f, &s.Model)
 }
 

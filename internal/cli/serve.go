@@ -28,6 +28,9 @@ func serve(ctx context.Context, env Env, settings serveSettings) error {
 	if err := settings.check(); err != nil {
 		return err
 	}
+	if err := completeModels(&settings.Research.LocalModels, env); err != nil {
+		return err
+	}
 	return app.Serve(ctx, settings.Config, env.forApp(settings.logger(env.Stderr)), func(started app.Started) {
 		greet(env.Stdout, settings.Config, started)
 	})

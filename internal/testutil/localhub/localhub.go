@@ -85,11 +85,12 @@ func (h *Hub) Requests() []Request {
 // Pin returns a catalogue's entry for the files in dir/repository.
 func Pin(tb testing.TB, dir, repository string, task hub.Task, family infer.Family) hub.Model {
 	tb.Helper()
-	model := hub.Model{Repository: repository, Revision: strings.Repeat("0", 40), Task: task, Family: family, Licence: "MIT"}
+	model := hub.Model{Repository: repository, Task: task, Family: family, Licence: "MIT"}
 	entries, err := os.ReadDir(filepath.Join(dir, repository))
 	if err != nil {
 		tb.Fatal(err)
 	}
+	revision := sha256.New()
 	for _, entry := range entries {
 		content, err := os.ReadFile(filepath.Join(dir, repository, entry.Name()))
 		if err != nil {
@@ -98,6 +99,8 @@ func Pin(tb testing.TB, dir, repository string, task hub.Task, family infer.Fami
 		sum := sha256.Sum256(content)
 		file := hub.File{Name: entry.Name(), Size: int64(len(content)), SHA256: hex.EncodeToString(sum[:])}
 		model.Files = append(model.Files, file)
+		revision.Write(content)
 	}
+	model.Revision = hex.EncodeToString(revision.Sum(nil)[:20])
 	return model
 }

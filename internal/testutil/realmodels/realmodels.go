@@ -22,7 +22,7 @@ func chooseFolder() (string, error) {
 }
 
 // Dir returns the models folder: the one that KRAWL_MODELS_DIR names, or else the default one.
-// It fails if a model is missing from it.
+// It fails if a model in it is missing or damaged, so a server that is given it has nothing to download.
 func Dir() (string, error) {
 	for _, model := range hub.Catalogue() {
 		if err := checkPulled(model); err != nil {
@@ -30,6 +30,35 @@ func Dir() (string, error) {
 		}
 	}
 	return folder, nil
+}
+
+// Flags returns the flags that have krawl use the pulled models.
+func Flags() ([]string, error) {
+	dir, err := Dir()
+	if err != nil {
+		return nil, err
+	}
+	return []string{"--models", "auto", "--models-dir", dir}, nil
+}
+
+// NewProvider returns a Provider of the pulled models, for the caller to close.
+func NewProvider() (*hub.Provider, error) {
+	dir, err := Dir()
+	if err != nil {
+		return nil, err
+	}
+	return hub.NewProvider(hub.Config{Dir: dir}), nil
+}
+
+// Provider is NewProvider for a test.
+func Provider(tb testing.TB) *hub.Provider {
+	tb.Helper()
+	provider, err := NewProvider()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(provider.Close)
+	return provider
 }
 
 // ModelDir returns the folder of one model's files. The name, such as all-MiniLM-L6-v2, may have its owner before it.
@@ -52,10 +81,12 @@ func checkPulled(model hub.Model) error {
 	if errNoFolder != nil {
 		return errNoFolder
 	}
-	for _, file := range model.Files {
-		if _, err := os.Stat(filepath.Join(model.Dir(folder), file.Name)); err != nil {
-			return fmt.Errorf("%s is not in %s; run: go run ./cmd/krawl models pull", model.Name(), folder)
-		}
+	pulled, err := hub.OpenFolder(hub.Config{Dir: folder})
+	if err != nil {
+		return err
+	}
+	if state := pulled.State(model); state != hub.Ready {
+		return fmt.Errorf("%s is %s in %s; run: go run ./cmd/krawl models pull", model.Name(), state, folder)
 	}
 	return nil
 }

@@ -26,7 +26,8 @@ type Server struct {
 }
 
 // Serve starts a server that searches only docs and may reach loopback, on a free
-// port unless flags name one. It returns once the server listens.
+// port unless flags name one. Its local models are off unless flags turn them on, as those
+// of realmodels.Flags do. It returns once the server listens.
 func Serve(binary, db, docs string, log io.Writer, flags ...string) (*Server, error) {
 	cmd := exec.Command(binary, "serve",
 		"--addr", "127.0.0.1:0",
@@ -37,7 +38,7 @@ func Serve(binary, db, docs string, log io.Writer, flags ...string) (*Server, er
 		"--rate-limit", "0",
 	)
 	cmd.Args = append(cmd.Args, flags...)
-	cmd.Env = append(environWithoutSettings(), raceOptions())
+	cmd.Env = append(environWithoutSettings(), modelsOff, raceOptions())
 	cmd.Stderr = log
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {
