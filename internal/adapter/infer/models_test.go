@@ -27,14 +27,14 @@ var (
 	}
 )
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func newRuntime(t *testing.T) *infer.Runtime {
+func newRuntime(t testing.TB) *infer.Runtime {
 	runtime := infer.NewRuntime()
 	t.Cleanup(runtime.Close)
 	return runtime
