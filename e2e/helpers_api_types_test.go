@@ -31,6 +31,7 @@ type task struct {
 	Query      string    `json:"query"`
 	Mode       string    `json:"mode"`
 	ResultID   string    `json:"result_id"`
+	Confidence string    `json:"confidence"`
 	Error      string    `json:"error"`
 	Detail     string    `json:"detail"`
 	Steps      int       `json:"steps_completed"`
@@ -53,14 +54,18 @@ type batch struct {
 }
 
 type result struct {
-	ID       string `json:"id"`
-	TaskID   string `json:"task_id"`
-	Markdown string `json:"markdown"`
-	Claims   []struct {
-		Text      string `json:"text"`
+	ID         string `json:"id"`
+	TaskID     string `json:"task_id"`
+	Markdown   string `json:"markdown"`
+	Confidence string `json:"confidence"`
+	Claims     []struct {
+		Text      string   `json:"text"`
+		Context   []string `json:"context"`
 		Citations []struct {
 			Source int    `json:"source"`
 			Quote  string `json:"quote"`
+			Start  *int   `json:"start"`
+			End    *int   `json:"end"`
 		} `json:"citations"`
 	} `json:"claims"`
 	Sources []struct {

@@ -105,6 +105,9 @@ func (a *apiClient) assertCitations(r result) {
 		}
 		for _, citation := range claim.Citations {
 			assertContains(a.t, texts[citation.Source], citation.Quote)
+			if citation.Start != nil {
+				assertEqual(a.t, "text at the offsets", texts[citation.Source][*citation.Start:*citation.End], citation.Quote)
+			}
 			assertContains(a.t, r.Markdown, fmt.Sprintf("[%d]", citation.Source))
 		}
 	}

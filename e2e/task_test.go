@@ -25,8 +25,8 @@ func TestQuestionEndsInAWebhookAndACitedReport(t *testing.T) {
 	// This is the Content-Type that curl -d sends.
 	answer := s.request("POST /research/async", request, "Content-Type", "application/x-www-form-urlencoded")
 	answer.wantStatus(http.StatusAccepted)
-	assertEqual(t, "fields", fieldNames(t, answer.body), "created_at detail error finished_at id metadata mode query "+
-		"result_id started_at status steps_completed task_id webhook_endpoint_id webhook_secret")
+	assertEqual(t, "fields", fieldNames(t, answer.body), "confidence created_at detail error finished_at id metadata "+
+		"mode query result_id started_at status steps_completed task_id webhook_endpoint_id webhook_secret")
 	mustMatch(t, answer.body, timePattern)
 	accepted := decodeBody[task](answer)
 	mustMatch(t, accepted.ID, uuidPattern)
@@ -34,7 +34,8 @@ func TestQuestionEndsInAWebhookAndACitedReport(t *testing.T) {
 	assertEqual(t, "mode", accepted.Mode, "deep")
 
 	event := hook.next()
-	assertEqual(t, "fields", fieldNames(t, event.body), "event event_id metadata query result_id task_id timestamp")
+	assertEqual(t, "fields", fieldNames(t, event.body),
+		"confidence event event_id metadata query result_id task_id timestamp")
 	assertEqual(t, "event", event.Type, "completed")
 	assertEqual(t, "task_id", event.TaskID, accepted.ID)
 	assertEqual(t, "target", event.target, "/in?team=7")
@@ -47,7 +48,7 @@ func TestQuestionEndsInAWebhookAndACitedReport(t *testing.T) {
 	assertEqual(t, "result's task", r.TaskID, accepted.ID)
 	s.assertCitations(r)
 	assertEqual(t, "markdown", s.get("/results/"+r.ID+"?format=markdown").body, r.Markdown)
-	assertContains(t, s.get("/results/"+r.ID+"?format=html").body, "<p>"+fact)
+	assertContains(t, s.get("/results/"+r.ID+"?format=html").body, ":</strong> "+fact)
 	s.request("GET /results/"+r.ID+"/sources/9", nil).wantError(http.StatusNotFound, "no source")
 }
 

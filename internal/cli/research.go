@@ -30,7 +30,7 @@ func researchCommand(env Env) *cobra.Command {
 		Use:   `research "QUESTION"`,
 		Short: "Answer a question now, with no server",
 		Long: "Answer a question now, with no server. Progress goes to stderr, and the report to stdout.\n" +
-			"It exits with 1 if there is no report.",
+			"It exits with 1 if there is no report. A report of low confidence says so in its first line, and exits with 0.",
 		Example: `  krawl research "How is a webhook signed?" --docs docs` + "\n" +
 			`  krawl research "What does the Pro plan cost?" --url https://example.com/pricing --json`,
 		Args: cobra.MinimumNArgs(1),

@@ -17,10 +17,10 @@ import (
 func tasksCommand(env Env) *cobra.Command {
 	c := newResource(env, "tasks", "/tasks")
 	table := &listing[client.Task]{
-		header: "ID\tSTATUS\tCREATED\tQUERY",
+		header: "ID\tSTATUS\tCONFIDENCE\tCREATED\tQUERY",
 		empty:  `There are none. Start one with: krawl tasks create "QUESTION"`,
 		cells: func(t client.Task) []any {
-			return []any{t.ID, statusText(t.Status, t.Error), t.CreatedAt, t.Query}
+			return []any{t.ID, statusText(t.Status, t.Error), t.Confidence, t.CreatedAt, t.Query}
 		},
 	}
 	list := table.command(c, "--status failed")
@@ -39,6 +39,7 @@ func (r *remote) showTask(t client.Task) error {
 	return printFields(r.env.Stdout,
 		"ID", t.ID,
 		"Status", statusText(t.Status, t.Error),
+		"Confidence", t.Confidence,
 		"Query", t.Query,
 		"Detail", t.Detail,
 		"Steps", t.StepsCompleted,

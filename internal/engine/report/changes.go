@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"krawl/internal/platform/textutil"
+	"krawl/internal/text/document"
 )
 
 const (
-	// maxChangeEntries is how many changes a report spells out.
-	maxChangeEntries = 25
+	// MaxChangeEntries is how many changes a report spells out.
+	MaxChangeEntries = 25
 	maxChangeChars   = 600
 )
 
@@ -31,6 +32,7 @@ type Change struct {
 type Quote struct {
 	Source *Source
 	Text   string
+	Place  *document.Place // nil if it is not known
 }
 
 // AddChanges opens the report with changes. It adds the sources of all of them, and puts
@@ -47,14 +49,14 @@ func (r *Report) AddChanges(section ChangeSection) {
 				sources = append(sources, r.addSource(quote.Source))
 			}
 		}
-		if i >= maxChangeEntries {
+		if i >= MaxChangeEntries {
 			changes.More++
 			continue
 		}
 		text := textutil.Short(change.Text, maxChangeChars)
 		changes.Entries = append(changes.Entries, ChangeEntry{Label: change.Label, Text: text, Sources: sources})
-		if now := change.Now; now != nil {
-			r.addClaim(Claim{Text: now.Text, Citations: []Citation{{Source: r.addSource(now.Source), Quote: now.Text}}})
+		if change.Now != nil {
+			r.addQuote(change.Now)
 		}
 	}
 	r.Outline.Changes = changes
@@ -65,7 +67,7 @@ func (r *Report) AddChanges(section ChangeSection) {
 
 	newIndexes := make([]int, len(findings))
 	for i, claim := range findings {
-		newIndexes[i] = r.addClaim(claim)
+		newIndexes[i] = r.addFinding(claim)
 	}
 	r.Outline.moveClaims(newIndexes)
 }
@@ -83,9 +85,29 @@ func (r *Report) addSource(source *Source) int {
 	return added.N
 }
 
-// addClaim returns the index of the claim with this text, and adds the claim if there is none.
-func (r *Report) addClaim(claim Claim) int {
-	if at := slices.IndexFunc(r.Claims, func(other Claim) bool { return other.Text == claim.Text }); at >= 0 {
+// addQuote adds a claim that is a quote, unless there is one with its text.
+func (r *Report) addQuote(quote *Quote) {
+	if slices.ContainsFunc(r.Claims, func(other Claim) bool { return other.Text == quote.Text }) {
+		return
+	}
+	citation := Citation{Source: r.addSource(quote.Source), Quote: quote.Text}
+	var headings []string
+	if place := quote.Place; place != nil {
+		citation.Start = place.Start
+		citation.End = place.Start + len(quote.Text)
+		headings = place.Section
+	}
+	context := NewContext(quote.Source.Title, headings...)
+	r.Claims = append(r.Claims, Claim{Text: quote.Text, Context: context, Citations: []Citation{citation}})
+}
+
+// addFinding adds a claim, and returns its index. It replaces one that quotes the same words at the same place.
+func (r *Report) addFinding(claim Claim) int {
+	at := slices.IndexFunc(r.Claims, func(other Claim) bool {
+		return other.Text == claim.Text && slices.Contains(claim.Citations, other.Citations[0])
+	})
+	if at >= 0 {
+		r.Claims[at] = claim
 		return at
 	}
 	r.Claims = append(r.Claims, claim)

@@ -16,8 +16,8 @@ const (
 	Low  Confidence = "low"  // the claims are only the closest passages
 )
 
-// LowNotice tells a reader what Low means.
-const LowNotice = "Confidence is low: these are only the closest passages, and they may not answer the question."
+// lowNotice tells a reader what Low means.
+const lowNotice = "Confidence is low: these are only the closest passages, and they may not answer the question."
 
 // Choices lists the levels, for the API's schema.
 func (Confidence) Choices() []string { return []string{string(High), string(Low)} }

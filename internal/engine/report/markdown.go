@@ -63,7 +63,7 @@ func (w *markdownWriter) writeBody() {
 
 func (w *markdownWriter) writeConfidence(confidence Confidence) {
 	if confidence == Low {
-		w.printf("> %s\n\n", LowNotice)
+		w.printf("> %s\n\n", lowNotice)
 	}
 }
 
@@ -88,7 +88,7 @@ func (w *markdownWriter) writeFindings(findings []Entry) {
 		if i == 0 {
 			w.printf("\n## Findings\n")
 		}
-		if heading := w.newContext(entry); heading != "" {
+		if heading := w.unshownContext(entry); heading != "" {
 			w.printf("\n### %s\n\n", heading)
 		} else if i == 0 {
 			w.printf("\n")

@@ -15,8 +15,8 @@ const (
 	maxContextChars = 170
 )
 
-// ContextLine returns a claim's context as one line of text. A long one keeps its innermost headings.
-func ContextLine(context []string) string {
+// contextLine returns a claim's context as one line of text. A long one keeps its innermost headings.
+func contextLine(context []string) string {
 	var names []string
 	for _, name := range slices.Backward(context) {
 		longer := slices.Insert(slices.Clone(names), 0, textutil.Short(name, maxHeadingChars))
@@ -28,8 +28,8 @@ func ContextLine(context []string) string {
 	return strings.Join(names, contextSeparator)
 }
 
-// newContext returns the Markdown of an entry's context, or "" if that is the one that was shown last.
-func (w *markdownWriter) newContext(entry Entry) string {
+// unshownContext returns the Markdown of an entry's context, or "" if that is the one that was shown last.
+func (w *markdownWriter) unshownContext(entry Entry) string {
 	context := w.report.Claims[entry.Claim].Context
 	if slices.Equal(context, w.shownContext) {
 		return ""
@@ -40,14 +40,14 @@ func (w *markdownWriter) newContext(entry Entry) string {
 	if titleWasShown && len(context) > 1 {
 		context = context[1:]
 	}
-	return escape(ContextLine(context))
+	return escape(contextLine(context))
 }
 
 // claim returns an entry's claim with its citations, after its context unless that was just shown.
 // Paragraphs, lists and code keep their shape, on further lines with this indent.
 func (w *markdownWriter) claim(entry Entry, indent string) string {
 	var out strings.Builder
-	if context := w.newContext(entry); context != "" {
+	if context := w.unshownContext(entry); context != "" {
 		out.WriteString("**" + context + ":** ")
 	}
 	text := w.report.Claims[entry.Claim].Text

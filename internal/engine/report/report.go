@@ -12,7 +12,7 @@ import (
 // Report is the outcome of research: claims, and the sources that they quote.
 type Report struct {
 	Markdown   string          `json:"markdown" doc:"The report. It cites as [n] and asserts nothing outside claims."`
-	Confidence Confidence      `json:"confidence" doc:"high: the first claim answers the question. low: these are only the closest passages."`
+	Confidence Confidence      `json:"confidence" doc:"high: the first claim answers. low: only the closest passages."`
 	Claims     []Claim         `json:"claims" doc:"Most relevant first."`
 	Sources    []Source        `json:"sources"`
 	Failures   []Failure       `json:"failures" doc:"What could not be searched or read."`

@@ -38,8 +38,10 @@ func (s *sourceChecker) compare(ctx context.Context, page *fetch.Page) error {
 	source.countSuccess()
 
 	facts := s.facts(page.Document)
+	var oldDocument *document.Document
 	switch {
 	case before != nil:
+		oldDocument = before.Document
 		s.diff(before, page.Document, facts)
 	case wasGone && s.check.watchesAll(source.SourceRef):
 		all := func(change.Change) bool { return true }
@@ -54,6 +56,7 @@ func (s *sourceChecker) compare(ctx context.Context, page *fetch.Page) error {
 		s.newBody = page.Body
 	}
 	source.now.source = source.citation(page, latest.SHA256, latest.ReadAt)
+	source.locateQuotes(oldDocument, page.Document)
 	return nil
 }
 
@@ -68,6 +71,7 @@ func (s *sourceChecker) keepUnchanged(page *fetch.Page, latest snapshot) {
 		source.setFacts(s.facts(page.Document))
 	}
 	source.now.source = source.citation(page, latest.SHA256, latest.ReadAt) // a muted value may have settled
+	source.locateQuotes(nil, page.Document)
 }
 
 // isNewHit reports whether a search that the lookout has made before found the source for the first time.

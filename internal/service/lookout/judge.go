@@ -93,7 +93,7 @@ func (v version) quote(text string) *report.Quote {
 	if v.source == nil || text == "" || !v.quotes[text] {
 		return nil
 	}
-	return &report.Quote{Source: v.source, Text: text}
+	return &report.Quote{Source: v.source, Text: text, Place: v.places[text]}
 }
 
 // diff returns the verdict as a run's result and event have it.

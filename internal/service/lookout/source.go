@@ -40,6 +40,8 @@ type version struct {
 	source *report.Source
 	// quotes has true for each quote that is known to occur in its text.
 	quotes map[string]bool
+	// places say where the quotes that a report may make claims of stand in its text.
+	places map[string]*document.Place
 }
 
 // readOutcome is a source's page, or why it could not be read.

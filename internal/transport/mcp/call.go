@@ -10,6 +10,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"krawl/internal/engine/report"
 	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/sse"
 	"krawl/internal/platform/store"
@@ -96,9 +97,17 @@ func successResult(out any) (*sdk.CallToolResult, error) {
 	}
 	text := string(data)
 	if result, ok := out.(run.Result); ok {
-		text = result.Markdown
+		text = reportText(result)
 	}
 	return &sdk.CallToolResult{Content: textContent(text), StructuredContent: json.RawMessage(data)}, nil
+}
+
+// reportText is a result's Markdown, with its confidence. That of a low report opens with it already.
+func reportText(result run.Result) string {
+	if result.Confidence != report.High {
+		return result.Markdown
+	}
+	return result.Markdown + "\nConfidence is high: the first claim answers the question.\n"
 }
 
 // resultOfError words an error for the caller. The text of one that is not theirs goes to the log only.

@@ -15,13 +15,16 @@ import (
 
 const maxWaitSeconds = 3600
 
+const confidenceHelp = "A confidence of high means that the report's first claim answers the question. " +
+	"With low, it has only the closest passages, which may not answer: do not present them as the answer."
+
 func (s *server) addTaskTools() {
 	addTool(s, sdk.Tool{
 		Name:        "research",
 		Title:       "Research a question",
 		Annotations: nonDestructive,
-		Description: "Research a question, wait, and return a report that cites its sources. " +
-			"If that takes longer than the wait, the answer is still_running with a task id for get_task. " +
+		Description: "Research a question, wait, and return a report that cites its sources. " + confidenceHelp +
+			" If the research takes longer than the wait, the answer is still_running with a task id for get_task. " +
 			"To go on meanwhile, use start_research.",
 	}, s.research)
 
@@ -37,14 +40,14 @@ func (s *server) addTaskTools() {
 		Name:        "get_task",
 		Title:       "Get a task",
 		Annotations: readOnly,
-		Description: "Get a task's status. Once it is completed, give its result_id to get_result.",
+		Description: "Get a task's status and confidence. Once it is completed, give its result_id to get_result.",
 	}, s.getTask)
 
 	addTool(s, sdk.Tool{
 		Name:        "get_result",
 		Title:       "Get a report",
 		Annotations: readOnly,
-		Description: "Get a finished report, with its claims, their quotes and their sources.",
+		Description: "Get a finished report, with its claims, their quotes and their sources. " + confidenceHelp,
 	}, s.getResult)
 }
 

@@ -17,15 +17,25 @@ type span struct {
 	Marked bool
 }
 
-// mark splits a text into spans, of which those at the odd indexes are the quotes that it contains.
-func mark(text string, quotes ...string) []span {
-	type match struct{ start, end int }
+// match is a range of bytes in a text.
+type match struct{ start, end int }
+
+// search returns the matches of those quotes that a text contains.
+func search(text string, quotes ...string) []match {
 	var matches []match
 	for _, quote := range quotes {
 		if start := findQuote(text, quote); start >= 0 {
 			matches = append(matches, match{start: start, end: start + len(quote)})
 		}
 	}
+	return matches
+}
+
+// mark splits a text into spans, of which those at the odd indexes are the quotes that it contains.
+func mark(text string, quotes ...string) []span { return split(text, search(text, quotes...)) }
+
+// split splits a text into spans, of which those at the odd indexes are the matches.
+func split(text string, matches []match) []span {
 	slices.SortFunc(matches, func(a, b match) int { return cmp.Compare(a.start, b.start) })
 
 	var spans []span
@@ -65,16 +75,21 @@ func findQuote(text, quote string) int {
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// excerpt returns a text, or as much of a long one as lies around its first quote.
-func excerpt(text string, quotes []string) string {
+// excerpt returns a text, or as much of a long one as lies around its first match, and the matches within that.
+func excerpt(text string, matches []match) (shown string, within []match) {
 	start := 0
-	if len(quotes) > 0 {
-		centred := strings.Index(text, quotes[0]) - maxExcerptBytes/2
+	if len(matches) > 0 {
+		centred := matches[0].start - maxExcerptBytes/2
 		latest := len(text) - maxExcerptBytes
-		start = max(min(centred, latest), 0)
+		start = nextRuneStart(text, max(min(centred, latest), 0))
 	}
-	end := min(start+maxExcerptBytes, len(text))
-	return text[nextRuneStart(text, start):nextRuneStart(text, end)]
+	end := nextRuneStart(text, min(start+maxExcerptBytes, len(text)))
+	for _, m := range matches {
+		if m.start < end && m.end > start {
+			within = append(within, match{start: max(m.start, start) - start, end: min(m.end, end) - start})
+		}
+	}
+	return text[start:end], within
 }
 
 func nextRuneStart(text string, at int) int {

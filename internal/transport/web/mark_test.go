@@ -1,9 +1,12 @@
 package web
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"krawl/internal/engine/report"
 )
 
 func TestMark(t *testing.T) {
@@ -45,13 +48,20 @@ func TestExcerptHasItsQuoteAndWholeCharacters(t *testing.T) {
 		"middle": filler + quote + filler,
 		"end":    filler + quote,
 	} {
-		got := excerpt(text, []string{quote})
-		if !strings.Contains(got, quote) || !utf8.ValidString(got) {
+		got, within := excerpt(text, search(text, quote))
+		if got[within[0].start:within[0].end] != quote || !utf8.ValidString(got) {
 			t.Errorf("%s: the excerpt lacks its quote, or cuts a character", name)
 		}
 		want := min(len(text), maxExcerptBytes)
 		if len(got) < want-utf8.UTFMax || len(got) > want+utf8.UTFMax {
 			t.Errorf("%s: got %d bytes, want about %d", name, len(got), want)
 		}
+	}
+}
+
+func TestOnlyACitationWithoutOffsetsIsSearchedFor(t *testing.T) {
+	got := locate("Yes. Yes.", []report.Citation{{Quote: "Yes.", Start: 5, End: 9}, {Quote: "Yes."}})
+	if want := []match{{start: 5, end: 9}, {start: 0, end: 4}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -110,6 +110,20 @@ func TestEveryPageRendersAndEscapes(t *testing.T) {
 	}
 }
 
+func TestALowReportIsMarked(t *testing.T) {
+	r, _ := newTestRequest(t, "/")
+	task := run.Task{Status: run.Completed, Confidence: report.Low}
+	result := run.Result{Report: report.Report{Confidence: report.Low}}
+	for _, p := range []page{
+		{Template: r.templates.home, Data: homeView{Tasks: listOf(task)}},
+		{Template: r.templates.result, Data: resultView{Result: result}},
+	} {
+		if body := renderPage(t, p); !strings.Contains(body, `<span class="confidence low">low confidence</span>`) {
+			t.Error(body)
+		}
+	}
+}
+
 func TestFail(t *testing.T) {
 	tests := []struct {
 		name       string

@@ -62,12 +62,12 @@ type sourceView struct {
 
 func (r *request) showSource() error {
 	n, _ := strconv.Atoi(r.http.PathValue("n")) // there is no source 0, so other text is not found
-	text, err := r.Tasks.SourceText(r.ctx, r.account, r.id, n)
+	stored, err := r.Tasks.SourceText(r.ctx, r.account, r.id, n)
 	if err != nil {
 		return err
 	}
 	if r.param("format") == "text" {
-		return r.renderText(text)
+		return r.renderText(stored)
 	}
 	result, err := r.Tasks.Result(r.ctx, r.account, r.id)
 	if err != nil {
@@ -75,16 +75,17 @@ func (r *request) showSource() error {
 	}
 
 	view := sourceView{Source: result.Sources[n-1], Result: result}
-	var quotes []string
+	var citations []report.Citation
 	if claim, ok := itemAt(result.Claims, r.param("claim")); ok {
 		view.Claim = claim.Text
-		quotes = quotesOfClaim(claim, n)
+		citations = citationsOfClaim(claim, n)
 	} else if c, ok := itemAt(result.Changes, r.param("change")); ok {
 		view.Claim = c.Kind.Label() + ": " + c.Brief()
-		quotes = []string{quoteOfChange(c, view.Source)}
+		citations = append(citations, citationOfQuote(result.Claims, n, quoteOfChange(c, view.Source)))
 	}
-	shown := excerpt(string(text), quotes)
-	view.Spans = mark(shown, quotes...)
+	text := string(stored)
+	shown, matches := excerpt(text, locate(text, citations))
+	view.Spans = split(shown, matches)
 	view.Partial = len(shown) < len(text)
 	return r.render(page{Template: r.templates.source, Title: view.Title, Section: sectionOf(result), Data: view})
 }
@@ -98,14 +99,39 @@ func itemAt[T any](items []T, index string) (item T, ok bool) {
 	return items[i], true
 }
 
-func quotesOfClaim(claim report.Claim, source int) []string {
-	var quotes []string
-	for _, citation := range claim.Citations {
-		if citation.Source == source {
-			quotes = append(quotes, citation.Quote)
+// locate returns where citations stand in their source's text. It searches for those that have no offsets.
+func locate(text string, citations []report.Citation) []match {
+	var matches []match
+	for _, citation := range citations {
+		if citation.HasOffsets() {
+			matches = append(matches, match{start: citation.Start, end: citation.End})
+		} else {
+			matches = append(matches, search(text, citation.Quote)...)
 		}
 	}
-	return quotes
+	return matches
+}
+
+func citationsOfClaim(claim report.Claim, source int) []report.Citation {
+	var citations []report.Citation
+	for _, citation := range claim.Citations {
+		if citation.Source == source {
+			citations = append(citations, citation)
+		}
+	}
+	return citations
+}
+
+// citationOfQuote returns the first citation of a quote, or else one with no offsets.
+func citationOfQuote(claims []report.Claim, source int, quote string) report.Citation {
+	for _, claim := range claims {
+		for _, citation := range citationsOfClaim(claim, source) {
+			if citation.Quote == quote {
+				return citation
+			}
+		}
+	}
+	return report.Citation{Source: source, Quote: quote}
 }
 
 // quoteOfChange returns the side of a change that a source has. The page as it was is a source of its own,
