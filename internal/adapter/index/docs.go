@@ -1,83 +1,148 @@
 // Package index searches and reads the documents of local folders.
+//
+// Each folder has a SQLite file of its own, which holds its passages, their words in FTS5 and
+// their vectors for sqlite-vec. The file is only a cache, and is made again whenever it is of no use.
 package index
 
 import (
 	"context"
 	"errors"
 	"log/slog"
-	"time"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
 
 	"krawl/internal/adapter/infer"
-	"krawl/internal/platform/textutil"
-	"krawl/internal/text/document"
-	"krawl/internal/text/lang"
-	"krawl/internal/text/passage"
 )
 
-var ErrGone = errors.New("the file is no longer in the docs folder")
-
+// Config says which folders to index, and with what.
 type Config struct {
-	Folders  []string
+	Folders []string
+	// CacheDir keeps the indexes between starts. Without it they are temporary.
 	CacheDir string
-	Models   infer.Provider
+	Models   infer.Provider // nil is infer.Off
 	Log      *slog.Logger
 }
 
-type Docs struct{}
+// Docs is the index of some folders. It is safe for concurrent use, and other processes may share its files.
+type Docs struct {
+	log      *slog.Logger
+	models   infer.Provider
+	cache    cacheDir
+	folders  []*folder
+	families [infer.Families]*familyEmbedder
+	shared   sharedVectors
 
-type Scope struct{}
+	refreshLock *semaphore.Weighted // not a mutex, so that a context can end the wait
+	walks       throttle
+	scrubs      throttle
+	refreshErr  atomic.Pointer[error] // of the latest refresh
+	ready       chan struct{}         // closed after the first refresh
+	markReady   func()
 
-type ReadOptions struct {
-	Permit   *document.Permit
-	Original bool
+	isRunning  atomic.Bool // Run follows the folders
+	walkWanted signal
 }
 
-type Content struct {
-	Info           *passage.Info
-	Text           string
-	CompressedText textutil.Compressed
-	Original       *Original
+// Open checks the folders and opens their indexes. It reads none of their files: Refresh does.
+func Open(config Config) (*Docs, error) {
+	folders, err := openFolders(config.Folders)
+	if err != nil {
+		return nil, err
+	}
+	ready := make(chan struct{})
+	d := &Docs{
+		log:         config.Log,
+		models:      config.Models,
+		cache:       cacheDir(config.CacheDir),
+		folders:     folders,
+		shared:      sharedVectors{log: config.Log},
+		refreshLock: semaphore.NewWeighted(1),
+		ready:       ready,
+		markReady:   sync.OnceFunc(func() { close(ready) }),
+		walkWanted:  newSignal(),
+	}
+	if d.models == nil {
+		d.models = infer.Off{}
+	}
+	for family := range infer.Families {
+		d.families[family] = newFamilyEmbedder(d, family)
+	}
+	for _, f := range folders {
+		f.storage, err = openStorage(d.cache, f.path, d.log.With("folder", f.name))
+		if err != nil {
+			return nil, errors.Join(err, d.Close())
+		}
+	}
+	return d, nil
 }
 
-type Original struct {
-	Body     []byte
-	Hint     document.Hint
-	Document *document.Document
+// Ready reports whether the first Refresh is done, so that every document can be found by its words.
+func (d *Docs) Ready() bool {
+	select {
+	case <-d.ready:
+		return true
+	default:
+		return false
+	}
 }
 
-type Query struct {
-	Text    string
-	Vectors [infer.Families][]float32
-	Limit   int
-	Since   time.Time
+func (d *Docs) waitUntilReady(ctx context.Context) error {
+	select {
+	case <-d.ready:
+		return ctx.Err()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
-type Results struct {
-	ByWords   []Match
-	ByMeaning [infer.Families][]Match
-	Named     []Match
+// Names returns the names of the folders, in the order of Config.Folders.
+func (d *Docs) Names() []string {
+	names := make([]string, len(d.folders))
+	for i, f := range d.folders {
+		names[i] = f.name
+	}
+	return names
 }
 
-type Match struct {
-	Doc     *passage.Info
-	Passage passage.Passage
-	Vector  []float32
+// In returns the folders with these names, or all of them if there is none. An unknown name adds nothing.
+func (d *Docs) In(names ...string) *Scope {
+	scope := &Scope{docs: d}
+	for _, f := range d.folders {
+		if len(names) == 0 || slices.Contains(names, f.name) {
+			scope.folders = append(scope.folders, f)
+		}
+	}
+	return scope
 }
 
-func Open(Config) (*Docs, error)                                         { return nil, errors.ErrUnsupported }
-func (*Docs) Refresh(context.Context) error                              { return nil }
-func (*Docs) RefreshIfDue(context.Context) error                         { return nil }
-func (*Docs) Ready() bool                                                { return false }
-func (*Docs) Close() error                                               { return nil }
-func (*Docs) Names() []string                                            { return nil }
-func (*Docs) Run(context.Context)                                        {}
-func (*Docs) WaitForVectors(context.Context, int) error                  { return nil }
-func (*Docs) Read(context.Context, string, ReadOptions) (Content, error) { return Content{}, nil }
-func (*Docs) In(...string) *Scope                                        { return nil }
-func (*Scope) Len() int                                                  { return 0 }
-func (*Scope) Families() []infer.Family                                  { return nil }
-func (*Scope) Search(context.Context, Query) (Results, error)            { return Results{}, nil }
-func (*Scope) Mentioned(context.Context, string) ([]string, error)       { return nil, nil }
-func (*Scope) Frequencies(context.Context, []lang.Word) (passage.Frequencies, error) {
-	return passage.Frequencies{}, nil
+// Close closes the indexes, once the transactions under way have ended. Later calls fail.
+func (d *Docs) Close() error {
+	defer d.markReady()
+	var errs []error
+	for _, f := range d.folders {
+		if f.storage != nil {
+			errs = append(errs, f.storage.close())
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (d *Docs) modelsAreOff() bool {
+	_, isOff := d.models.(infer.Off)
+	return isOff
+}
+
+// withRepair calls fn. If that meets a broken index, it fills the new one and calls fn again.
+func (d *Docs) withRepair(ctx context.Context, fn func() error) error {
+	for range maxReplacements {
+		if err := fn(); !errors.Is(err, errReplaced) {
+			return err
+		}
+		// If the refresh fails, the folder counts as empty, or fn fails too.
+		_ = d.Refresh(ctx)
+	}
+	return fn()
 }

@@ -7,11 +7,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
-	"time"
 
 	"krawl/internal/text/document"
-	"krawl/internal/text/passage"
 )
 
 var (
@@ -24,33 +23,37 @@ func isBlank(err error) bool {
 	return errors.Is(err, errEmpty) || errors.Is(err, errOnlyHeadings) || errors.Is(err, document.ErrEmpty)
 }
 
-// file is one version of a file in a folder.
+// file is a path in a folder.
 type file struct {
-	folder    *folder
-	path      string // inside the folder, with slashes
-	url       string
-	version   fileVersion
-	published time.Time
-	obsolete  bool // changed or deleted, and not yet removed from the index
+	folder *folder
+	path   string // inside the folder, with slashes
 }
 
 // fileVersion changes when a file does.
 type fileVersion struct {
 	size     int64
 	modified int64
+	// changed shows an edit that kept the size and the time of modification, as reproducible builds do.
+	changed int64
+}
+
+// url differs from the path if that is not UTF-8.
+func (f file) url() string {
+	return strings.ToValidUTF8(f.folder.urlPrefix()+f.path, "\ufffd")
+}
+
+func (f file) fullPath() string {
+	return filepath.Join(f.folder.path, filepath.FromSlash(f.path))
 }
 
 // stat returns the version that is on the disk now.
-func (f *file) stat() (fileVersion, error) {
-	info, err := os.Stat(filepath.Join(f.folder.path, filepath.FromSlash(f.path)))
-	if err != nil {
-		return fileVersion{}, withoutPath(err)
-	}
-	return fileVersion{size: info.Size(), modified: info.ModTime().UnixNano()}, nil
+func (f file) stat() (fileVersion, error) {
+	version, err := statVersion(f.fullPath())
+	return version, withoutPath(err)
 }
 
 // read acquires the permit for a file of that size, then reads and parses the file.
-func (f *file) read(ctx context.Context, size int64, permit *document.Permit) (*Original, error) {
+func (f file) read(ctx context.Context, size int64, permit *document.Permit) (*Original, error) {
 	if err := permit.Acquire(ctx, document.WeightOfFile(f.path, size)); err != nil {
 		return nil, err
 	}
@@ -66,18 +69,9 @@ func (f *file) read(ctx context.Context, size int64, permit *document.Permit) (*
 	return &Original{Body: body, Hint: hint, Document: doc}, nil
 }
 
-// split cuts the file's document into passages. It fails if there is none.
-func (f *file) split(doc *document.Document) (*passage.Document, error) {
-	passages := passage.Split(f.url, doc)
-	if len(passages.Passages) == 0 {
-		return nil, errOnlyHeadings
-	}
-	return passages, nil
-}
-
 // readBytes opens the file through an os.Root, which refuses a link that leaves the
 // folder, and without blocking, as opening a pipe would.
-func (f *file) readBytes() ([]byte, error) {
+func (f file) readBytes() ([]byte, error) {
 	root, err := os.OpenRoot(f.folder.path)
 	if err != nil {
 		return nil, err

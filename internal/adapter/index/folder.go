@@ -1,19 +1,22 @@
 package index
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"sync/atomic"
 )
 
 // folder is known by its path and not held open, so one that is replaced
 // whole, as a deployment does, is followed.
 type folder struct {
-	name string
-	path string
+	name    string
+	path    string
+	storage *storage
+	totals  atomic.Pointer[totals] // as of the last refresh; nil before the first
 }
 
 func openFolders(paths []string) ([]*folder, error) {
@@ -68,13 +71,18 @@ func (f *folder) urlPrefix() string {
 }
 
 // file returns the file at a path inside the folder.
-func (f *folder) file(path string) *file {
-	url := f.urlPrefix() + path
-	return &file{
-		folder: f,
-		path:   url[len(url)-len(path):], // shares the URL's memory
-		url:    strings.ToValidUTF8(url, "\ufffd"),
-	}
+func (f *folder) file(path string) file {
+	return file{folder: f, path: path}
+}
+
+// read calls fn with the index. It fails with errReplaced while that is empty after a replacement.
+func (f *folder) read(ctx context.Context, fn func(*conn) error) error {
+	return f.storage.read(ctx, func(c *conn) error {
+		if f.storage.isUnfilled.Load() {
+			return errReplaced
+		}
+		return fn(c)
+	})
 }
 
 // withoutPath drops the path from an error, since clients see it and must not learn the server's layout.

@@ -16,10 +16,11 @@ const (
 	maxFileCost = 25 * time.Microsecond
 )
 
-// throttle limits the share of time that is spent on walking the folders.
+// throttle limits the share of time that is spent on walking the folders, or on other work that recurs.
 type throttle struct {
 	mu        sync.Mutex
 	lastStart time.Time // of the latest walk that finished
+	lastCost  time.Duration
 	paidUntil time.Time // when the walks so far will be within walkRatio
 }
 
@@ -31,14 +32,21 @@ func (t *throttle) due(asked time.Time) bool {
 	return !walkedSince && t.paidUntil.Sub(asked) < walkBurst
 }
 
-// record charges for a walk over so many files that has just finished.
-func (t *throttle) record(start time.Time, files int) {
+// cost returns what the latest walk was charged.
+func (t *throttle) cost() time.Duration {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.lastCost
+}
+
+// record charges for a walk that has just finished.
+func (t *throttle) record(start time.Time, cost time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.lastStart = start
+	t.lastCost = cost
 	if t.paidUntil.Before(start) {
 		t.paidUntil = start
 	}
-	cost := min(time.Since(start), time.Duration(files+10)*maxFileCost)
 	t.paidUntil = t.paidUntil.Add(walkRatio * cost)
 }

@@ -1,0 +1,208 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"math"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"krawl/internal/adapter/infer"
+)
+
+const (
+	// batchPerCore is a second or two of work, and enough for the embedder to group texts by length.
+	batchPerCore = 64
+	maxBatch     = 1024
+	// maxBackgroundWait is how long a caller waits for a batch in the background, which other work may be starving.
+	maxBackgroundWait = 5 * time.Second
+	// claimPollPeriod is the pause before looking again for vectors that another node is making.
+	claimPollPeriod = 250 * time.Millisecond
+)
+
+// errInterrupted ends a batch in the background, so that a caller who is waiting can embed it.
+var errInterrupted = errors.New("a caller took over the batch")
+
+// WaitForVectors returns when every passage has its vector, or at once if more than maxPassages lack one.
+// It embeds them itself, in turn with Run and with other callers. If one family's model cannot be had,
+// it embeds the other's passages, and then returns the Provider's error.
+func (d *Docs) WaitForVectors(ctx context.Context, maxPassages int) error {
+	if d.modelsAreOff() {
+		return infer.ErrOff
+	}
+	return d.In().whenReady(ctx, func() error {
+		var firstErr error
+		for _, family := range d.In().Families() {
+			err := d.families[family].embedInForeground(ctx, maxPassages)
+			if firstErr == nil {
+				firstErr = err
+			}
+		}
+		return firstErr
+	})
+}
+
+// countPending counts the passages of some families that lack a vector, but stops at limit.
+func (d *Docs) countPending(ctx context.Context, first, last infer.Family, limit int) (int, error) {
+	total := 0
+	err := d.In().readEach(ctx, func(c *conn) error {
+		count, err := value[int](c,
+			`SELECT count(*) FROM (SELECT 1 FROM pending WHERE family BETWEEN ? AND ? LIMIT 0 + ?)`,
+			first, last, limit-total)
+		total += count
+		return err
+	})
+	return total, err
+}
+
+func (d *Docs) hasMorePendingThan(ctx context.Context, limit int) (bool, error) {
+	count, err := d.countPending(ctx, 0, infer.Families, min(max(limit, 0), math.MaxInt-1)+1)
+	return count > limit, err
+}
+
+// familyEmbedder embeds the passages of one family, in all folders.
+type familyEmbedder struct {
+	docs       *Docs
+	family     infer.Family
+	workWanted signal
+	// turn is held for one batch, so that no two callers embed the same passages.
+	turn *semaphore.Weighted
+	// interrupt ends the latest batch in the background.
+	interrupt atomic.Pointer[context.CancelCauseFunc]
+}
+
+func newFamilyEmbedder(docs *Docs, family infer.Family) *familyEmbedder {
+	return &familyEmbedder{docs: docs, family: family, workWanted: newSignal(), turn: semaphore.NewWeighted(1)}
+}
+
+func (e *familyEmbedder) embedInForeground(ctx context.Context, maxPassages int) error {
+	if tooMany, err := e.docs.hasMorePendingThan(ctx, maxPassages); err != nil || tooMany {
+		return err
+	}
+	embedder, err := e.loadEmbedder(ctx)
+	if err != nil {
+		return err
+	}
+	// Another embedder than before has made every passage pending.
+	if tooMany, err := e.docs.hasMorePendingThan(ctx, maxPassages); err != nil || tooMany {
+		return err
+	}
+	return e.embedAll(ctx, embedder, e.takeForegroundTurn)
+}
+
+// embedInBackground loads the model only if a passage needs it.
+func (e *familyEmbedder) embedInBackground(ctx context.Context) error {
+	if hasWork, err := e.hasPending(ctx); err != nil || !hasWork {
+		return err
+	}
+	ctx = infer.Background(ctx)
+	embedder, err := e.loadEmbedder(ctx)
+	if err != nil {
+		return err
+	}
+	return e.embedAll(ctx, embedder, e.takeBackgroundTurn)
+}
+
+func (e *familyEmbedder) hasPending(ctx context.Context) (bool, error) {
+	count, err := e.docs.countPending(ctx, e.family, e.family, 1)
+	return count > 0, err
+}
+
+func (e *familyEmbedder) loadEmbedder(ctx context.Context) (infer.Embedder, error) {
+	embedder, err := e.docs.models.Embedder(ctx, e.family)
+	if err != nil {
+		return nil, err
+	}
+	return embedder, e.adopt(ctx, embedder.ID())
+}
+
+// adopt makes an embedder the family's. The vectors of any other are dropped.
+func (e *familyEmbedder) adopt(ctx context.Context, embedder string) error {
+	for _, f := range e.docs.folders {
+		var current string
+		err := f.read(ctx, func(c *conn) (err error) {
+			current, err = embedderOf(c, e.family)
+			return err
+		})
+		if err == nil && current != embedder {
+			err = f.storage.write(ctx, func(c *conn) error { return setEmbedder(c, e.family, embedder) })
+			e.workWanted.raise()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// setEmbedder does nothing if the family has that embedder already.
+func setEmbedder(c *conn, family infer.Family, embedder string) error {
+	if current, err := embedderOf(c, family); err != nil || current == embedder {
+		return err
+	}
+	return c.execEach([]string{
+		`INSERT INTO pending SELECT family, key FROM embedded WHERE family = ?1`,
+		`DELETE FROM embedded WHERE family = ?1`,
+		`DELETE FROM vectors WHERE family = ?1`,
+		`INSERT OR REPLACE INTO embedders VALUES (?1, ?2)`,
+	}, family, embedder)
+}
+
+// turnTaker calls a function while it has the family's turn.
+type turnTaker func(ctx context.Context, work func(context.Context) error) error
+
+func (e *familyEmbedder) takeForegroundTurn(ctx context.Context, work func(context.Context) error) error {
+	timer := time.AfterFunc(maxBackgroundWait, func() {
+		if interrupt := e.interrupt.Load(); interrupt != nil {
+			(*interrupt)(errInterrupted)
+		}
+	})
+	err := e.turn.Acquire(ctx, 1)
+	timer.Stop()
+	if err != nil {
+		return err
+	}
+	defer e.turn.Release(1)
+	return work(ctx)
+}
+
+func (e *familyEmbedder) takeBackgroundTurn(ctx context.Context, work func(context.Context) error) error {
+	if err := e.turn.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer e.turn.Release(1)
+	ctx, interrupt := context.WithCancelCause(ctx)
+	defer interrupt(nil)
+	e.interrupt.Store(&interrupt)
+	err := work(ctx)
+	if errors.Is(context.Cause(ctx), errInterrupted) {
+		return nil // the batch is still pending
+	}
+	return err
+}
+
+// embedAll returns when nothing is pending. It goes through the folders again for what other nodes had claimed.
+func (e *familyEmbedder) embedAll(ctx context.Context, embedder infer.Embedder, takeTurn turnTaker) error {
+	size := min(batchPerCore*runtime.GOMAXPROCS(0), maxBatch)
+	for round := 0; ; round++ {
+		if hasWork, err := e.hasPending(ctx); err != nil || !hasWork {
+			return err
+		}
+		if round > 0 {
+			if err := sleep(ctx, claimPollPeriod); err != nil {
+				return err
+			}
+		}
+		for _, f := range e.docs.folders {
+			pass := embeddingPass{docs: e.docs, folder: f, family: e.family, embedder: embedder, size: size}
+			for !pass.isDone {
+				if err := takeTurn(ctx, pass.embedBatch); err != nil {
+					return err
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"krawl/internal/platform/textutil"
+	"krawl/internal/text/document"
+	"krawl/internal/text/passage"
+)
+
+// ErrGone reports a file that was deleted from a folder that is still there.
+var ErrGone = errors.New("the file is no longer in the docs folder")
+
+// ReadOptions say how a file is to be read.
+type ReadOptions struct {
+	// Permit is acquired if the file has to be parsed. The caller releases it.
+	Permit *document.Permit
+	// Original asks for the file's bytes, which are never cached.
+	Original bool
+}
+
+// Content is what a file holds. A file that is as it was indexed has Info and its text: Text, or from
+// 1 MiB CompressedText. Any other file, and one that ReadOptions.Original asks for, has Original alone.
+type Content struct {
+	Info           *passage.Info
+	Text           string
+	CompressedText textutil.Compressed
+	Original       *Original
+}
+
+// Original is a file's bytes, and the document that they were parsed into.
+type Original struct {
+	Body     []byte
+	Hint     document.Hint
+	Document *document.Document
+}
+
+// Read returns a file as it is now, which may be newer than the index.
+func (d *Docs) Read(ctx context.Context, url string, options ReadOptions) (Content, error) {
+	f, err := d.locate(url)
+	if err != nil {
+		return Content{}, err
+	}
+	var indexed fileVersion
+	var content Content
+	err = f.folder.storage.read(ctx, func(c *conn) error {
+		var id int64
+		var directory, name string
+		var isIndexed bool
+		isIndexed, err = c.row([]any{&id, &directory, &name, &indexed.size, &indexed.modified, &indexed.changed},
+			`SELECT id, directory, name, size, modified, changed FROM documents JOIN files USING (id) WHERE url = ?`, url)
+		if err != nil || !isIndexed {
+			return err
+		}
+		f.path = path.Join(directory, name) // it differs from the URL if it is not UTF-8
+		if !options.Original {
+			content, err = readContent(c, id)
+		}
+		return err
+	})
+	if err != nil && !errors.Is(err, errReplaced) {
+		return Content{}, err
+	}
+
+	version, err := f.stat()
+	if err != nil {
+		return Content{}, f.explain(err)
+	}
+	if content.Info != nil && version == indexed {
+		return content, nil
+	}
+	original, err := f.read(ctx, version.size, options.Permit)
+	if err != nil {
+		return Content{}, f.explain(err)
+	}
+	return Content{Original: original}, nil
+}
+
+func readContent(c *conn, id int64) (Content, error) {
+	var infoJSON, text []byte
+	var isCompressed bool
+	_, err := c.row([]any{&infoJSON, &isCompressed, &text},
+		`SELECT info, compressed, text FROM documents JOIN texts ON document = id WHERE id = ?`, id)
+	if err != nil {
+		return Content{}, err
+	}
+	info, err := decodeInfo(infoJSON)
+	if err != nil {
+		return Content{}, err
+	}
+	if isCompressed {
+		return Content{Info: info, CompressedText: text}, nil
+	}
+	return Content{Info: info, Text: string(text)}, nil
+}
+
+// locate returns the file that a URL names, whether or not it is in the index.
+func (d *Docs) locate(url string) (file, error) {
+	for _, folder := range d.folders {
+		if path, ok := strings.CutPrefix(url, folder.urlPrefix()); ok {
+			return folder.file(path), nil
+		}
+	}
+	return file{}, errors.New("its folder is no longer among --docs")
+}
+
+// explain tells a file that was deleted from a folder that is unavailable, such as one that is not mounted.
+func (f file) explain(cause error) error {
+	if _, err := f.folder.file(".").stat(); err != nil {
+		return fmt.Errorf("its folder cannot be read: %w", err)
+	}
+	if errors.Is(cause, fs.ErrNotExist) {
+		return ErrGone
+	}
+	return cause
+}

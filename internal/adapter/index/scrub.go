@@ -1,0 +1,48 @@
+package index
+
+import (
+	"context"
+	"time"
+)
+
+// vectorGrace is how long a vector outlives its last passage, in case that returns, as with a mount or a branch.
+const vectorGrace = 24 * time.Hour
+
+// scrubIfDue wipes what is left of deleted documents. That rewrites all the words
+// of an index, so a large folder that keeps changing is scrubbed only now and then.
+func (d *Docs) scrubIfDue(ctx context.Context, f *folder) error {
+	start := time.Now()
+	if !d.scrubs.due(start) {
+		return nil
+	}
+	expired := start.Add(-vectorGrace).Unix()
+	var isNeeded bool
+	err := f.storage.read(ctx, func(c *conn) (err error) {
+		isNeeded, err = value[bool](c,
+			`SELECT needs_scrub OR EXISTS (SELECT 1 FROM released_vectors WHERE since < ?) FROM upkeep`, expired)
+		return err
+	})
+	if err != nil || !isNeeded {
+		return err
+	}
+	defer func() { d.scrubs.record(start, time.Since(start)) }()
+
+	err = f.storage.write(ctx, func(c *conn) error {
+		err := c.execEach([]string{
+			`DELETE FROM vectors WHERE id IN (
+				SELECT vector FROM released_vectors WHERE since < ? AND vector NOT IN (SELECT vector FROM embedded))`,
+			`DELETE FROM released_vectors WHERE since < ?`,
+		}, expired)
+		if err != nil {
+			return err
+		}
+		// FTS5 only marks a deleted row, and keeps its words until it merges them.
+		return c.script(`INSERT INTO words (words) VALUES ('optimize'); UPDATE upkeep SET needs_scrub = 0`)
+	})
+	if err != nil {
+		return err
+	}
+	return f.storage.withWriter(ctx, func(c *conn) error {
+		return c.script(`PRAGMA wal_checkpoint(TRUNCATE)`)
+	})
+}

@@ -1,0 +1,76 @@
+package index
+
+import (
+	"context"
+	"path"
+	"strings"
+)
+
+// Status counts what the index holds.
+type Status struct {
+	Documents int
+	Passages  int
+	// EmbeddedDocuments have a vector for every passage. With the models off, nothing counts as embedded.
+	EmbeddedDocuments int
+	EmbeddedPassages  int
+	SkippedFiles      int
+}
+
+// Skipped is a file or a subfolder that is not indexed.
+type Skipped struct {
+	Path   string // inside its folder, with slashes
+	Reason string
+}
+
+// Status returns the counts as they are now. It does not wait for a Refresh.
+func (s *Scope) Status(ctx context.Context) (Status, error) {
+	var sum Status
+	err := s.docs.withRepair(ctx, func() error {
+		sum = Status{}
+		return s.readEach(ctx, func(c *conn) error { return sum.add(c, !s.docs.modelsAreOff()) })
+	})
+	return sum, err
+}
+
+func (s *Status) add(c *conn, countsVectors bool) error {
+	totals, err := readTotals(c)
+	if err != nil {
+		return err
+	}
+	skipped, err := value[int](c, `SELECT count(*) FROM files WHERE skip_reason != ''`)
+	if err != nil {
+		return err
+	}
+	s.Documents += totals.documents
+	s.Passages += totals.passages
+	s.SkippedFiles += skipped
+	if !countsVectors {
+		return nil
+	}
+	var pendingDocuments, pendingPassages int
+	_, err = c.row([]any{&pendingDocuments, &pendingPassages}, `SELECT count(DISTINCT key >> 34), count(*) FROM pending`)
+	s.EmbeddedDocuments += totals.documents - pendingDocuments
+	s.EmbeddedPassages += totals.passages - pendingPassages
+	return err
+}
+
+// Skipped lists at most limit of each folder's files that are not indexed, hidden ones aside.
+// Those of an unsupported format come last, since they are the least surprising.
+func (s *Scope) Skipped(ctx context.Context, limit int) ([]Skipped, error) {
+	type row struct{ directory, name, reason string }
+	var skipped []Skipped
+	err := s.docs.withRepair(ctx, func() error {
+		skipped = nil
+		return s.readEach(ctx, func(c *conn) error {
+			rows, err := all(c, func(r *row) []any { return []any{&r.directory, &r.name, &r.reason} },
+				`SELECT directory, name, skip_reason FROM files WHERE skip_reason != ''
+				 ORDER BY skip_reason = ?, directory, name LIMIT 0 + ?`, errUnsupported.Error(), limit)
+			for _, r := range rows {
+				validPath := strings.ToValidUTF8(path.Join(r.directory, r.name), "\ufffd")
+				skipped = append(skipped, Skipped{Path: validPath, Reason: r.reason})
+			}
+			return err
+		})
+	})
+	return skipped, err
+}
