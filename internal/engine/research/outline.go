@@ -5,7 +5,6 @@ import (
 
 	"krawl/internal/engine/report"
 	"krawl/internal/platform/textutil"
-	"krawl/internal/text/document"
 )
 
 // maxTitleChars keeps the answer within a preview of a report's first 500 characters.
@@ -17,7 +16,7 @@ func newReport(question string, drafts []draft) *report.Report {
 	rep := &report.Report{Sources: []report.Source{}}
 	numbers := map[*collected]int{}
 	for _, d := range drafts {
-		claim := report.Claim{Text: d.text}
+		claim := report.Claim{Text: d.text, Context: d.lead().context()}
 		for _, e := range d.evidence {
 			doc := e.finding.doc
 			if numbers[doc] == 0 {
@@ -27,9 +26,21 @@ func newReport(question string, drafts []draft) *report.Report {
 				rep.Sources = append(rep.Sources, source)
 				numbers[doc] = source.N
 			}
-			claim.Citations = append(claim.Citations, report.Citation{Source: numbers[doc], Quote: e.quote})
+			start := e.start()
+			claim.Citations = append(claim.Citations, report.Citation{
+				Source: numbers[doc],
+				Quote:  e.quote,
+				Start:  start,
+				End:    start + len(e.quote),
+			})
 		}
 		rep.Claims = append(rep.Claims, claim)
+	}
+	if len(drafts) > 0 {
+		rep.Confidence = report.Low
+		if drafts[0].lead().Answers {
+			rep.Confidence = report.High
+		}
 	}
 	rep.Outline = newOutline(question, rep, drafts)
 	return rep
@@ -50,17 +61,12 @@ func newOutline(question string, rep *report.Report, drafts []draft) report.Outl
 	}
 	outline.Answer = new(newEntry(0, rep.Claims[0], drafts[0].lead()))
 
-	disputed := disagreements(question, drafts)
+	disputed := disagreements(drafts)
 	for _, group := range disputed {
 		outline.Disagreements = append(outline.Disagreements, entries(group))
 	}
 	for _, group := range groupByTopic(drafts, slices.Concat(disputed...)) {
-		first := drafts[group[0]].lead()
-		heading := first.topic()
-		if len(rep.Sources) == 1 {
-			heading = first.shortTopic() // the title of the only source goes without saying
-		}
-		outline.Sections = append(outline.Sections, report.Section{Heading: heading, Entries: entries(group)})
+		outline.Findings = append(outline.Findings, entries(group)...)
 	}
 	return outline
 }
@@ -71,33 +77,11 @@ func newEntry(index int, claim report.Claim, from *finding) report.Entry {
 	for _, citation := range claim.Citations {
 		entry.Sources = append(entry.Sources, citation.Source)
 	}
-	if claim.Text == from.Quote {
-		entry.Shape = from.shape()
-	}
-	switch entry.Shape {
-	case report.Code, report.PartialCode:
-		entry.Origin = from.shortTopic()
-	case report.ProseThenList, report.ProseThenCode, report.CodeThenProse:
-		entry.Split = len(from.Text)
+	if claim.Text == from.Quote() {
+		entry.Parts = from.parts()
+		entry.IsPartialCode = from.isPartialCode()
 	}
 	return entry
-}
-
-func (f *finding) shape() report.Shape {
-	isCode := f.Kind == document.Code
-	switch {
-	case isCode && f.Quote != f.Text:
-		return report.CodeThenProse
-	case f.IsPartialCode:
-		return report.PartialCode
-	case isCode:
-		return report.Code
-	case f.AttachedKind == document.Code:
-		return report.ProseThenCode
-	case f.AttachedKind == document.Item || f.AttachedKind == document.Row:
-		return report.ProseThenList
-	}
-	return report.Prose
 }
 
 // groupByTopic groups the drafts after the answer by their topics, as indexes, leaving some out.
@@ -118,7 +102,7 @@ func groupByTopic(drafts []draft, leftOut []int) [][]int {
 		}
 		place := slices.IndexFunc(groups[at], func(j int) bool {
 			other := drafts[j].lead()
-			return other.doc == lead.doc && other.Position > lead.Position
+			return other.doc == lead.doc && other.Start() > lead.Start()
 		})
 		if place < 0 {
 			place = len(groups[at])
@@ -126,24 +110,4 @@ func groupByTopic(drafts []draft, leftOut []int) [][]int {
 		groups[at] = slices.Insert(groups[at], place, i)
 	}
 	return groups
-}
-
-// maxTopicChars bounds a title and a heading in a topic.
-const maxTopicChars = 100
-
-// topic names where a finding is from: its document's title, and its heading if it has one.
-func (f *finding) topic() string {
-	title := textutil.Short(f.doc.title(), maxTopicChars)
-	if heading := textutil.Short(f.Heading, maxTopicChars); heading != "" {
-		return title + ": " + heading
-	}
-	return title
-}
-
-// shortTopic is a finding's heading, or else its document's title.
-func (f *finding) shortTopic() string {
-	if heading := textutil.Short(f.Heading, maxTopicChars); heading != "" {
-		return heading
-	}
-	return f.topic()
 }

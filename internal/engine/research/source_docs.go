@@ -1,0 +1,79 @@
+package research
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"krawl/internal/adapter/fetch"
+	"krawl/internal/adapter/index"
+	"krawl/internal/text/document"
+)
+
+var (
+	errDocsDenied = errors.New("this account may not search the server's --docs folders; " +
+		"its operator can lend them with --docs-accounts, or name other sources with --sources")
+	errDocsUnreadable = errors.New("a folder of --docs cannot be read; check that it is still there")
+)
+
+// maxAwaitedPassages is how many passages a run waits to have embedded: some twenty seconds' work.
+const maxAwaitedPassages = 2000
+
+// docsCorpus is the Corpus of some or all of the server's --docs folders.
+type docsCorpus struct {
+	*index.Scope
+	docs     *index.Docs
+	folders  []string // their names
+	accounts []string // those that may search it
+}
+
+func (e *Engine) newDocsCorpus(folders []string) *docsCorpus {
+	return &docsCorpus{Scope: e.Docs.In(folders...), docs: e.Docs, folders: folders, accounts: e.DocsAccounts}
+}
+
+func (s *docsCorpus) Name() string { return toolDocs }
+
+func (s *docsCorpus) CheckAccess(account string) error {
+	if slices.Contains(s.accounts, account) || slices.Contains(s.accounts, EveryAccount) {
+		return nil
+	}
+	return errDocsDenied
+}
+
+func (s *docsCorpus) Open(ctx context.Context, thorough bool) (usable bool, problems []error) {
+	refresh := s.docs.RefreshIfDue
+	if thorough {
+		refresh = s.docs.Refresh
+	}
+	if err := refresh(ctx); err != nil {
+		problems = append(problems, errDocsUnreadable) // err has the server's paths, which clients must not see
+	}
+	// A folder that is watched may be waiting for its first document.
+	if s.Len() > 0 || thorough && len(problems) == 0 {
+		return true, problems
+	}
+	errEmpty := errors.New("the folders of --docs hold no readable document; Krawl reads files that end in " +
+		strings.Join(document.Extensions(), ", "))
+	return false, append(problems, errEmpty)
+}
+
+func (s *docsCorpus) WaitForVectors(ctx context.Context) error {
+	return s.docs.WaitForVectors(ctx, maxAwaitedPassages)
+}
+
+func (s *docsCorpus) Has(url string) bool {
+	return slices.ContainsFunc(s.folders, func(name string) bool { return strings.HasPrefix(url, "docs://"+name+"/") })
+}
+
+func (s *docsCorpus) Read(ctx context.Context, hit Hit, options ReadOptions) (*Page, error) {
+	content, err := s.docs.Read(ctx, hit.URL, index.ReadOptions{Permit: options.Permit, Original: options.Original})
+	if err != nil {
+		return nil, err
+	}
+	file := content.Original
+	if file == nil {
+		return &Page{Indexed: &content}, nil
+	}
+	return &Page{Original: &fetch.Page{URL: hit.URL, Document: file.Document, Body: file.Body, Hint: file.Hint}}, nil
+}
