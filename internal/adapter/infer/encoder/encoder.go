@@ -138,13 +138,16 @@ func (m *Model) run(batch []Sequence, compute task) ([][]float32, error) {
 func (m *Model) runPart(part []Sequence, compute task) (results [][]float32, err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case interface{ Addr() uintptr }:
-			err = ErrChanged
-		default:
+		cause := recover()
+		if cause == nil {
+			return
+		}
+		// An emulator may report a fault without its address, which then looks like a nil pointer.
+		_, isFault := cause.(interface{ Addr() uintptr })
+		if !isFault && !m.file.changed() {
 			panic(cause)
 		}
+		err = ErrChanged
 	}()
 	s := scratchPool.Get().(*scratch)
 	defer scratchPool.Put(s)

@@ -24,8 +24,11 @@ type implementation struct {
 	layerNorm func(data []float32, stride int, gain, bias []float32, epsilon float32)
 }
 
-// active is the quickest implementation that this processor can run.
-var active = append(accelerated(), portable)[0]
+var (
+	// available lists the implementations that this processor can run, quickest first.
+	available = append(accelerated(), portable)
+	active    = available[0]
+)
 
 // Name says which instructions are in use: "avx512", "avx2", "neon" or "portable".
 func Name() string {
