@@ -1,7 +1,7 @@
 version: "2"
 run:
   allow-parallel-runners: true
-  build-tags: [full, browser, load]
+  build-tags: [full, browser, load, models]
 linters:
   default: standard
   enable:

@@ -1,4 +1,5 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t krawl .
+# With --target offline, the image holds the local models, and downloads nothing.
 FROM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
@@ -9,12 +10,17 @@ COPY internal internal
 COPY webhook webhook
 RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w" -o /krawl ./cmd/krawl
 
-FROM alpine:3.22
+FROM build AS models
+RUN /krawl models pull --models-dir /models
+
+FROM alpine:3.22 AS base
 RUN adduser -D -u 10001 -h /data krawl
 COPY --from=build /krawl /usr/local/bin/krawl
 USER 10001
 WORKDIR /data
 VOLUME /data
+# The models and the document index stay in the volume, for any user id and with a read-only root file system.
+ENV XDG_CACHE_HOME=/data/.cache
 # Beyond loopback the server needs a key: set KRAWL_API_KEY.
 ENV KRAWL_ADDR=0.0.0.0:8080
 EXPOSE 8080
@@ -22,3 +28,10 @@ EXPOSE 8080
 HEALTHCHECK CMD ["krawl", "ready", "--pid", "1"]
 ENTRYPOINT ["krawl"]
 CMD ["serve"]
+
+FROM base AS offline
+COPY --from=models /models /usr/share/krawl/models
+ENV KRAWL_MODELS_DIR=/usr/share/krawl/models
+
+# The last stage is the default one.
+FROM base

@@ -15,6 +15,8 @@ services:
       PGPASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/.env}
       KRAWL_SEARXNG_URL: http://searxng:8080
       KRAWL_LOG_FORMAT: json
+    volumes:
+      - krawl:/data # the local models and the document index
     ports:
       - 127.0.0.1:8080:8080 # for a proxy that adds TLS
     depends_on:
@@ -49,4 +51,5 @@ services:
     restart: unless-stopped
 
 volumes:
+  krawl:
   postgres:
