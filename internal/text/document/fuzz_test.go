@@ -68,6 +68,9 @@ func FuzzMarkdown(f *testing.F) {
 		"+++\ntitle = 'T'\ndate = 2024-03-05T10:00:00+02:00\n[a.b]\nc = [1]\n+++\n1984. Text",
 		"| A | B |\n|--|:-:|\n| `a\\|b` | 2 |\n\n```go\nx\n```\n\n\tcode\n\n<table><tr><td>1</table>",
 		"**a** 2*3*4 [l](/x) ![p](p) <https://a.test> <kbd>K</kbd> \\* &amp; [r]\n\n[r]: /x",
+		"import X from 'x'\n\n<X a={1}\n  title='T'>\n\t:::tip[a]\n\tb <X/> {/* c */}\n</X>\n\n> [!NOTE] d\n> {% e\n> %}",
+		"!!! a \"b\"\n\tc{: .d}\n\n:   {% highlight e %}f{% endhighlight %} [g]({{ h }})\n\n<p>{% raw %}{{ i }}{% endraw %}",
+		"- a|{{ site.b }}\n  -|-\n  <X>\\|</X>|{% c\n\t%} {{< d >}}\n# e {#f}",
 	)
 	f.Fuzz(func(t *testing.T, content string) {
 		readAndCheck(t, content, document.Hint{Name: "a.md"})

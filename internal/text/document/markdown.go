@@ -6,6 +6,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	east "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
 	gtext "github.com/yuin/goldmark/text"
 )
 
@@ -25,8 +26,11 @@ func readMarkdown(b *builder, in *input) error {
 		readText(b, text)
 		return nil
 	}
-	m := markdownWriter{b: b, source: []byte(text)}
-	root := markdownParser().Parse(gtext.NewReader(m.source))
+	source := []byte(text)
+	m := markdownWriter{b: b, source: source, tags: newTagScanner(source)}
+	pc := parser.NewContext()
+	pc.Set(tagScannerKey, m.tags)
+	root := markdownParser().Parse(gtext.NewReader(withPlainTargets(source)), parser.WithContext(pc))
 	m.writeBlocks(root, Paragraph)
 	return nil
 }
@@ -35,6 +39,7 @@ func readMarkdown(b *builder, in *input) error {
 type markdownWriter struct {
 	b      *builder
 	source []byte
+	tags   *tagScanner
 }
 
 func (m markdownWriter) writeBlocks(parent ast.Node, kind Kind) {
@@ -43,7 +48,7 @@ func (m markdownWriter) writeBlocks(parent ast.Node, kind Kind) {
 		parent.RemoveChild(parent, n)
 		switch n := n.(type) {
 		case *ast.Heading:
-			m.b.addHeading(n.Level, withoutAnchor(m.inlineText(n)))
+			m.b.addHeading(n.Level, m.inlineText(n))
 		case *ast.Paragraph, *ast.TextBlock:
 			m.b.addProse(kind, m.inlineText(n), m.wordPlaces(n))
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
@@ -75,14 +80,6 @@ func (m markdownWriter) writeList(list *ast.List) {
 	m.writeBlocks(list, Item)
 }
 
-// withoutAnchor drops the explicit id that site generators allow: "Install {#install}".
-func withoutAnchor(heading string) string {
-	if at := strings.LastIndex(heading, " {#"); at > 0 && strings.HasSuffix(heading, "}") {
-		return heading[:at]
-	}
-	return heading
-}
-
 func (m markdownWriter) writeTable(table *east.Table) {
 	rows := make([][]tableCell, 0, table.ChildCount())
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
@@ -97,13 +94,14 @@ func (m markdownWriter) writeTable(table *east.Table) {
 }
 
 func (m markdownWriter) writeHTML(block *ast.HTMLBlock, kind Kind) {
-	source := block.Lines().Value(m.source)
+	lines := block.Lines()
 	if block.HasClosure() {
-		source = append(source, block.ClosureLine.Value(m.source)...)
+		lines.Append(block.ClosureLine)
 	}
-	root, err := parseVisibleHTML(string(source))
+	source := m.tags.htmlWithoutTags(lines.Sliced(0, lines.Len()))
+	root, err := parseVisibleHTML(source)
 	if err != nil {
-		m.b.add(kind, string(source))
+		m.b.add(kind, source)
 		return
 	}
 	writeBlocks(m.b, root)

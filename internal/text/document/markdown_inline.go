@@ -26,6 +26,9 @@ var (
 func (m markdownWriter) inlineText(block ast.Node) string {
 	var out strings.Builder
 	m.writeInline(&out, block)
+	if _, isTag := block.FirstChild().(*siteInline); isTag && strings.Trim(out.String(), unknownValue+" \n") == "" {
+		return ""
+	}
 	return out.String()
 }
 
@@ -38,6 +41,8 @@ func (m markdownWriter) writeInline(out *strings.Builder, parent ast.Node) {
 			out.Write(n.Label(m.source))
 		case *ast.RawHTML:
 			out.WriteString(tagText(string(n.Segments.Value(m.source)), out.String()))
+		case *siteInline:
+			out.WriteString(m.tags.shownText(n.tag))
 		case *ast.Image:
 			// Its description is no part of the text.
 		case *ast.Emphasis:

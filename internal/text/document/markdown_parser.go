@@ -22,16 +22,18 @@ const (
 )
 
 var markdownParser = sync.OnceValue(func() parser.Parser {
-	blocks := parser.DefaultBlockParsers()
+	blocks := append(parser.DefaultBlockParsers(), util.Prioritized(siteBlockParser{}, 850)) // before HTML
 	for i, p := range blocks {
 		if inner := p.Value.(parser.BlockParser); inner.Trigger() != nil {
 			blocks[i].Value = shallowBlocks{inner}
 		}
 	}
-	inlines := parser.DefaultInlineParsers()
+	inlines := append(parser.DefaultInlineParsers(), util.Prioritized(siteInlineParser{}, 350)) // before HTML
 	for i, p := range inlines {
 		inlines[i].Value = boundedInlines{p.Value.(parser.InlineParser)}
 	}
+	// Backslashes are too common to count as marks, and a list of attributes is short.
+	inlines = append(inlines, util.Prioritized(attributesParser{}, 360))
 	return parser.NewParser(
 		parser.WithBlockParsers(blocks...),
 		parser.WithInlineParsers(inlines...),
