@@ -1,25 +1,14 @@
 package verify
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"krawl/internal/platform/textutil"
 	"krawl/internal/text/lang"
 )
-
-// hasFactsOf reports whether a claim's numbers, dates and names stand in some quotes.
-// A name may also come from their context.
-func hasFactsOf(quotes []Quote, claim string) bool {
-	var texts, contexts []string
-	for _, quote := range quotes {
-		texts = append(texts, quote.Text)
-		contexts = append(contexts, quote.context())
-	}
-	text := strings.Join(texts, ";\n")
-	context := strings.Join(contexts, ";\n")
-	return hasValuesOf(text, context, claim) && hasNamesOf(context+";\n"+text, claim)
-}
 
 // hasValuesOf reports whether each value of a claim stands in a text, in any spelling, and each
 // other word with a digit as it is. The context may give a number that is part of a name.
@@ -43,6 +32,13 @@ func hasValuesOf(text, context, claim string) bool {
 func hasValue(known []word, wanted word) bool {
 	if slices.ContainsFunc(known, func(w word) bool { return w.gives(wanted) }) {
 		return true
+	}
+	if wanted.Kind == lang.DateValue && wanted.Date.Year != 0 { // a text seldom repeats the year
+		year := word{Value: lang.Value{Kind: lang.NumberValue, Number: float64(wanted.Date.Year)}}
+		day := wanted.Date
+		day.Year = 0
+		isThatDay := func(w word) bool { return w.Date.Year == 0 && givesDate(w.Date, day) }
+		return slices.ContainsFunc(known, isThatDay) && hasValue(known, year)
 	}
 	// A word may part a number from its unit, as in "30 calendar days".
 	number := word{Value: lang.Value{Kind: lang.NumberValue, Number: wanted.Number}}
@@ -105,6 +101,25 @@ func namesOf(text string) []string {
 	return names
 }
 
+// isName reports whether a word has a capital and is not known to be an ordinary one. So the
+// word that opens a sentence usually counts, since nothing else tells "Siemens" from "Employees".
 func isName(word string) bool {
-	return strings.ContainsFunc(word, unicode.IsUpper) && len(lang.Terms(word, lang.English)) > 0
+	lower := strings.ToLower(word)
+	isOrdinary := lower == "yes" || bounds[lower] != exactly || qualifiers[lower] != 0 || standIns[lower] != 0
+	isCapitalised := word != lower
+	return isCapitalised && !isOrdinary && len(lang.Terms(word, lang.English)) > 0
+}
+
+// codePattern matches the names in code that have no capital: `text in backticks`, --flags and snake_case.
+var codePattern = regexp.MustCompile("`[^`]+`|--\\w[\\w-]*|\\w+_\\w+")
+
+// hasCodeOf reports whether the code in a claim stands in a text as it is.
+func hasCodeOf(text, claim string) bool {
+	text = textutil.Flat(text)
+	for _, code := range codePattern.FindAllString(claim, -1) {
+		if !strings.Contains(text, strings.Trim(code, "`")) {
+			return false
+		}
+	}
+	return true
 }

@@ -4,22 +4,69 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"krawl/internal/text/lang"
 )
 
-// minEntailment is the probability from which a text follows from another.
-const minEntailment = 0.5
+const (
+	// minEntailment is the probability from which a claim follows from its quotes.
+	minEntailment = 0.5
+	// minEntailmentOfCopy replaces it for a claim that has at least copyShare of its terms from one
+	// sentence. The model leans towards such a claim whatever it says, and is all but sure of a true one.
+	minEntailmentOfCopy = 0.98
+	copyShare           = 0.75
+)
 
-// Supports reports whether a claim follows from its quotes. It does if it keeps the words of
-// one, or if the model says so and its numbers, dates and names stand in them.
+// Supports reports whether a claim follows from its quotes. It does if it keeps the words of one.
+// Any other claim needs the model's verdict, and must pass the rules for what the model overlooks.
 func (c *Checker) Supports(ctx context.Context, quotes []Quote, claim string) bool {
 	if slices.ContainsFunc(quotes, func(quote Quote) bool { return keepsWords(quote.Text, claim) }) {
 		return true
 	}
-	if !hasFactsOf(quotes, claim) {
+	source, share := mainSentence(quotes, claim)
+	if share == 0 || !passesRules(quotes, source, claim) {
 		return false
 	}
+	needed := minEntailment
+	if share >= copyShare {
+		needed = minEntailmentOfCopy
+	}
 	premise := premiseOf(quotes)
-	return c.CanJudge(ctx, premise) && c.judge(ctx, premise, claim).Entailment >= minEntailment
+	return c.CanJudge(ctx, premise) && c.judge(ctx, premise, claim).Entailment >= needed
+}
+
+// passesRules reports whether a claim keeps the facts of its quotes, and the qualifiers of its main sentence.
+func passesRules(quotes []Quote, source, claim string) bool {
+	var texts, contexts []string
+	for _, quote := range quotes {
+		texts = append(texts, quote.Text)
+		contexts = append(contexts, quote.context())
+	}
+	text := strings.Join(texts, ";\n")
+	context := strings.Join(contexts, ";\n")
+	claimed := wordsOf(claim, lang.English)
+	return hasValuesOf(text, context, claim) &&
+		hasNamesOf(context+";\n"+text, claim) &&
+		hasCodeOf(context+";\n"+text, claim) &&
+		keepsBounds(wordsOf(text, lang.English), claimed) &&
+		keepsQualifiers(wordsOf(source, lang.English), claimed) &&
+		!dropsRestriction(source, claim) &&
+		!swapsRoles(text, claim)
+}
+
+// mainSentence returns the quoted sentence that has most of a claim's terms, and what share of them it has.
+func mainSentence(quotes []Quote, claim string) (best string, share float64) {
+	terms := termsOf(claim, lang.English)
+	most := 0
+	for _, quote := range quotes {
+		for _, sentence := range lang.Sentences(quote.Text) {
+			if shared := countShared(terms, termsOf(sentence, lang.English)); shared > most {
+				best = sentence
+				most = shared
+			}
+		}
+	}
+	return best, float64(most) / float64(max(len(terms), 1))
 }
 
 // premiseOf joins quotes. A run of quotes with one context gives it once.

@@ -133,3 +133,20 @@ func givesDate(known, wanted lang.Date) bool {
 	sameDay := wanted.Day == 0 || wanted.Day == known.Day
 	return sameYear && sameDay && wanted.Month == known.Month
 }
+
+// termsOf returns the distinct search terms of a text.
+func termsOf(text string, language lang.Language) []string {
+	terms := lang.Terms(text, language)
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+func countShared(terms, others []string) int {
+	shared := 0
+	for _, term := range terms {
+		if slices.Contains(others, term) {
+			shared++
+		}
+	}
+	return shared
+}
