@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"regexp"
@@ -57,6 +58,7 @@ func (r review) supportedClaims(ctx context.Context, drafts []draft) []Claim {
 func firstN[T any](items []T, n int) []T { return items[:min(len(items), n)] }
 
 // findQuotes returns the distinct quotes that are really in the passages that they cite.
+// They are in the order of the passages and of their text, which the checker reads best.
 func (r review) findQuotes(drafts []draftQuote) []Quote {
 	var quotes []Quote
 	for _, cited := range firstN(drafts, maxQuotes) {
@@ -70,6 +72,10 @@ func (r review) findQuotes(drafts []draftQuote) []Quote {
 			quotes = append(quotes, quote)
 		}
 	}
+	slices.SortFunc(quotes, func(a, b Quote) int {
+		text := r.passages[a.Passage].Text
+		return cmp.Or(a.Passage-b.Passage, strings.Index(text, a.Text)-strings.Index(text, b.Text))
+	})
 	return quotes
 }
 

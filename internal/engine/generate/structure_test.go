@@ -81,3 +81,27 @@ func TestStructureRetryNamesTheFault(t *testing.T) {
 		t.Errorf("the second prompt does not name the fault: %s", retry)
 	}
 }
+
+func TestSentencesInAStructureAreCheckedAsClaimsAre(t *testing.T) {
+	claims := []verify.Quote{{Context: []string{"Harbour Bridge"}, Text: "John Bradfield designed its arch."}}
+	const reworded = `"The arch of the Harbour Bridge is by John Bradfield."`
+	tests := []struct {
+		checker *verify.Checker
+		answer  string
+		want    bool
+	}{
+		{byModel(), reworded, true},
+		{byModel("painted"), reworded, false},
+		{byModel(), `"The arch of the Harbour Bridge is by John Smith."`, false},
+		{byWords(), reworded, false},
+		{byWords(), `"John Bradfield designed its arch."`, true},
+		{byWords(), `"Harbour Bridge"`, true},
+	}
+	for _, test := range tests {
+		author := answering(test.answer, test.answer)
+		_, err := author.Structure(t.Context(), test.checker, "Who?", claims, []byte(`{"type":"string"}`))
+		if (err == nil) != test.want {
+			t.Errorf("%s: got %v", test.answer, err)
+		}
+	}
+}

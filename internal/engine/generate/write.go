@@ -35,7 +35,8 @@ const (
 		`"text":"the claim"}]}` + "\n" +
 		`If the passages do not answer the question: {"answered":false,"claims":[]}`
 	inOwnWords = "Then state the claim in your own words, as one short English sentence that follows from those alone. " +
-		"Keep their numbers, names, conditions and doubts, and add no URL or passage number."
+		"Call its subject what the passage does. Keep every condition, limit and doubt. " +
+		"Add no number, name, URL or passage number."
 	// inQuotedWords is for when no reworded claim could be checked.
 	inQuotedWords = "The claim is one of those sentences, whole and word for word."
 

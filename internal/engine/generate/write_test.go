@@ -12,6 +12,7 @@ import (
 
 	"krawl/internal/adapter/llm"
 	"krawl/internal/engine/generate"
+	"krawl/internal/engine/verify"
 	_ "krawl/internal/testutil/seeded"
 )
 
@@ -66,8 +67,8 @@ func TestQuotesAreThePassagesOwnSentences(t *testing.T) {
 		{
 			Text: "Bradfield designed the arch, which opened in 1932.",
 			Quotes: []generate.Quote{
-				{Passage: 1, Text: "Dr. Bradfield designed the arch."},
 				{Passage: 0, Text: "It opened in 1932."},
+				{Passage: 1, Text: "Dr. Bradfield designed the arch."},
 			},
 		},
 	}
@@ -152,4 +153,50 @@ func TestQuotesAreAlwaysVerbatim(t *testing.T) {
 			t.Fatalf("%q is not in the passage", got[0].Quotes[0].Text)
 		}
 	})
+}
+
+func TestLLMMaySayThatThePassagesDoNotAnswer(t *testing.T) {
+	for _, answer := range []string{
+		`{"answered":false,"claims":[]}`,
+		`Sorry: {"answered":false}`,
+		`{"answered":false,` + opened[1:],
+	} {
+		got, err := answering(answer).Write(t.Context(), byWords(), "Who painted it?", passages)
+		if !errors.Is(err, generate.ErrUnanswered) || got != nil {
+			t.Errorf("%s: %v, %v", answer, got, err)
+		}
+	}
+}
+
+func TestOwnWordsAreAskedForOnlyIfTheyCanBeChecked(t *testing.T) {
+	german := []generate.Passage{{Text: "Die Brücke wurde 1932 eröffnet, und sie ist aus Stahl."}}
+	tests := []struct {
+		checker  *verify.Checker
+		passages []generate.Passage
+		want     string
+	}{
+		{byModel(), passages, "your own words"},
+		{byModel(), german, "word for word"},
+		{byWords(), passages, "word for word"},
+	}
+	for _, test := range tests {
+		model := &fakeModel{answers: []string{opened}}
+		_, _ = model.author().Write(t.Context(), test.checker, "When?", test.passages)
+		if prompt := model.prompts[0].System; !strings.Contains(prompt, test.want) {
+			t.Errorf("want %q in: %s", test.want, prompt)
+		}
+	}
+}
+
+func TestQuotesStayWithinTheLimitCodeAside(t *testing.T) {
+	sentence := "It opened in 1932, " + strings.Repeat("and so on, ", 35) + "they say."
+	code := strings.Repeat("open(1932)\n", 80)
+	ranked := []generate.Passage{{Text: sentence}, {Text: sentence}, {Text: code, Code: code}}
+	const answer = `{"claims":[{"text":"It opened in 1932.","quotes":[
+		{"passage":1,"text":"opened"},{"passage":2,"text":"opened"},{"passage":3,"text":"open(1932)"}]}]}`
+	got, err := answering(answer).Write(t.Context(), byModel(), "When?", ranked)
+	want := []generate.Quote{{Passage: 0, Text: sentence}, {Passage: 2, Text: strings.TrimSpace(code)}}
+	if err != nil || !slices.Equal(got[0].Quotes, want) {
+		t.Errorf("got %v, %v", got, err)
+	}
 }

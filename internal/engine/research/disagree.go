@@ -24,7 +24,7 @@ func (c *Collection) reconcile(ctx context.Context, drafts []draft) []draft {
 
 	var kept []draft
 	for _, d := range drafts {
-		at, relation := findRelated(ctx, checker, kept, d)
+		at, relation := c.findRelated(ctx, checker, kept, d)
 		switch relation {
 		case verify.Same:
 			kept[at].addEvidence(d.evidence...)
@@ -41,14 +41,16 @@ func (c *Collection) reconcile(ctx context.Context, drafts []draft) []draft {
 }
 
 // findRelated returns the first of some drafts that d repeats, or else the first that it contradicts.
-func findRelated(ctx context.Context, checker *verify.Checker, drafts []draft, d draft) (int, verify.Relation) {
+func (c *Collection) findRelated(
+	ctx context.Context, checker *verify.Checker, drafts []draft, d draft,
+) (int, verify.Relation) {
 	at := -1
 	found := verify.Unrelated
 	for i, other := range drafts {
 		if slices.ContainsFunc(d.evidence, func(e evidence) bool { return other.cites(e.finding.doc) }) {
 			continue
 		}
-		relation := checker.Compare(ctx, other.statement(), d.statement())
+		relation := checker.Compare(ctx, c.req.Query, other.statement(), d.statement())
 		if relation == verify.Same {
 			return i, relation
 		}

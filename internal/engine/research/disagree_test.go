@@ -99,7 +99,7 @@ func TestEntailerIsNotLoadedForClaimsThatAreFarApart(t *testing.T) {
 func TestComparingHasABudget(t *testing.T) {
 	var texts []string
 	for minutes := range 10 {
-		texts = append(texts, fmt.Sprintf("The night ferry to the island takes %d minutes.", 40+minutes))
+		texts = append(texts, fmt.Sprintf("The night ferry to the island takes %d to %d minutes.", 40+minutes, 60+minutes))
 	}
 	models := &fixedEntailer{verdict: infer.Verdict{Neutral: 1}}
 	askOfFerry(t, models, texts...)

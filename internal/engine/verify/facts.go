@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,9 +41,15 @@ func hasValue(known []word, wanted word) bool {
 		isThatDay := func(w word) bool { return w.Date.Year == 0 && givesDate(w.Date, day) }
 		return slices.ContainsFunc(known, isThatDay) && hasValue(known, year)
 	}
-	// A word may part a number from its unit, as in "30 calendar days".
-	number := word{Value: lang.Value{Kind: lang.NumberValue, Number: wanted.Number}}
-	return wanted.Kind == lang.QuantityValue && slices.Contains(known, number)
+	return slices.Contains(known, wanted.withoutUnit())
+}
+
+// withoutUnit returns a quantity as it is read where a word parts it from its unit, as in "30 calendar days".
+func (w word) withoutUnit() word {
+	if w.Kind != lang.QuantityValue {
+		return w
+	}
+	return word{Value: lang.Value{Kind: lang.NumberValue, Number: w.Number}}
 }
 
 // labelOf returns the name that a plain number is part of, such as "Pier 7", or "".
@@ -58,14 +65,33 @@ func labelOf(text string, span lang.ValueSpan) string {
 	return previous + " " + text[span.Start:span.End]
 }
 
+// respell writes a claim's values as a text does, since the model does not know that 1149 is 1,149.
+func respell(claim, text string) string {
+	spellings := map[lang.Value]string{}
+	for span := range lang.Values(text, lang.English) {
+		spellings[span.Value] = text[span.Start:span.End]
+	}
+	return replaceValues(claim, func(span lang.ValueSpan) string {
+		written := claim[span.Start:span.End]
+		if strings.Contains(text, written) {
+			return written
+		}
+		return cmp.Or(spellings[span.Value], written)
+	})
+}
+
 func withoutValues(text string) string {
-	var rest strings.Builder
+	return replaceValues(text, func(lang.ValueSpan) string { return " " })
+}
+
+func replaceValues(text string, replace func(lang.ValueSpan) string) string {
+	var result strings.Builder
 	end := 0
 	for span := range lang.Values(text, lang.English) {
-		rest.WriteString(text[end:span.Start] + " ")
+		result.WriteString(text[end:span.Start] + replace(span))
 		end = span.End
 	}
-	return rest.String() + text[end:]
+	return result.String() + text[end:]
 }
 
 // figuresOf returns the words that have a digit, such as 10:30 and A380.

@@ -21,7 +21,7 @@ const (
 
 // qualifiers has the words that a claim must keep, or replace with another of their kind.
 var qualifiers = lang.Table(map[qualifier]string{
-	condition:   "if when unless provided except",
+	condition:   "if unless provided except",
 	possibility: "may might could possibly perhaps probably",
 	hearsay:     "allege alleges alleged allegedly reportedly",
 	intention:   "planned intends intended proposed expected",
@@ -29,7 +29,7 @@ var qualifiers = lang.Table(map[qualifier]string{
 
 // standIns can replace a qualifier, but are too often something else to count as one.
 var standIns = lang.Table(map[qualifier]string{
-	condition:   "long only apart",
+	condition:   "when long only apart",
 	possibility: "can allowed possible likely",
 	hearsay:     "accused according say says said claim claims",
 	intention:   "plan plans expects",
@@ -37,8 +37,11 @@ var standIns = lang.Table(map[qualifier]string{
 
 // keepsQualifiers reports whether a claim has each kind of qualifier that a sentence has.
 func keepsQualifiers(sentence, claim []word) bool {
-	for _, w := range sentence {
+	for i, w := range sentence {
 		kind := qualifiers[w.text]
+		if i == 0 && w.text == "when" { // later in a sentence it mostly tells the time
+			kind = condition
+		}
 		isOfKind := func(other word) bool { return qualifiers[other.text] == kind || standIns[other.text] == kind }
 		if kind != 0 && !slices.ContainsFunc(claim, isOfKind) {
 			return false
@@ -79,7 +82,7 @@ func keepsBounds(text, claim []word) bool {
 	for i, value := range claim {
 		var found []bound
 		for j, known := range text {
-			if value.Kind != lang.NoValue && known.gives(value) {
+			if value.Kind != lang.NoValue && (known.gives(value) || known == value.withoutUnit()) {
 				found = append(found, boundOf(text, j))
 			}
 		}

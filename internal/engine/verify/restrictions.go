@@ -17,7 +17,8 @@ func dropsRestriction(sentence, claim string) bool {
 
 // clause is a part of a sentence between punctuation marks and conjunctions.
 type clause struct {
-	terms     []string // one for each word, which is empty for a stop word
+	terms     []string // one for each word but an article, which is empty for a stop word
+	names     []string // the terms of its names, which nothing narrows
 	isNegated bool
 }
 
@@ -34,8 +35,10 @@ func (c clause) isWidenedBy(claimed []string) bool {
 			continue
 		}
 		gap := c.terms[gapStart:i]
-		isJoined := kept >= 0 && at == kept+1 && !lang.IsYear(term) // a date may lose its day
-		if isJoined && len(gap) >= minRestrictionWords && slices.ContainsFunc(gap, isTerm) {
+		isRepeated := slices.Contains(c.terms[:i], term) // the claim may have it from there
+		isJoined := kept >= 0 && at == kept+1 && !isRepeated && !slices.Contains(c.names, claimed[kept])
+		isPhrase := len(gap) >= minRestrictionWords && slices.ContainsFunc(gap, isTerm)
+		if isJoined && isPhrase && !lang.IsYear(term) { // a date may lose its day
 			return true
 		}
 		kept = at
@@ -53,12 +56,18 @@ func clausesOf(sentence string) []clause {
 		if isBreak {
 			clauses = append(clauses, clause{})
 		}
+		if word.Word == "a" || word.Word == "an" || word.Word == "the" {
+			continue
+		}
 		terms := lang.Terms(token.Text, lang.English)
 		if len(terms) == 0 {
 			terms = []string{""}
 		}
 		last := &clauses[len(clauses)-1]
 		last.terms = append(last.terms, terms...)
+		if word.Capital && token.Start > 0 {
+			last.names = append(last.names, terms...)
+		}
 		last.isNegated = last.isNegated || word.Negated || lang.NegationOf(word.Word, lang.English) == lang.Denial
 	}
 	return clauses

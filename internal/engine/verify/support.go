@@ -15,6 +15,8 @@ const (
 	// sentence. The model leans towards such a claim whatever it says, and is all but sure of a true one.
 	minEntailmentOfCopy = 0.98
 	copyShare           = 0.75
+	// minEntailmentOfJoinedCopy is for such a claim with several quotes, which make the model less sure.
+	minEntailmentOfJoinedCopy = 0.95
 )
 
 // Supports reports whether a claim follows from its quotes. It does if it keeps the words of one.
@@ -27,12 +29,14 @@ func (c *Checker) Supports(ctx context.Context, quotes []Quote, claim string) bo
 	if share == 0 || !passesRules(quotes, source, claim) {
 		return false
 	}
-	needed := minEntailment
-	if share >= copyShare {
-		needed = minEntailmentOfCopy
+	needed := minEntailmentOfCopy
+	if share < copyShare {
+		needed = minEntailment
+	} else if len(quotes) > 1 {
+		needed = minEntailmentOfJoinedCopy
 	}
 	premise := premiseOf(quotes)
-	return c.CanJudge(ctx, premise) && c.judge(ctx, premise, claim).Entailment >= needed
+	return c.CanJudge(ctx, premise) && c.judge(ctx, premise, respell(claim, premise)).Entailment >= needed
 }
 
 // passesRules reports whether a claim keeps the facts of its quotes, and the qualifiers of its main sentence.
