@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"os"
+	"path/filepath"
 
 	"krawl/internal/adapter/fetch"
 	"krawl/internal/adapter/index"
@@ -47,7 +49,7 @@ func NewEngine(config ResearchConfig, models infer.Provider, env Env) (*research
 	engine := &research.Engine{
 		Services: websearch.Open(config.Services),
 		Sources:  config.Sources,
-		Models:   models,
+		Models:   infer.WithCache(models),
 		Now:      env.Clock,
 	}
 	if err := engine.CheckSources(config.Sources); err != nil {
@@ -63,13 +65,26 @@ func NewEngine(config ResearchConfig, models infer.Provider, env Env) (*research
 		engine.Model = llm.New(config.Model)
 	}
 	if len(config.Docs) > 0 {
-		docs, err := index.OpenDocs(config.Docs, env.Log)
+		docs, err := index.Open(index.Config{Folders: config.Docs, CacheDir: indexDir(), Models: models, Log: env.Log})
 		if err != nil {
 			return nil, err
 		}
 		engine.Docs = docs
 		engine.DocsAccounts = []string{account.Default}
 	}
+	if err := engine.CheckCollections(account.Default, config.Sources); err != nil {
+		_ = engine.Docs.Close()
+		return nil, fmt.Errorf("--%w", err)
+	}
 	engine.Reader = NewPageReader(env.Network, config.FetchAllow, config.Fetch)
 	return engine, nil
+}
+
+// indexDir returns where the indexes of folders are kept, or "" if the user has no cache folder.
+func indexDir() string {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(cache, "krawl", "index")
 }

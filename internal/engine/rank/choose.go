@@ -59,10 +59,8 @@ func (l *list) nearBest(margin float64) []*entry {
 	if len(l.entries) == 0 || !l.isClose() {
 		return nil
 	}
-	least := l.entries[0].alone - margin
-	end := slices.IndexFunc(l.entries, func(e *entry) bool { return e.total < least })
-	if end < 0 {
-		return l.entries
-	}
-	return l.entries[:end]
+	best := l.entries[0]
+	return slices.DeleteFunc(slices.Clone(l.entries), func(e *entry) bool {
+		return e.total < best.alone-margin && !l.isNextStep(e)
+	})
 }

@@ -80,6 +80,11 @@ func (c *candidate) sharesNameWith(other *candidate, q *query) bool {
 	})
 }
 
+// hasNameOf reports whether a passage has a name of several words that a query has.
+func (c *candidate) hasNameOf(q *query) bool {
+	return slices.ContainsFunc(c.links.names, func(name string) bool { return strings.Contains(q.text, name) })
+}
+
 // linksTo reports whether a sentence of one passage has a name that ties it to another.
 func (c *candidate) linksTo(other *candidate, sentence string) bool {
 	hasName := func(name string) bool { return strings.Contains(sentence, name) }

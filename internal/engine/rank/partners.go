@@ -3,15 +3,15 @@ package rank
 // Many questions take two sources, of which the second is little like the question: "Where was the author
 // of Salt Winter born?" So a passage gains from a good partner, in log-odds, by these amounts.
 const (
-	pairBase        = -1.0
-	mentionedBonus  = 3.0 // it opens a document that the partner names
-	mentioningBonus = 2.0 // it names the partner's document
-	sharedNameBonus = 1.5 // the two have a name that no other document has
-	bothNamedBonus  = 2.0 // the query names both documents
-	gainWeight      = 4.0 // for the share of the query's words that only it has
+	linkBonus      = 1.5 // one names the other's document, they share a rare name, or the query names both documents
+	mentionedBonus = 3.0 // it opens a document that the partner names
+	gainWeight     = 11  // for the share of the query's words that it has and the partner lacks
 	// partnerWeight is for how far the partner is behind the best passage.
-	partnerWeight = 0.7
+	partnerWeight = 2.0
 )
+
+// almostAll is a share that only rounding keeps from 1.
+const almostAll = 0.99
 
 // partnersTried is how many of the best passages are tried as a partner.
 const partnersTried = 6
@@ -23,7 +23,7 @@ func (l *list) setPartners() {
 		e.partner = nil
 		e.total = e.alone
 		for _, partner := range firstN(l.entries, partnersTried) {
-			if partner.doc == e.doc {
+			if !l.areLinked(e, partner) {
 				continue
 			}
 			total := e.alone + l.pairBonus(e, partner) - partnerWeight*(best-partner.alone)
@@ -35,19 +35,31 @@ func (l *list) setPartners() {
 	}
 }
 
+func (l *list) areLinked(a, b *entry) bool {
+	if a.doc == b.doc {
+		return false
+	}
+	bothAreNamed := a.namedShare > 0 && b.namedShare > 0
+	return bothAreNamed || a.mentions(b.doc) || b.mentions(a.doc) || a.sharesNameWith(b.candidate, l.query)
+}
+
 func (l *list) pairBonus(e, partner *entry) float64 {
-	bonus := pairBase + gainWeight*l.weights.gain(e.counts, partner.counts)
+	bonus := linkBonus + gainWeight*l.weights.gain(e.counts, partner.counts)
 	if e.Number == 0 && partner.mentions(e.doc) {
 		bonus += mentionedBonus
 	}
-	if e.mentions(partner.doc) {
-		bonus += mentioningBonus
-	}
-	if e.sharesNameWith(partner.candidate, l.query) {
-		bonus += sharedNameBonus
-	}
-	if e.namedShare > 0 && partner.namedShare > 0 {
-		bonus += bothNamedBonus
-	}
 	return bonus
+}
+
+// isNextStep reports whether an entry may be the second step of an answer, though it is nothing like the
+// query: the best passage is about what the query names, leaves words of it open, and has a name that e has.
+func (l *list) isNextStep(e *entry) bool {
+	best := l.entries[0]
+	if e.doc == best.doc || best.coverage > almostAll {
+		return false
+	}
+	if e.Number == 0 && best.mentions(e.doc) {
+		return best.namedShare > 0
+	}
+	return e.sharesNameWith(best.candidate, l.query) && best.hasNameOf(l.query)
 }

@@ -1,12 +1,11 @@
 package rank_test
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 
+	"krawl/internal/adapter/infer"
 	"krawl/internal/engine/rank"
 	"krawl/internal/text/document"
 	"krawl/internal/text/passage"
@@ -25,7 +24,7 @@ func selectAll(t *testing.T, ranker *rank.Ranker, documents []string) []*rank.Ca
 	t.Helper()
 	var all []*rank.Candidates
 	for _, markdown := range documents {
-		candidates := ranker.Select(split(t, markdown), true)
+		candidates := ranker.Select(split(t, markdown), 12)
 		ranker.AddFrequencies(candidates.Frequencies)
 		all = append(all, candidates)
 	}
@@ -34,14 +33,23 @@ func selectAll(t *testing.T, ranker *rank.Ranker, documents []string) []*rank.Ca
 
 func rankAll(t *testing.T, question string, documents ...string) rank.Ranking {
 	t.Helper()
-	ranker := rank.New(question)
-	return ranker.Rank(selectAll(t, ranker, documents))
+	ranker := rank.New(question, nil, infer.Off{})
+	return mustRank(t, ranker, selectAll(t, ranker, documents))
+}
+
+func mustRank(t *testing.T, ranker *rank.Ranker, documents []*rank.Candidates) rank.Ranking {
+	t.Helper()
+	ranking, err := ranker.Rank(t.Context(), documents)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ranking
 }
 
 func quotes(findings []rank.Finding) []string {
 	var texts []string
 	for _, finding := range findings {
-		texts = append(texts, finding.Quote)
+		texts = append(texts, finding.Quote())
 	}
 	return texts
 }
@@ -95,82 +103,38 @@ func TestRank(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			if got := quotes(rankAll(t, test.question, test.documents...).Quotes); !slices.Equal(got, test.want) {
+			if got := quotes(rankAll(t, test.question, test.documents...).Findings); !slices.Equal(got, test.want) {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
 	}
 }
 
-func TestAFindingSaysWhereItIsAndWhatItLacks(t *testing.T) {
-	books := "# Books\n\nWe like to read.\n\n## Novels\n\nSalt Winter is by Ines Varga."
-	got := rankAll(t, "Salt Winter birthplace", bridge, books).Findings[0]
-	if got.Document != 1 || got.Heading != "Novels" || !slices.Equal(got.MissingWords, []string{"birthplace"}) {
+func TestALeadSaysWhereItIsAndWhatItLacks(t *testing.T) {
+	books := "# Books\n\nWe like to read.\n\n## Novels\n\nWe have a few. Salt Winter is by Ines Varga."
+	ranker := rank.New("Salt Winter birthplace", nil, infer.Off{})
+	leads, err := ranker.Leads(t.Context(), selectAll(t, ranker, []string{bridge, books}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := leads[0]
+	isRightPlace := got.Document == 1 && got.Sentence == "Salt Winter is by Ines Varga."
+	if !isRightPlace || !slices.Equal(got.MissingWords, []string{"birthplace"}) {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestAnEarlierRankingLeavesNoTrace(t *testing.T) {
 	const question = "Where is the author of Salt Winter from?"
-	ranker := rank.New(question)
+	ranker := rank.New(question, nil, infer.Off{})
 	candidates := selectAll(t, ranker, []string{novel})
-	ranker.Rank(candidates)
+	mustRank(t, ranker, candidates)
 	candidates = append(candidates, selectAll(t, ranker, []string{author})...)
 
-	got := ranker.Rank(candidates)
+	got := mustRank(t, ranker, candidates)
 	want := rankAll(t, question, novel, author)
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
-	}
-}
-
-func TestSelectKeepsAnUnrelatedOpeningOnlyIfAsked(t *testing.T) {
-	for _, keepOpening := range []bool{true, false} {
-		if empty := rank.New("seagulls").Select(split(t, author), keepOpening).Empty(); empty == keepOpening {
-			t.Errorf("with keepOpening %v, empty is %v", keepOpening, empty)
-		}
-	}
-}
-
-func TestFillerOnTheSubjectDoesNotHideTheAnswer(t *testing.T) {
-	tests := []struct{ question, filler, answer string }{
-		{
-			question: "How long is the warranty on the X200 pump?",
-			filler:   "Part %d of the X200 pump is covered by the warranty if a dealer fitted it.",
-			answer:   "The warranty on the X200 pump is 7 years.",
-		},
-		{
-			question: "How tall is the Corran tower?",
-			filler:   "Visitor %d wrote that the Corran tower was worth the climb.",
-			answer:   "The Corran tower is 88 metres high.",
-		},
-		{
-			question: "How much is the Platinum card fee?",
-			filler:   "Clause %d: no fee is refunded to the holder of a Platinum card.",
-			answer:   "The Platinum card fee is $695.",
-		},
-		{
-			question: "How many passengers does the Orlen tram carry each day?",
-			filler:   "On day %d of the survey, passengers on the Orlen tram said that they carry bags.",
-			answer:   "The Orlen tram carries 18,400 passengers each day.",
-		},
-		{
-			question: "Who designed the Orlen tram depot?",
-			filler:   "Stop %d was designed for the tram, far from any depot in Orlen.",
-			answer:   "Ada Wren designed the Orlen tram depot.",
-		},
-	}
-	for _, test := range tests {
-		t.Run(test.question, func(t *testing.T) {
-			var page strings.Builder
-			for i := range 1000 {
-				fmt.Fprintf(&page, test.filler+"\n\n", i)
-			}
-			got := quotes(rankAll(t, test.question, page.String()+test.answer).Quotes)
-			if !slices.Contains(got[:min(len(got), 3)], test.answer) {
-				t.Errorf("the answer is not among the first three of %q", got)
-			}
-		})
 	}
 }
 

@@ -56,9 +56,10 @@ func (r *Ranker) rerank(ctx context.Context, l *list) {
 
 func (r *Ranker) setLogits(l *list) {
 	for _, e := range l.entries {
-		e.logit, e.isReranked = l.query.logits[e.candidate]
 		e.scale = &wordScale
+		e.isReranked = false
 		if r.models.canRead(e.doc) {
+			e.logit, e.isReranked = l.query.logits[e.candidate]
 			e.scale = &modelScales[r.models.rerankerFor(e.doc)]
 		}
 	}

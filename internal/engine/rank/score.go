@@ -46,10 +46,12 @@ type scale struct {
 	named      float64
 	// unread stands in for the logit of a passage that the reranker had no time for.
 	unread float64
+
+	calibration calibration
 }
 
 var (
-	wordScale   = scale{base: -7, bm25: 4, coverage: 4, named: 2}
+	wordScale   = scale{base: -7, bm25: 7, coverage: 3, named: 9, calibration: calibration{base: -6.1, coverage: 3.65, margin: 0.29, length: 1.56, closeCoverage: 0.25}}
 	modelScales = [infer.Families]scale{
 		infer.English:      {base: -5, logit: 0.35, similarity: 7, bm25: 1, named: 1, unread: -9},
 		infer.Multilingual: {base: -5, logit: 0.5, similarity: 4, bm25: 2, named: 1, unread: -7},
@@ -57,7 +59,7 @@ var (
 )
 
 // emptyPenalty is for a passage that is all links or questions, as a contents page is.
-const emptyPenalty = 3
+const emptyPenalty = 6
 
 // withoutReranker is the part of the score that costs little.
 func (e *entry) withoutReranker() float64 {

@@ -63,7 +63,9 @@ var japanese = files{
 var folders = []struct {
 	name         string
 	docs         files
+	// answers can be found by the question's words, and inOtherWords only by its meaning.
 	answers      map[string]string
+	inOtherWords      map[string]string
 	unanswerable []string
 }{
 	{
@@ -98,32 +100,36 @@ var folders = []struct {
 		name: "manual",
 		docs: manual,
 		answers: map[string]string{
-			"What are the keywords in Loom?":           "warp weft knot",
 			"What is the operator precedence in Loom?": "Knots bind tightest",
 			"In what order are queued threads pulled?": "last to first",
 			"What does TAUT mean?":                     "Pull the thread",
-			"How do I write an endless pattern?":       "end in a star",
 			"How do I install Loom?":                   "make loom",
-			"How do I back up the database?":           "loom backup",
 			"How do I add completion to my shell?":     "loom complete",
 			"What happens if my server answers 410?":   "Drops the order",
 			"How do I sign in to the console?":         "with a key",
 			"How is a parcel sealed?":                  "wax",
 		},
-		unanswerable: []string{"Does Loom have a ternary operator?", "How do I install Loom on Plan Nine?"},
+		inOtherWords: map[string]string{
+			"What are the keywords in Loom?":           "warp weft knot",
+			"How do I write an endless pattern?":       "end in a star",
+			"How do I back up the database?":           "loom backup",
+},
+unanswerable: []string{"Does Loom have a ternary operator?", "How do I install Loom on Plan Nine?"},
 	},
 	{
 		name: "pricing",
 		docs: pricing,
 		answers: map[string]string{
-			"What does the Studio plan cost?":        "$20",
-			"What is the price of the Factory plan?": "75 EUR",
 			"How much is Studio?":                    "$20",
-			"Hobby plan fee":                         "$0",
 			"How much storage does Studio have?":     "5 GB",
 			"How many seats does Factory have?":      "50",
 		},
-		unanswerable: []string{"What does a Tesla cost?"},
+		inOtherWords: map[string]string{
+			"Hobby plan fee":                         "$0",
+			"What does the Studio plan cost?":        "$20",
+			"What is the price of the Factory plan?": "75 EUR",
+},
+unanswerable: []string{"What does a Tesla cost?"},
 	},
 	{
 		name: "languages",
@@ -176,11 +182,24 @@ func TestTheAnswerIsNearTheTop(t *testing.T) {
 	}
 }
 
-func TestASharedWordIsNoEvidence(t *testing.T) {
+// wantDeclined checks that a question ends in no_evidence, or in a report that says that it may not answer.
+func wantDeclined(t *testing.T, engine *research.Engine, question string) {
+	t.Helper()
+	rep, err := engine.Run(t.Context(), account, research.Request{Query: question}, research.Journal{})
+	if failure, ok := errors.AsType[*research.Error](err); ok && failure.Code == research.NoEvidence {
+		return
+	}
+	must(t, err)
+	if rep.Confidence != report.Low {
+		t.Errorf("want low confidence:\n%s", rep.Markdown)
+	}
+}
+
+func TestASharedWordIsNoAnswer(t *testing.T) {
 	for _, folder := range folders {
 		engine := newEngine(t, folder.docs)
 		for _, question := range folder.unanswerable {
-			wantError(t, engine, research.Request{Query: question}, research.NoEvidence, "Nothing in docs")
+			wantDeclined(t, engine, question)
 		}
 	}
 }

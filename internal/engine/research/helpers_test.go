@@ -51,6 +51,11 @@ func must(t testing.TB, err error) {
 // newEngine returns an engine that searches these files, if any. To it, every host name is 127.0.0.1.
 func newEngine(t testing.TB, docs files) *research.Engine {
 	t.Helper()
+	return newEngineWith(t, infer.Off{}, docs)
+}
+
+func newEngineWith(t testing.TB, models infer.Provider, docs files) *research.Engine {
+	t.Helper()
 	loopback := netip.MustParseAddr("127.0.0.1")
 	guard := &netguard.Guard{
 		Allow: []netip.Prefix{netip.PrefixFrom(loopback, 32)},
@@ -61,7 +66,7 @@ func newEngine(t testing.TB, docs files) *research.Engine {
 	}
 	engine := &research.Engine{
 		DocsAccounts: []string{account},
-		Models:       infer.Off{},
+		Models:       models,
 		Reader:       fetch.New(guard, fetch.Config{}),
 		Now:          func() time.Time { return today },
 	}
@@ -74,8 +79,14 @@ func newEngine(t testing.TB, docs files) *research.Engine {
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
 	}
 	var err error
-	engine.Docs, err = index.OpenDocs([]string{dir}, slog.New(slog.DiscardHandler))
+	engine.Docs, err = index.Open(index.Config{
+		Folders:  []string{dir},
+		CacheDir: t.TempDir(),
+		Models:   models,
+		Log:      slog.New(slog.DiscardHandler),
+	})
 	must(t, err)
+	t.Cleanup(func() { must(t, engine.Docs.Close()) })
 	must(t, engine.Docs.Refresh(t.Context()))
 	return engine
 }
