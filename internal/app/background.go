@@ -19,7 +19,7 @@ func (s *server) startBackground(ctx context.Context, group *sync.WaitGroup) {
 		group.Go(func() { s.repeat(ctx, period, "pruning", s.prune) })
 	}
 	if s.engine.Docs != nil {
-		group.Go(func() { s.indexDocs(ctx) })
+		group.Go(func() { s.engine.Docs.Run(ctx) })
 	}
 }
 
@@ -44,10 +44,4 @@ func (s *server) prune(ctx context.Context) error {
 		s.runs.Prune(ctx, cutoff),
 		s.billing.Prune(ctx, cutoff),
 	)
-}
-
-func (s *server) indexDocs(ctx context.Context) {
-	if err := s.engine.Docs.Refresh(ctx); err != nil && ctx.Err() == nil {
-		s.env.Log.Error("indexing the documents failed", "error", err)
-	}
 }

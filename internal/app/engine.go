@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"os"
+	"path/filepath"
 
 	"krawl/internal/adapter/fetch"
 	"krawl/internal/adapter/index"
@@ -63,7 +65,7 @@ func NewEngine(config ResearchConfig, models infer.Provider, env Env) (*research
 		engine.Model = llm.New(config.Model)
 	}
 	if len(config.Docs) > 0 {
-		docs, err := index.OpenDocs(config.Docs, env.Log)
+		docs, err := openDocs(config, models, env)
 		if err != nil {
 			return nil, err
 		}
@@ -72,4 +74,16 @@ func NewEngine(config ResearchConfig, models infer.Provider, env Env) (*research
 	}
 	engine.Reader = NewPageReader(env.Network, config.FetchAllow, config.Fetch)
 	return engine, nil
+}
+
+func openDocs(config ResearchConfig, models infer.Provider, env Env) (*index.Docs, error) {
+	indexConfig := index.Config{Folders: config.Docs, Models: models, Log: env.Log}
+	if config.LocalModels.Off {
+		indexConfig.Models = infer.Off{}
+	}
+	// Without a cache folder the index is temporary, and logs that.
+	if cache, err := os.UserCacheDir(); err == nil {
+		indexConfig.CacheDir = filepath.Join(cache, "krawl", "index")
+	}
+	return index.Open(indexConfig)
 }

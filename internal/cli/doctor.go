@@ -176,11 +176,11 @@ func checkDocs(ctx context.Context, docs *index.Docs) (string, error) {
 	if err := docs.Refresh(ctx); err != nil {
 		return "", err
 	}
-	if docs.Len() == 0 {
+	if docs.In().Len() == 0 {
 		return "", fmt.Errorf("the folders hold no readable document; check --docs, whose files must end in one of %s",
 			strings.Join(document.Extensions(), " "))
 	}
-	return fmt.Sprintf("readable documents: %d", docs.Len()), nil
+	return fmt.Sprintf("readable documents: %d", docs.In().Len()), nil
 }
 
 func checkModel(ctx context.Context, model *llm.Client) (string, error) {

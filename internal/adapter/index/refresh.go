@@ -88,7 +88,7 @@ func (d *Docs) refreshFolder(ctx context.Context, f *folder) (time.Duration, err
 	batch := &batch{storage: f.storage}
 	indexers, walkCtx := errgroup.WithContext(ctx)
 	indexers.SetLimit(min(runtime.GOMAXPROCS(0), maxIndexers))
-	w := &walker{folder: f, onChange: func(change fileChange) {
+	w := &walker{folder: f, isFirst: !d.Ready(), onChange: func(change fileChange) {
 		indexers.Go(func() error { return d.apply(walkCtx, change, batch) })
 	}}
 	walkErr := w.walk(walkCtx)

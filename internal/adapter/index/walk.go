@@ -37,6 +37,7 @@ type fileChange struct {
 type walker struct {
 	folder   *folder
 	onChange func(fileChange)
+	isFirst  bool // of this process
 
 	listed  map[string]bool // the directories so far
 	files   int
@@ -102,7 +103,8 @@ func (w *walker) compare(ctx context.Context, directory string, entries []fs.Dir
 		state, isKnown := known[entry.Name()]
 		delete(known, entry.Name())
 		change.known = state
-		if !isKnown || change.differs() {
+		isWorthRetrying := w.isFirst && state.skipReason == document.ErrPDFTimeout.Error()
+		if !isKnown || change.differs() || isWorthRetrying {
 			w.onChange(change)
 		}
 	}

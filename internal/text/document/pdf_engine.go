@@ -25,7 +25,8 @@ const (
 	wasmPage   = 64 << 10
 )
 
-var errPDFTimeout = fmt.Errorf("the PDF took longer to read than the limit of %s", pdfTimeout)
+// ErrPDFTimeout may pass, since it also comes of a machine that is busy.
+var ErrPDFTimeout = fmt.Errorf("the PDF took longer to read than the limit of %s", pdfTimeout)
 
 // pdfEngine runs PDFium in a WebAssembly sandbox that has no files and no
 // network. It reads one PDF at a time, each in fresh memory, and holds nothing
@@ -59,7 +60,7 @@ func (e *pdfEngine) run(work func(pdfium.Pdfium) error) error {
 	_ = instance.Close() // its memory is dropped even if this fails
 	if !deadline.Stop() {
 		e.stop()
-		return errPDFTimeout
+		return ErrPDFTimeout
 	}
 	return err
 }

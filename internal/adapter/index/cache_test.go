@@ -1,0 +1,186 @@
+package index_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"krawl/internal/adapter/index"
+	"krawl/internal/text/document"
+)
+
+func cacheFiles(t testing.TB, config index.Config, pattern string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join(config.CacheDir, pattern))
+	must(t, err)
+	return paths
+}
+
+func TestARestartParsesNothing(t *testing.T) {
+	config := newConfig(t, newFolder(t, map[string]string{"a.md": "Otters swim.", "stub.md": "# Otters"}))
+	must(t, refreshed(t, config).Close())
+
+	// With the permits for small documents taken, parsing one would wait for ever.
+	for range 2 {
+		var permit document.Permit
+		must(t, permit.Acquire(t.Context(), 1<<20))
+		t.Cleanup(permit.Release)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	docs := open(t, config)
+	must(t, docs.Refresh(ctx))
+	content, err := docs.Read(ctx, "docs://notes/a.md", index.ReadOptions{Permit: new(document.Permit)})
+	must(t, err)
+	if find(t, docs, "otter") != "a.md" || !strings.Contains(content.Text, "Otters swim.") {
+		t.Errorf("found %q, and read %q", find(t, docs, "otter"), content.Text)
+	}
+}
+
+func TestADamagedIndexIsMadeAgain(t *testing.T) {
+	const pageSize = 8192
+	dir := newFolder(t, map[string]string{"a.md": "# Red Rock\n\nThe otters swim."})
+	config := newConfig(t, dir)
+	config.Models = &wordModels{}
+	docs := open(t, config)
+	embed(t, docs)
+	must(t, docs.Close())
+	path := cacheFiles(t, config, "*.db")[0]
+	whole, err := os.ReadFile(path)
+	must(t, err)
+
+	damaged := map[string][]byte{"half": whole[:len(whole)/2], "text": []byte("This is no database.")}
+	for start := 0; start < len(whole); start += pageSize {
+		data := bytes.Clone(whole)
+		copy(data[start:], bytes.Repeat([]byte{0xff}, pageSize))
+		damaged[fmt.Sprint("page ", start/pageSize)] = data
+	}
+	for name, data := range damaged {
+		must(t, os.WriteFile(path, data, 0o600))
+		log := captureLog(&config)
+		docs := open(t, config)
+		query := meaningOf("otters", 1)
+		query.Text = "otters at Red Rock"
+		embed(t, docs)
+		search(t, docs, query) // it may be the first to meet the damage
+		embed(t, docs)
+		got := describe(search(t, docs, query))
+		if strings.Count(got, "a.md") != 3 || strings.Contains(log.String(), "temporary") {
+			t.Errorf("%s: found %s, and logged %s", name, got, log)
+		}
+		must(t, docs.Close())
+	}
+}
+
+func TestWithoutACacheFolderTheIndexIsTemporary(t *testing.T) {
+	dir := newFolder(t, map[string]string{"a.md": "Otters swim."})
+	for _, cacheDir := range []string{"", filepath.Join(dir, "a.md", "index")} {
+		config := newConfig(t, dir)
+		config.CacheDir = cacheDir
+		log := captureLog(&config)
+		if got := find(t, refreshed(t, config), "otter"); got != "a.md" || !strings.Contains(log.String(), "temporary") {
+			t.Errorf("found %q, and logged %s", got, log)
+		}
+	}
+}
+
+func TestTwoUsersShareOneIndex(t *testing.T) {
+	files := map[string]string{}
+	for i := range 50 {
+		files[fmt.Sprintf("%d.md", i)] = fmt.Sprintf("The otters swim in river r%d.", i)
+	}
+	config := newConfig(t, newFolder(t, files))
+	config.Models = &wordModels{}
+	log := captureLog(&config)
+	var users sync.WaitGroup
+	for range 2 {
+		users.Go(func() {
+			docs := open(t, config)
+			embed(t, docs)
+			if got := status(t, docs); got.Passages != 50 || got.EmbeddedDocuments != 50 || find(t, docs, "r7") != "7.md" {
+				t.Errorf("the status is %+v", got)
+			}
+		})
+	}
+	users.Wait()
+	if log.Len() > 0 || len(cacheFiles(t, config, "*.db")) != 1 {
+		t.Errorf("the files are %q, and the log has %s", cacheFiles(t, config, "*"), log)
+	}
+}
+
+func TestADeletedDocumentLeavesNoText(t *testing.T) {
+	dir := newFolder(t, map[string]string{
+		"a.md":       "Otters swim.",
+		"zqxfile.md": "# Zqxtitle\n\n" + sections(200, "The code is zqxword."),
+	})
+	config := newConfig(t, dir)
+	docs := refreshed(t, config)
+	holdsIt := func() bool {
+		for _, path := range cacheFiles(t, config, "*") {
+			data, err := os.ReadFile(path)
+			must(t, err)
+			if bytes.Contains(bytes.ToLower(data), []byte("zqx")) {
+				return true
+			}
+		}
+		return false
+	}
+	if !holdsIt() {
+		t.Fatal("the index does not hold the text to begin with")
+	}
+	must(t, os.Remove(filepath.Join(dir, "zqxfile.md")))
+	must(t, docs.Refresh(t.Context()))
+	if holdsIt() {
+		t.Error("the index still holds the text")
+	}
+}
+
+func TestUnwantedIndexesAreRemoved(t *testing.T) {
+	const day = 24 * time.Hour
+	tests := []struct {
+		name                                       string
+		unused                                     time.Duration
+		isOpen, hasNoFolder, isOldFormat, wantKept bool
+	}{
+		{name: "recent", unused: day, wantKept: true},
+		{name: "long unused", unused: 40 * day},
+		{name: "still open", unused: 40 * day, isOpen: true, wantKept: true},
+		{name: "its folder is gone", unused: day, hasNoFolder: true},
+		{name: "its folder has just gone", hasNoFolder: true, wantKept: true},
+		{name: "of another format", isOldFormat: true},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			dir := newFolder(t, nil)
+			config := newConfig(t, dir)
+			docs := open(t, config)
+			if !test.isOpen {
+				must(t, docs.Close())
+			}
+			if test.hasNoFolder {
+				must(t, os.Remove(dir))
+			}
+			for _, path := range cacheFiles(t, config, "*.*") {
+				must(t, os.Chtimes(path, time.Time{}, time.Now().Add(-test.unused)))
+				if test.isOldFormat {
+					must(t, os.Rename(path, filepath.Join(config.CacheDir, "old"+filepath.Ext(path))))
+				}
+			}
+			before := cacheFiles(t, config, "*.*")
+
+			config.Folders = []string{newFolder(t, nil)}
+			open(t, config)
+			for _, path := range before {
+				if _, err := os.Stat(path); (err == nil) != test.wantKept {
+					t.Errorf("%s: %v", filepath.Base(path), err)
+				}
+			}
+		})
+	}
+}
