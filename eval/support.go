@@ -2,17 +2,14 @@ package main
 
 import (
 	"context"
+	"math"
 	"slices"
-	"strings"
 
 	"krawl/internal/adapter/infer"
 	"krawl/internal/engine/verify"
 	"krawl/internal/testutil/dataset"
-	"krawl/internal/text/lang"
+	"krawl/internal/testutil/realmodels"
 )
-
-// quotesPerClaim is how many sentences a model's claim may quote.
-const quotesPerClaim = 4
 
 // citedClaim is a claim from WiCE, with the sentences of the page that it cites.
 type citedClaim struct {
@@ -21,56 +18,41 @@ type citedClaim struct {
 	Page  []string
 }
 
-// measureSupport counts the claims that pass the support check, by label.
+// measureSupport counts the claims that pass the support check, by label, with the models and without.
 // It calls the check in this process, so -binary has no effect on it.
 func measureSupport(h *harness) ([]figure, error) {
 	claims, err := dataset.Lines[citedClaim](h.dataPath("support", "wice.jsonl"))
 	if err != nil {
 		return nil, err
 	}
+	models, err := realmodels.NewProvider()
+	if err != nil {
+		return nil, err
+	}
+	defer models.Close()
+	byModel := verify.NewChecker(models, math.MaxInt)
+	byWords := verify.NewChecker(infer.Off{}, 0)
+
 	var figures []figure
 	for _, label := range []string{"supported", "partially_supported", "not_supported"} {
 		passed := figure{name: label + ": passed"}
+		passedWithoutModels := figure{}
 		for _, c := range claims {
 			if c.Label == label {
-				passed.count(verify.NewChecker(infer.Off{}, 0).Supports(context.Background(), []verify.Quote{{Text: bestQuotes(c.Page, c.Claim)}}, c.Claim))
+				quotes := bestQuotes(c.Page, c.Claim)
+				passed.count(passes(byModel, quotes, c.Claim))
+				passedWithoutModels.count(passes(byWords, quotes, c.Claim))
 			}
 		}
+		passed.detail = "without models: " + passedWithoutModels.String()
 		figures = append(figures, passed)
 	}
-	return figures, nil
+	return figures, byModel.Err()
 }
 
-// bestQuotes picks as many sentences as a claim may quote, each the one that
-// adds most of the claim's words. It sees no label, so an unsupported claim gets
-// the most convincing quotes that its page has.
-func bestQuotes(page []string, claim string) string {
-	var pageTerms [][]string
-	for _, sentence := range page {
-		pageTerms = append(pageTerms, englishTerms(sentence))
-	}
-	missing := slices.Compact(slices.Sorted(slices.Values(englishTerms(claim))))
-	var quotes []string
-	for range quotesPerClaim {
-		best := ""
-		missingAfterBest := missing
-		for i, sentence := range page {
-			rest := without(missing, pageTerms[i])
-			if len(rest) < len(missingAfterBest) {
-				best = sentence
-				missingAfterBest = rest
-			}
-		}
-		quotes = append(quotes, best)
-		missing = missingAfterBest
-	}
-	return strings.Join(quotes, "\n")
-}
-
-func englishTerms(text string) []string {
-	return lang.Terms(text, lang.English)
-}
-
-func without(terms, removed []string) []string {
-	return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(removed, term) })
+// passes reports whether a claim follows from one of its quotes or from all together, as an LLM's must.
+func passes(checker *verify.Checker, quotes []verify.Quote, claim string) bool {
+	ctx := context.Background()
+	isEnough := func(quote verify.Quote) bool { return checker.Supports(ctx, []verify.Quote{quote}, claim) }
+	return slices.ContainsFunc(quotes, isEnough) || len(quotes) > 1 && checker.Supports(ctx, quotes, claim)
 }
