@@ -65,7 +65,7 @@ func NewEngine(config ResearchConfig, models infer.Provider, env Env) (*research
 		engine.Model = llm.New(config.Model)
 	}
 	if len(config.Docs) > 0 {
-		docs, err := index.Open(index.Config{Folders: config.Docs, CacheDir: indexDir(), Models: models, Log: env.Log})
+		docs, err := openDocs(config, models, env)
 		if err != nil {
 			return nil, err
 		}
@@ -80,11 +80,14 @@ func NewEngine(config ResearchConfig, models infer.Provider, env Env) (*research
 	return engine, nil
 }
 
-// indexDir returns where the indexes of folders are kept, or "" if the user has no cache folder.
-func indexDir() string {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return ""
+func openDocs(config ResearchConfig, models infer.Provider, env Env) (*index.Docs, error) {
+	indexConfig := index.Config{Folders: config.Docs, Models: models, Log: env.Log}
+	if config.LocalModels.Off {
+		indexConfig.Models = infer.Off{}
 	}
-	return filepath.Join(cache, "krawl", "index")
+	// Without a cache folder the index is temporary, and logs that.
+	if cache, err := os.UserCacheDir(); err == nil {
+		indexConfig.CacheDir = filepath.Join(cache, "krawl", "index")
+	}
+	return index.Open(indexConfig)
 }

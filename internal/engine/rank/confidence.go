@@ -10,7 +10,7 @@ type calibration struct {
 	similarity float64
 	coverage   float64
 	margin     float64 // for its lead over the second best
-	length     float64 // for the logarithm of the query's number of words
+	matches    float64 // for the logarithm of the number of the query's words that it has
 
 	// A passage below all of these is not about the query.
 	closeCoverage   float64
@@ -46,6 +46,6 @@ func (l *list) isAnswered() bool {
 		c.similarity*best.similarity +
 		c.coverage*best.coverage +
 		c.margin*margin +
-		c.length*math.Log1p(float64(len(l.query.words)))
+		c.matches*math.Log1p(float64(best.matches))
 	return logOdds > 0
 }

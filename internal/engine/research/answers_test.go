@@ -1,6 +1,7 @@
 package research_test
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -61,11 +62,11 @@ var japanese = files{
 }
 
 var folders = []struct {
-	name         string
-	docs         files
+	name string
+	docs files
 	// answers can be found by the question's words, and inOtherWords only by its meaning.
 	answers      map[string]string
-	inOtherWords      map[string]string
+	inOtherWords map[string]string
 	unanswerable []string
 }{
 	{
@@ -110,26 +111,26 @@ var folders = []struct {
 			"How is a parcel sealed?":                  "wax",
 		},
 		inOtherWords: map[string]string{
-			"What are the keywords in Loom?":           "warp weft knot",
-			"How do I write an endless pattern?":       "end in a star",
-			"How do I back up the database?":           "loom backup",
-},
-unanswerable: []string{"Does Loom have a ternary operator?", "How do I install Loom on Plan Nine?"},
+			"What are the keywords in Loom?":     "warp weft knot",
+			"How do I write an endless pattern?": "end in a star",
+			"How do I back up the database?":     "loom backup",
+		},
+		unanswerable: []string{"Does Loom have a ternary operator?", "How do I install Loom on Plan Nine?"},
 	},
 	{
 		name: "pricing",
 		docs: pricing,
 		answers: map[string]string{
-			"How much is Studio?":                    "$20",
-			"How much storage does Studio have?":     "5 GB",
-			"How many seats does Factory have?":      "50",
+			"How much is Studio?":                "$20",
+			"How much storage does Studio have?": "5 GB",
+			"How many seats does Factory have?":  "50",
 		},
 		inOtherWords: map[string]string{
 			"Hobby plan fee":                         "$0",
 			"What does the Studio plan cost?":        "$20",
 			"What is the price of the Factory plan?": "75 EUR",
-},
-unanswerable: []string{"What does a Tesla cost?"},
+		},
+		unanswerable: []string{"What does a Tesla cost?"},
 	},
 	{
 		name: "languages",

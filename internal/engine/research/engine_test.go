@@ -34,7 +34,7 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 		},
 		{
 			name:   "nothing on the page",
-			req:    research.Request{Query: "Who invented the telephone?", URLs: []string{page}},
+			req:    research.Request{Query: "Who invented the telescope?", URLs: []string{page}},
 			code:   research.NoEvidence,
 			detail: page,
 		},
