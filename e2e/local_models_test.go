@@ -86,6 +86,9 @@ func TestDoctorTellsTheStateOfTheLocalModels(t *testing.T) {
 	modelHub := s.useTinyModels()
 	assertContains(t, s.doctor(0, "--models", "off"), "ok models they are off")
 	assertContains(t, s.doctor(0), "ok models 0 of 5 are ready", "will be downloaded")
+	dir := s.env["KRAWL_MODELS_DIR"]
+	_, err := os.Stat(dir)
+	assertTrue(t, "doctor creates no folder", os.IsNotExist(err))
 
 	modelHub.Intercept(refuseDownloads)
 	assertContains(t, s.doctor(1), "FIX models", "the hub answered 403", "--models off")
@@ -96,7 +99,6 @@ func TestDoctorTellsTheStateOfTheLocalModels(t *testing.T) {
 	assertContains(t, s.doctor(0), "ok models 5 of 5 are ready")
 
 	modelHub.Intercept(refuseDownloads)
-	dir := s.env["KRAWL_MODELS_DIR"]
 	writeFile(t, filepath.Join(s.catalogue[4].Dir(dir), "config.json"), "{}")
 	assertContains(t, s.doctor(0), "ok models 4 of 5 are ready", "is damaged", "go by words")
 	writeFile(t, filepath.Join(s.catalogue[0].Dir(dir), "config.json"), "{}")

@@ -48,7 +48,9 @@ func newClient(config Config) *client {
 
 // request asks for a file from an offset on, and follows redirects. The credentials go in a
 // header, so no error can repeat them, and net/http does not pass them on to another domain.
-func (c *client) request(ctx context.Context, method string, model Model, file File, offset int64) (*http.Response, error) {
+func (c *client) request(
+	ctx context.Context, method string, model Model, file File, offset int64,
+) (*http.Response, error) {
 	address := c.base.JoinPath(model.path(), file.Name)
 	address.User = nil
 	request, err := http.NewRequestWithContext(ctx, method, address.String(), nil)

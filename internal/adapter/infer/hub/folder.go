@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -126,7 +127,7 @@ func (f *Folder) Pull(ctx context.Context, model Model) error {
 	if f.State(model) == Ready {
 		return nil
 	}
-	if err := f.checkSpace(model); err != nil {
+	if err := f.checkSpace(f.config.Dir, model); err != nil {
 		return err
 	}
 
@@ -162,11 +163,11 @@ func (f *Folder) lock(ctx context.Context, model Model) (*flock.Flock, error) {
 	return lock, nil
 }
 
-func (f *Folder) checkSpace(model Model) error {
+func (f *Folder) checkSpace(dir string, model Model) error {
 	needed := uint64(model.Size()-f.bytesKept(model)) + spareSpace
-	free, known := freeSpace(f.config.Dir)
+	free, known := freeSpace(dir)
 	if known && free < needed {
-		detail := fmt.Errorf("%s has %s free, and needs %s", f.config.Dir, humanize.Bytes(free), humanize.Bytes(needed))
+		detail := fmt.Errorf("%s has %s free, and needs %s", dir, humanize.Bytes(free), humanize.Bytes(needed))
 		return &failure{cause: errDiskFull, detail: detail}
 	}
 	return nil
@@ -194,23 +195,33 @@ func (f *Folder) pullFile(ctx context.Context, model Model, file File, meter *me
 	return nil
 }
 
-// Probe reports why a model could not be downloaded now, if it could not. It asks the hub only for headers.
+// Probe reports why a model could not be downloaded now, if it could not.
+// It leaves nothing on the disk, and asks the hub only for headers.
 func (f *Folder) Probe(ctx context.Context, model Model) error {
 	if f.config.URL == nil {
 		return &failure{cause: errNoHub}
 	}
-	if err := os.MkdirAll(f.config.Dir, 0o755); err != nil {
-		return diskFailure(err)
-	}
-	trial, err := os.MkdirTemp(f.config.Dir, ".probe")
+	dir := nearestExisting(model.Dir(f.config.Dir))
+	trial, err := os.MkdirTemp(dir, ".probe")
 	if err != nil {
 		return diskFailure(err)
 	}
 	if err := os.Remove(trial); err != nil {
 		return diskFailure(err)
 	}
-	if err := f.checkSpace(model); err != nil {
+	if err := f.checkSpace(dir, model); err != nil {
 		return err
 	}
 	return f.client.head(ctx, model, model.Files[len(model.Files)-1])
+}
+
+// nearestExisting returns path, or else the closest of its parents that exists.
+func nearestExisting(path string) string {
+	for path != filepath.Dir(path) {
+		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		path = filepath.Dir(path)
+	}
+	return path
 }
