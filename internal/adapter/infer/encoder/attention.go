@@ -28,13 +28,13 @@ func (n *network) attend(s *scratch, layer int, querySpans []span) {
 			values := s.spans[i].of(head(s.values))
 
 			s.scores.Resize(keys.Cols, queries.Cols)
-			kernel.Mul(s.scores, keys.Transposed(), queries, nil)
+			kernel.Mul(s.scores, keys.Transposed(), queries.Right(), nil)
 			if distances != nil {
 				distances.addQueryScores(s, queries, head(distances.keys[layer]))
 				distances.addKeyScores(s, keys, head(distances.queries[layer]))
 			}
 			kernel.Softmax(s.scores, scale)
-			kernel.Mul(querySpan.of(head(s.attended)), values.Left(), s.scores, nil)
+			kernel.Mul(querySpan.of(head(s.attended)), values.Left(), s.scores.Right(), nil)
 		}
 	}
 }

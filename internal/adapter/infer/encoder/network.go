@@ -33,8 +33,8 @@ type linear struct {
 }
 
 // apply resizes out, and sets it to weight·in + bias.
-func (l linear) apply(out *kernel.Matrix, in kernel.Matrix) {
-	out.Resize(l.weight.Rows, in.Cols)
+func (l linear) apply(out *kernel.Matrix, in kernel.Right) {
+	out.Resize(l.weight.Rows, in.Cols())
 	kernel.Mul(*out, l.weight.Left(), in, l.bias)
 }
 
@@ -71,24 +71,28 @@ func (n *network) classify(s *scratch, batch []Sequence) ([][]float32, error) {
 	n.runLayer(s, last, s.firsts, s.firstSpans)
 
 	pooled, logits := &s.queries, &s.keys
-	n.headDense.apply(pooled, s.firsts)
+	n.headDense.apply(pooled, s.firsts.Right())
 	if n.config.relative {
 		kernel.GELU(*pooled)
 	} else {
 		tanh(*pooled)
 	}
-	n.headOutput.apply(logits, *pooled)
+	n.headOutput.apply(logits, pooled.Right())
 	return means(*logits, s.firstSpans), nil
 }
 
 // runLayer updates x, which is s.tokens or s.firsts. Either way, x attends to all of s.tokens.
 func (n *network) runLayer(s *scratch, index int, x kernel.Matrix, spans []span) {
 	l := &n.layers[index]
-	l.query.apply(&s.queries, x)
-	l.key.apply(&s.keys, s.tokens)
-	l.value.apply(&s.values, s.tokens)
+	input := s.input.Pack(s.tokens)
+	l.key.apply(&s.keys, input)
+	l.value.apply(&s.values, input)
+	if x.Cols < s.tokens.Cols {
+		input = s.input.Pack(x)
+	}
+	l.query.apply(&s.queries, input)
 	n.attend(s, index, spans)
-	kernel.MulAdd(x, l.attended.weight.Left(), s.attended, l.attended.bias)
+	kernel.MulAdd(x, l.attended.weight.Left(), s.input.Pack(s.attended), l.attended.bias)
 	l.attentionNorm.apply(x)
 
 	l.feedForward(s, x)
@@ -98,18 +102,16 @@ func (n *network) runLayer(s *scratch, index int, x kernel.Matrix, spans []span)
 // feedForward adds the layer's feed-forward network of x to x. It takes the intermediate
 // features in parts no larger than x, so that each part stays in the cache.
 func (l *layer) feedForward(s *scratch, x kernel.Matrix) {
-	input, part := &s.keys, &s.values // attention has finished with these
-	input.Resize(x.Rows, x.Cols)
-	copy(input.Data, x.Data)
-
+	input := s.input.Pack(x)
+	part := &s.attended // attention has finished with it
 	bias := l.output.bias
 	features := l.intermediate.weight.Rows
 	for first := 0; first < features; first += x.Rows {
 		count := min(x.Rows, features-first)
 		expand := linear{weight: l.intermediate.weight.RowRange(first, count), bias: l.intermediate.bias[first:][:count]}
-		expand.apply(part, *input)
+		expand.apply(part, input)
 		kernel.GELU(*part)
-		kernel.MulAdd(x, l.output.weight.ColRange(first, count).Left(), *part, bias)
+		kernel.MulAdd(x, l.output.weight.ColRange(first, count).Left(), s.expanded.Pack(*part), bias)
 		bias = nil // it is added once
 	}
 }

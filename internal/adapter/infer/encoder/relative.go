@@ -58,8 +58,8 @@ func (n *network) projectDistances() *projectedDistances {
 		maxTokens: n.config.maxTokens(),
 	}
 	for i, layer := range n.layers {
-		layer.key.apply(&p.keys[i], embedded)
-		layer.query.apply(&p.queries[i], embedded)
+		layer.key.apply(&p.keys[i], embedded.Right())
+		layer.query.apply(&p.queries[i], embedded.Right())
 	}
 	for i := range p.buckets {
 		p.buckets[i] = bucketOf(i-p.maxTokens, n.config.Buckets, n.config.MaxDistance)
@@ -91,7 +91,7 @@ func scoreBuckets(s *scratch, tokens, distances kernel.Matrix, buckets []int) in
 	first := buckets[0]
 	count := buckets[len(buckets)-1] - first + 1
 	s.byBucket.Resize(count, tokens.Cols)
-	kernel.Mul(s.byBucket, distances.ColRange(first, count).Transposed(), tokens, nil)
+	kernel.Mul(s.byBucket, distances.ColRange(first, count).Transposed(), tokens.Right(), nil)
 	return first
 }
 

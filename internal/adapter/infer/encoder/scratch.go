@@ -6,7 +6,7 @@ import (
 	"krawl/internal/adapter/infer/kernel"
 )
 
-// scratch is the working memory of one call: about 5 MiB for a full batch of 384 features.
+// scratch is the working memory of one call: about 6 MiB for a full batch of 384 features.
 // Its matrices have a row for each feature and a column for each token, unless they say otherwise.
 type scratch struct {
 	tokens kernel.Matrix // a layer's input, and then its output
@@ -19,6 +19,9 @@ type scratch struct {
 	keys     kernel.Matrix
 	values   kernel.Matrix
 	attended kernel.Matrix
+
+	input    kernel.Buffer // of a linear layer
+	expanded kernel.Buffer // a part of the intermediate features
 
 	scores   kernel.Matrix // of one head and one sequence: keys by queries
 	byBucket kernel.Matrix // relative scores: buckets by tokens

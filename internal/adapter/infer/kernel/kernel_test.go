@@ -92,8 +92,12 @@ func TestProduct(t *testing.T) {
 		if adds {
 			multiply = kernel.MulAdd
 		}
+		right := kernel.Matrix.Right
+		if rapid.Bool().Draw(t, "packed") {
+			right = new(kernel.Buffer).Pack
+		}
 
-		got := checkAgainstPortable(t, c, 1e-5, func(c kernel.Matrix) { multiply(c, factor, b, bias) })
+		got := checkAgainstPortable(t, c, 1e-5, func(c kernel.Matrix) { multiply(c, factor, right(b), bias) })
 
 		row, col := rapid.IntRange(0, rows-1).Draw(t, "row"), rapid.IntRange(0, cols-1).Draw(t, "col")
 		var want float64
@@ -153,7 +157,7 @@ func TestAColumnDoesNotDependOnItsPlaceOrNeighbours(t *testing.T) {
 		weights, bias := drawMatrix(t, rows, rows, 1), drawValues(t, rows, 1)
 		compute := func(in kernel.Matrix) kernel.Matrix {
 			out := clone(in)
-			kernel.MulAdd(out, weights.Left(), in, bias)
+			kernel.MulAdd(out, weights.Left(), in.Right(), bias)
 			kernel.GELU(out)
 			kernel.LayerNorm(out, bias, bias, 1e-5)
 			kernel.Softmax(out, 0.3)
@@ -188,11 +192,11 @@ func TestMatricesThatDoNotFitPanic(t *testing.T) {
 	short.Data = short.Data[:3*short.Stride+3]
 
 	for name, call := range map[string]func(){
-		"shapes":       func() { kernel.Mul(square, wide.Left(), square, nil) },
-		"bias":         func() { kernel.Mul(square, square.Left(), square, make([]float32, 3)) },
-		"short factor": func() { kernel.Mul(square, short.Left(), square, nil) },
-		"short input":  func() { kernel.Mul(square, square.Left(), short, nil) },
-		"short output": func() { kernel.Mul(short, square.Left(), square, nil) },
+		"shapes":       func() { kernel.Mul(square, wide.Left(), square.Right(), nil) },
+		"bias":         func() { kernel.Mul(square, square.Left(), square.Right(), make([]float32, 3)) },
+		"short factor": func() { kernel.Mul(square, short.Left(), square.Right(), nil) },
+		"short input":  func() { kernel.Mul(square, square.Left(), short.Right(), nil) },
+		"short output": func() { kernel.Mul(short, square.Left(), square.Right(), nil) },
 		"no padding":   func() { kernel.GELU(unpadded) },
 		"no rows":      func() { kernel.Softmax(square.RowRange(0, 0), 1) },
 		"gains":        func() { kernel.LayerNorm(square, nil, nil, 1) },

@@ -43,26 +43,6 @@ func (m Matrix) ColRange(first, count int) Matrix {
 	return Matrix{Data: m.Data[first:], Rows: m.Rows, Cols: count, Stride: m.Stride}
 }
 
-// Left returns m as the left factor of a product.
-func (m Matrix) Left() Factor {
-	return Factor{data: m.Data, rows: m.Rows, cols: m.Cols, rowStride: m.Stride, colStride: 1}
-}
-
-// Transposed returns the transpose of m as the left factor of a product.
-func (m Matrix) Transposed() Factor {
-	return Factor{data: m.Data, rows: m.Cols, cols: m.Rows, rowStride: 1, colStride: m.Stride}
-}
-
-// Factor is the left factor of a product. Its values are read one by one, so it needs
-// neither extra columns nor any alignment.
-type Factor struct {
-	data      []float32
-	rows      int
-	cols      int
-	rowStride int
-	colStride int
-}
-
 // padded rounds a number of columns up to a multiple of Lanes.
 func padded(cols int) int {
 	return (cols + Lanes - 1) / Lanes * Lanes
@@ -73,13 +53,5 @@ func (m Matrix) check() {
 	width := padded(m.Cols)
 	if m.Rows < 1 || m.Cols < 1 || m.Stride < width || len(m.Data) < (m.Rows-1)*m.Stride+width {
 		panic(fmt.Sprintf("kernel: %d×%d with stride %d does not fit %d values", m.Rows, m.Cols, m.Stride, len(m.Data)))
-	}
-}
-
-// check panics unless f lies within its data.
-func (f Factor) check() {
-	last := (f.rows-1)*f.rowStride + (f.cols-1)*f.colStride
-	if f.rowStride < 1 || f.colStride < 1 || last >= len(f.data) {
-		panic(fmt.Sprintf("kernel: a factor of %d×%d does not fit %d values", f.rows, f.cols, len(f.data)))
 	}
 }

@@ -1,6 +1,9 @@
 package kernel
 
-import "fmt"
+import (
+	"fmt"
+	"sync"
+)
 
 // maxTileRows is the greatest tileRows of any implementation.
 const maxTileRows = 8
@@ -23,24 +26,28 @@ type tile struct {
 	add     bool
 }
 
+// tiles saves an allocation in each product: a tile cannot be on the stack, as it goes to a function value.
+var tiles = sync.Pool{New: func() any { return new(tile) }}
+
 // Mul sets c to a·b + bias. The bias has a value for each row, or is nil. c must not overlap a or b.
-func Mul(c Matrix, a Factor, b Matrix, bias []float32) {
-	active.mul(c, a, b, bias, false)
+func Mul(c Matrix, a Left, b Right, bias []float32) {
+	multiply(c, a, b, bias, false)
 }
 
 // MulAdd is like Mul, but adds the result to c.
-func MulAdd(c Matrix, a Factor, b Matrix, bias []float32) {
-	active.mul(c, a, b, bias, true)
+func MulAdd(c Matrix, a Left, b Right, bias []float32) {
+	multiply(c, a, b, bias, true)
 }
 
-// mul passes over a once, a few rows at a time, and over all of b for each of those.
+// multiply passes over a once, a few rows at a time, and over all of b for each of those.
 // So a may come from main memory, while b should fit the second-level cache.
-func (impl *implementation) mul(c Matrix, a Factor, b Matrix, bias []float32, add bool) {
+func multiply(c Matrix, a Left, b Right, bias []float32, add bool) {
 	checkProduct(c, a, b, bias)
-	t := tile{aStride: a.colStride, bStride: b.Stride, cStride: c.Stride, depth: a.cols, add: add}
+	t := tiles.Get().(*tile)
+	*t = tile{aStride: a.colStride, bStride: b.rowStride, cStride: c.Stride, depth: a.cols, add: add}
 	width := padded(c.Cols)
-	for row := 0; row < c.Rows; row += impl.tileRows {
-		t.rows = min(impl.tileRows, c.Rows-row)
+	for row := 0; row < c.Rows; row += active.tileRows {
+		t.rows = min(active.tileRows, c.Rows-row)
 		t.a = a.data[row*a.rowStride:]
 		for i := range t.aRows {
 			t.aRows[i] = min(i, t.rows-1) * a.rowStride
@@ -48,23 +55,25 @@ func (impl *implementation) mul(c Matrix, a Factor, b Matrix, bias []float32, ad
 		if bias != nil {
 			copy(t.bias[:], bias[row:])
 		}
-		for col := 0; col < width; col += impl.tileCols {
-			t.cols = min(impl.tileCols, width-col)
-			t.b = b.Data[col:]
+		for strip := 0; strip*active.tileCols < width; strip++ {
+			col := strip * active.tileCols
+			t.cols = min(active.tileCols, width-col)
+			t.b = b.data[strip*b.stripStride:]
 			t.c = c.Data[row*c.Stride+col:]
-			impl.multiply(&t)
+			active.multiply(t)
 		}
 	}
+	*t = tile{} // so that the pool does not keep the matrices alive
+	tiles.Put(t)
 }
 
-func checkProduct(c Matrix, a Factor, b Matrix, bias []float32) {
-	if a.rows != c.Rows || a.cols != b.Rows || b.Cols != c.Cols {
-		panic(fmt.Sprintf("kernel: %d×%d times %d×%d is not %d×%d", a.rows, a.cols, b.Rows, b.Cols, c.Rows, c.Cols))
+func checkProduct(c Matrix, a Left, b Right, bias []float32) {
+	if a.rows != c.Rows || a.cols != b.rows || b.cols != c.Cols {
+		panic(fmt.Sprintf("kernel: %d×%d times %d×%d is not %d×%d", a.rows, a.cols, b.rows, b.cols, c.Rows, c.Cols))
 	}
 	if bias != nil && len(bias) != c.Rows {
 		panic(fmt.Sprintf("kernel: a bias of %d values for %d rows", len(bias), c.Rows))
 	}
 	a.check()
-	b.check()
 	c.check()
 }

@@ -60,7 +60,7 @@ TEXT ·multiplyAVX2(SB), NOSPLIT, $0-8
 	MOVQ   tile_b(TILE), AT
 	MOVQ   tile_bStride(TILE), STRIDE
 	SHLQ   $2, STRIDE
-	IMUL3Q $8, STRIDE, AHEAD
+	IMUL3Q $16, STRIDE, AHEAD
 	MOVQ   tile_depth(TILE), COUNT
 
 	PCALIGN $64
