@@ -87,6 +87,8 @@ func TestAContextIsShownUnlessItJustWas(t *testing.T) {
 
 ## Findings
 
+### From the same section
+
 - B. [1]
 
 ### Team plan

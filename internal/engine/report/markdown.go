@@ -90,6 +90,9 @@ func (w *markdownWriter) writeFindings(findings []Entry) {
 		}
 		if heading := w.unshownContext(entry); heading != "" {
 			w.printf("\n### %s\n\n", heading)
+		} else if i == 0 && len(w.shownContext) > 0 {
+			// With no heading, it would seem to hold for the whole document.
+			w.printf("\n### From the same section\n\n")
 		} else if i == 0 {
 			w.printf("\n")
 		}

@@ -69,7 +69,8 @@ func FuzzMarkdown(f *testing.F) {
 		"| A | B |\n|--|:-:|\n| `a\\|b` | 2 |\n\n```go\nx\n```\n\n\tcode\n\n<table><tr><td>1</table>",
 		"**a** 2*3*4 [l](/x) ![p](p) <https://a.test> <kbd>K</kbd> \\* &amp; [r]\n\n[r]: /x",
 		"import X from 'x'\n\n<X a={1}\n  title='T'>\n\t:::tip[a]\n\tb <X/> {/* c */}\n</X>\n\n> [!NOTE] d\n> {% e\n> %}",
-		"!!! a \"b\"\n\tc{: .d}\n\n:   {% highlight e %}f{% endhighlight %} [g]({{ h }})\n\n<p>{% raw %}{{ i }}{% endraw %}",
+		"!!! a \"b\"\n\tc{: .d}\n\n:   {% highlight e %}f{% endhighlight %} [g]({{ h }})",
+		"<p>{% raw %}{{ i }}{% endraw %}",
 		"- a|{{ site.b }}\n  -|-\n  <X>\\|</X>|{% c\n\t%} {{< d >}}\n# e {#f}",
 	)
 	f.Fuzz(func(t *testing.T, content string) {

@@ -44,9 +44,10 @@ func TestMDX(t *testing.T) {
 func TestNotes(t *testing.T) {
 	checkBlocks(t, "a.md", []blocksCase{
 		{
-			name:    "colons",
-			content: ":::note\nOne.\n:::\n\n::::tip[A *title*]{#a}\n::: warning Mind this\nTwo.\n:::\n::::\n:::tip Three. :::",
-			want:    []string{"One.", "A title", "Mind this", "Two.", "Three."},
+			name: "colons",
+			content: ":::note\nOne.\n:::\n\n::::tip[A *title*]{#a}\n::: warning Mind this\nTwo.\n:::\n::::\n" +
+				":::tip Three. :::",
+			want: []string{"One.", "A title", "Mind this", "Two.", "Three."},
 		},
 		{
 			name: "MkDocs",
@@ -88,9 +89,10 @@ func TestTemplates(t *testing.T) {
 			want:    []string{"Write {{ page.title }} or {% seo %}."},
 		},
 		{
-			name:    "highlighted code",
-			content: "Run:\n{% highlight sh %}\n# a\n\n{{ b }}\n{% endhighlight %}\n{{< highlight go >}}\nc\n{{< /highlight >}}",
-			want:    []string{"Run:", "` # a\n\n{{ b }}", "` c"},
+			name: "highlighted code",
+			content: "Run:\n{% highlight sh %}\n# a\n\n{{ b }}\n{% endhighlight %}\n" +
+				"{{< highlight go >}}\nc\n{{< /highlight >}}",
+			want: []string{"Run:", "` # a\n\n{{ b }}", "` c"},
 		},
 		{
 			name:    "shortcodes",
@@ -172,7 +174,8 @@ func TestBlocksThatAreOnlyLinks(t *testing.T) {
 
 func TestAnyMixOfMarkupCanBeRead(t *testing.T) {
 	markup := mixOf(
-		"\n", "\n", "\n\n", " ", "  ", "    ", "\t", "- ", "> ", "# ", "word", "é", "|", "\n-|-\n", "```", "`", "\\", "'", `"`,
+		"\n", "\n", "\n\n", " ", "  ", "    ", "\t", "- ", "> ", "# ", "word", "é", "|", "\n-|-\n",
+		"```", "`", "\\", "'", `"`,
 		"<X>", "</X>", "<X ", "/>", ` title="a"`, "<div markdown>", "<p>", "{", "}", "{{ site.a", "}}", "{% a", "%}",
 		"{% raw %}", "{% endraw %}", "{% highlight a %}", "{% endhighlight %}", "{/*", "*/}", "{#a}", "[a](", ")", "[a]: ",
 		":::", ": ", "!!! note", `=== "a"`, "[!NOTE]", "import 'a'", "export const a = ",
