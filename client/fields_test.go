@@ -6,6 +6,7 @@ import (
 
 	"krawl/client"
 	"krawl/internal/platform/fields"
+	"krawl/internal/service/collection"
 	"krawl/internal/service/lookout"
 	"krawl/internal/service/run"
 )
@@ -38,6 +39,7 @@ func TestResponsesHaveOnlyTheServersFields(t *testing.T) {
 		client, server []fields.Field
 	}{
 		{name: "Lookout", client: fields.Of[client.Lookout](), server: fields.Of[lookout.Saved]()},
+		{name: "Collection", client: fields.Of[client.Collection](), server: fields.Of[collection.Collection]()},
 		{name: "Task", client: fields.Of[client.Task](), server: fields.Of[run.Accepted]()},
 		{name: "Result", client: fields.Of[client.Result](), server: fields.Of[run.Result]()},
 	}

@@ -21,6 +21,7 @@ import (
 	"krawl/internal/platform/version"
 	"krawl/internal/service/account"
 	"krawl/internal/service/billing"
+	"krawl/internal/service/collection"
 	"krawl/internal/service/delivery"
 	"krawl/internal/service/lookout"
 	"krawl/internal/service/run"
@@ -68,16 +69,17 @@ type server struct {
 	env     Env
 	metrics *metrics.Set
 
-	models     *hub.Provider
-	engine     *research.Engine
-	db         *store.DB
-	jobs       *queue.Queue
-	accounts   *account.Service
-	billing    *billing.Service
-	senders    *notify.Senders
-	deliveries *delivery.Service
-	runs       *run.Service
-	lookouts   *lookout.Service
+	models      *hub.Provider
+	engine      *research.Engine
+	db          *store.DB
+	jobs        *queue.Queue
+	accounts    *account.Service
+	billing     *billing.Service
+	senders     *notify.Senders
+	deliveries  *delivery.Service
+	runs        *run.Service
+	lookouts    *lookout.Service
+	collections *collection.Service
 }
 
 // Serve runs a server until ctx ends, and calls onStart once it listens.
@@ -181,6 +183,8 @@ func (s *server) buildServices(ctx context.Context) error {
 		Deliveries: s.deliveries,
 		Log:        log,
 	}, lookout.Config{MinInterval: s.config.LookoutMinInterval})
+
+	s.collections = collection.New(collection.Deps{DB: s.db, Engine: s.engine, Metrics: s.metrics})
 	return nil
 }
 

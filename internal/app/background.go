@@ -14,6 +14,7 @@ func (s *server) startBackground(ctx context.Context, group *sync.WaitGroup) {
 	group.Go(func() { s.models.Prefetch(ctx) })
 	group.Go(func() { s.repeat(ctx, time.Minute, "restarting stopped deliveries", s.deliveries.Repair) })
 	group.Go(func() { s.repeat(ctx, 10*time.Minute, "pruning idempotency keys", s.db.PruneIdempotencyKeys) })
+	group.Go(func() { s.repeat(ctx, 24*time.Hour, "tending vectors", s.collections.TendVectors) })
 	if s.config.Retention > 0 {
 		period := min(max(s.config.Retention/10, time.Second), 10*time.Minute)
 		group.Go(func() { s.repeat(ctx, period, "pruning", s.prune) })

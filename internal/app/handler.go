@@ -35,17 +35,18 @@ func (s *server) handler(stopping context.Context) http.Handler {
 		Log:        s.env.Log,
 	})
 	return api.New(api.Services{
-		Accounts:   s.accounts,
-		Billing:    s.billing,
-		Tasks:      s.runs,
-		Lookouts:   s.lookouts,
-		Deliveries: s.deliveries,
-		Metrics:    s.metrics,
-		MCP:        mcpHandler,
-		Dashboard:  dashboard,
-		Ready:      s.ready,
-		Stopping:   stopping,
-		Log:        s.env.Log,
+		Accounts:    s.accounts,
+		Billing:     s.billing,
+		Tasks:       s.runs,
+		Lookouts:    s.lookouts,
+		Deliveries:  s.deliveries,
+		Collections: s.collections,
+		Metrics:     s.metrics,
+		MCP:         mcpHandler,
+		Dashboard:   dashboard,
+		Ready:       s.ready,
+		Stopping:    stopping,
+		Log:         s.env.Log,
 	})
 }
 

@@ -71,7 +71,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 	addCommands(root, "Run Krawl:", serveCommand(env), researchCommand(env), diffCommand(env))
 	addCommands(root, "Use a running server:",
 		tasksCommand(env), lookoutsCommand(env), deliveriesCommand(env), endpointsCommand(env),
-		listenCommand(env), mcpCommand(env))
+		collectionsCommand(env), listenCommand(env), mcpCommand(env))
 	addCommands(root, "Look after a server:",
 		keysCommand(env), modelsCommand(env), doctorCommand(env), readyCommand(env),
 		backupCommand(env), migrateCommand(env))

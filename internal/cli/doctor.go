@@ -180,7 +180,12 @@ func checkDocs(ctx context.Context, docs *index.Docs) (string, error) {
 		return "", fmt.Errorf("the folders hold no readable document; check --docs, whose files must end in one of %s",
 			strings.Join(document.Extensions(), " "))
 	}
-	return fmt.Sprintf("readable documents: %d", docs.In().Len()), nil
+	status, err := docs.In().Status(ctx)
+	finding := fmt.Sprintf("readable documents: %d", status.Documents)
+	if status.SkippedFiles > 0 {
+		finding += fmt.Sprintf("; skipped files: %d (krawl collections --skipped says why)", status.SkippedFiles)
+	}
+	return finding, err
 }
 
 func checkModel(ctx context.Context, model *llm.Client) (string, error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"krawl/internal/adapter/index"
 	"krawl/internal/app"
 	"krawl/internal/engine/change"
 	"krawl/internal/engine/report"
@@ -52,6 +53,9 @@ func researchCommand(env Env) *cobra.Command {
 				req.Sources = engine.DefaultSources(account.Default)
 			}
 			rep, err := researchNow(cmd.Context(), engine, req, env.Stderr)
+			if engine.Docs != nil && engine.Docs.Ready() && !settings.LocalModels.Off {
+				noteMissingVectors(cmd.Context(), engine.Docs, env.Stderr)
+			}
 			if err != nil {
 				return err
 			}
@@ -93,4 +97,15 @@ func researchNow(
 		return nil, errors.New("interrupted")
 	}
 	return rep, err
+}
+
+// noteMissingVectors tells of documents that were too many to embed for one question.
+func noteMissingVectors(ctx context.Context, docs *index.Docs, progress io.Writer) {
+	status, err := docs.In().Status(ctx)
+	if err != nil || status.EmbeddedDocuments == status.Documents {
+		return
+	}
+	fmt.Fprintf(progress, "%d of %d documents are not embedded yet, so they were searched by their words alone. "+
+		"krawl serve with the same --docs embeds them in the background, for this command too.\n",
+		status.Documents-status.EmbeddedDocuments, status.Documents)
 }

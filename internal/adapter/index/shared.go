@@ -109,7 +109,7 @@ func (s *sharedVectors) try(ctx context.Context, call func(context.Context) erro
 
 // RenewSharedVectors tells the VectorStore which vectors the index has, and saves those that the store lacks.
 func (d *Docs) RenewSharedVectors(ctx context.Context) error {
-	if d.shared.store == nil {
+	if d.shared.store == nil || d.modelsAreOff() {
 		return nil
 	}
 	return d.In().whenReady(ctx, func() error {

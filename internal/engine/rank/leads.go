@@ -42,4 +42,3 @@ func (r *Ranker) closestSentence(c choice) string {
 	}
 	return c.TextOf(c.Sentences[best])
 }
-

@@ -35,10 +35,19 @@ func (e *Engine) newDocsCorpus(folders []string) *docsCorpus {
 func (s *docsCorpus) Name() string { return toolDocs }
 
 func (s *docsCorpus) CheckAccess(account string) error {
-	if slices.Contains(s.accounts, account) || slices.Contains(s.accounts, EveryAccount) {
+	if includesAccount(s.accounts, account) {
 		return nil
 	}
 	return errDocsDenied
+}
+
+// MaySearchDocs reports whether there are local folders, and an account may search them.
+func (e *Engine) MaySearchDocs(account string) bool {
+	return e.Docs != nil && includesAccount(e.DocsAccounts, account)
+}
+
+func includesAccount(accounts []string, account string) bool {
+	return slices.Contains(accounts, account) || slices.Contains(accounts, EveryAccount)
 }
 
 func (s *docsCorpus) Open(ctx context.Context, thorough bool) (usable bool, problems []error) {

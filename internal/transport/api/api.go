@@ -14,6 +14,7 @@ import (
 
 	"krawl/internal/service/account"
 	"krawl/internal/service/billing"
+	"krawl/internal/service/collection"
 	"krawl/internal/service/delivery"
 	"krawl/internal/service/lookout"
 	"krawl/internal/service/run"
@@ -31,11 +32,12 @@ const (
 
 // Services are what the routes call.
 type Services struct {
-	Accounts   *account.Service
-	Billing    *billing.Service
-	Tasks      *run.Service
-	Lookouts   *lookout.Service
-	Deliveries *delivery.Service
+	Accounts    *account.Service
+	Billing     *billing.Service
+	Tasks       *run.Service
+	Lookouts    *lookout.Service
+	Deliveries  *delivery.Service
+	Collections *collection.Service
 
 	// These handlers share the API's port, request log, origin checks and body limit.
 	Metrics   http.Handler
@@ -104,6 +106,7 @@ func newServer(services Services) *server {
 	s.feedRoutes()
 	s.endpointRoutes()
 	s.deliveryRoutes()
+	s.collectionRoutes()
 	s.accountRoutes()
 	return s
 }

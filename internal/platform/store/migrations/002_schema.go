@@ -75,6 +75,17 @@ CREATE INDEX endpoints_disabled ON endpoints (id) WHERE disabled_reason IS NOT N
 
 -- How many bytes at the end of the URL's path lie below its endpoint's /*.
 ALTER TABLE deliveries ADD COLUMN subpath_bytes INTEGER NOT NULL DEFAULT 0;
+
+-- The vector that an embedder gives a passage, by the passage's hash. Until it is made, a row is a node's claim.
+CREATE TABLE vectors (
+    embedder   TEXT NOT NULL,
+    passage    BYTEA NOT NULL,
+    claimed_by TEXT,
+    used_at    BIGINT NOT NULL,
+    vector     BYTEA,
+    PRIMARY KEY (embedder, passage)
+);
+CREATE INDEX vectors_by_use ON vectors (used_at);
 `
 
 func toFormat2(ctx context.Context, tx *sql.Tx) error {
