@@ -5,6 +5,7 @@ package index_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"runtime"
 	"strings"
 	"syscall"
@@ -64,7 +65,14 @@ func BenchmarkRefresh(b *testing.B) {
 	for _, size := range []struct{ files, passages int }{{10_000, 1}, {100_000, 1}, {1, 10_000}, {10, 10_000}} {
 		b.Run(fmt.Sprintf("%dx%d", size.files, size.passages), func(b *testing.B) {
 			dir := generatedFolder(b, size.files, size.passages)
-			measure(b, func() { must(b, indexed(b, dir).Close()) })
+			var config index.Config
+			measure(b, func() {
+				config = newConfig(b, dir)
+				must(b, refreshed(b, config).Close())
+			})
+			info, err := os.Stat(cacheFiles(b, config, "*.db")[0])
+			must(b, err)
+			b.ReportMetric(float64(info.Size())/float64(size.files*size.passages), "bytes/passage")
 		})
 	}
 }

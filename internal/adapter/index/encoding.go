@@ -1,10 +1,12 @@
 package index
 
 import (
+	"database/sql"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"math"
+	"time"
 
 	"krawl/internal/adapter/infer"
 	"krawl/internal/text/document"
@@ -136,4 +138,9 @@ func decodeVector(data []byte) ([]float32, error) {
 		return nil, fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	return vector, nil
+}
+
+// unixTime is NULL for the zero time.
+func unixTime(t time.Time) sql.NullInt64 {
+	return sql.NullInt64{Int64: t.Unix(), Valid: !t.IsZero()}
 }

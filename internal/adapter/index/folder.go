@@ -16,7 +16,7 @@ type folder struct {
 	name    string
 	path    string
 	storage *storage
-	totals  atomic.Pointer[totals] // as of the last refresh; nil before the first
+	summary atomic.Pointer[summary]
 }
 
 func openFolders(paths []string) ([]*folder, error) {
@@ -58,7 +58,9 @@ func openFolder(path string) (*folder, error) {
 	if err != nil {
 		return nil, unreadableFolder(path, err)
 	}
-	return &folder{name: filepath.Base(abs), path: abs}, dir.Close()
+	opened := &folder{name: filepath.Base(abs), path: abs}
+	opened.summary.Store(&summary{})
+	return opened, dir.Close()
 }
 
 func unreadableFolder(path string, err error) error {

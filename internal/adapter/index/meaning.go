@@ -11,7 +11,7 @@ import (
 // A search by meaning compares the signs of all vectors, which are a 32nd of their size, and then takes
 // the exact cosine of the nearest. sqlite-vec's vec0 table is no quicker at that than its functions are.
 const (
-	leastRescored    = 1500
+	leastRescored    = 1000
 	rescoredPerMatch = 10
 )
 
@@ -77,7 +77,8 @@ func (s *folderSearch) nearest(query vectorQuery, count int, excluded int64) ([]
 		`SELECT near.key, coalesce(1 - vec_distance_cosine(vectors.vector, ?1), 0)
 		 FROM (
 			SELECT key, vector FROM embedded
-			WHERE family = ?2 AND key >> 34 != ?3 AND key >> 34 NOT IN (SELECT id FROM documents WHERE published < ?4)
+			WHERE family = ?2 AND key >> 34 != ?3
+			AND (?4 IS NULL OR key >> 34 NOT IN (SELECT id FROM documents WHERE published < ?4))
 			ORDER BY vec_distance_hamming(vec_bit(signs), vec_quantize_binary(?1)), signs
 			LIMIT 0 + ?5
 		 ) AS near

@@ -87,7 +87,7 @@ func (s *folderSearch) scoreByName() ([]candidate, error) {
 		keys, err := values[passageKey](s.conn,
 			`SELECT (SELECT min(key) FROM passages WHERE key >= document << 34)
 			 FROM names CROSS JOIN documents ON id = document
-			 WHERE phrase = ? AND name = ? AND (published IS NULL OR published >= ?)
+			 WHERE phrase = ? AND name = ? AND (published < ?) IS NOT TRUE
 			 ORDER BY names.url LIMIT 0 + ?`, m.Value, m.Name, s.since, s.limit)
 		if err != nil {
 			return nil, err

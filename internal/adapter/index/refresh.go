@@ -103,7 +103,7 @@ func (d *Docs) refreshFolder(ctx context.Context, f *folder) (time.Duration, err
 	if err := d.scrubIfDue(ctx, f); err != nil {
 		return 0, err
 	}
-	if err := d.updateTotals(ctx, f, batch.hasWritten); err != nil {
+	if err := d.updateSummary(ctx, f, batch.hasWritten); err != nil {
 		return 0, err
 	}
 	if err := f.storage.markFilled(generation); err != nil {
@@ -112,15 +112,16 @@ func (d *Docs) refreshFolder(ctx context.Context, f *folder) (time.Duration, err
 	return cost, w.rootErr
 }
 
-// updateTotals reads a folder's totals, and wakes the embedders if they may have work.
-func (d *Docs) updateTotals(ctx context.Context, f *folder, hasWritten bool) error {
+// updateSummary reads a folder's totals, and wakes the embedders if they may have work.
+func (d *Docs) updateSummary(ctx context.Context, f *folder, hasWritten bool) error {
 	return f.storage.read(ctx, func(c *conn) error {
 		now, err := readTotals(c)
 		if err != nil {
 			return err
 		}
-		before := f.totals.Swap(now)
-		if hasWritten || before == nil || *before != *now {
+		// Another process may have written what this one then found unchanged.
+		if hasWritten || f.summary.Load().totals != *now {
+			f.summary.Store(&summary{totals: *now})
 			for _, e := range d.families {
 				e.workWanted.raise()
 			}

@@ -64,9 +64,7 @@ func (s *Scope) Mentioned(ctx context.Context, text string) ([]string, error) {
 func (s *Scope) totals() *totals {
 	var sum totals
 	for _, f := range s.folders {
-		if t := f.totals.Load(); t != nil {
-			sum.add(t)
-		}
+		sum.add(&f.summary.Load().totals)
 	}
 	return &sum
 }

@@ -2,7 +2,7 @@ package index
 
 import (
 	"context"
-	"math"
+	"database/sql"
 	"time"
 
 	"krawl/internal/adapter/infer"
@@ -47,10 +47,7 @@ func (s *Scope) Search(ctx context.Context, q Query) (Results, error) {
 }
 
 func (s *Scope) search(ctx context.Context, q Query) (Results, error) {
-	plan := searchPlan{limit: q.Limit, since: math.MinInt64}
-	if !q.Since.IsZero() {
-		plan.since = q.Since.Unix()
-	}
+	plan := searchPlan{limit: q.Limit, since: unixTime(q.Since)}
 	var err error
 	if plan.words, err = s.planWords(ctx, q.Text); err != nil {
 		return Results{}, err
@@ -83,7 +80,7 @@ func (s *Scope) search(ctx context.Context, q Query) (Results, error) {
 // searchPlan is what the searches of all folders share, so that their scores can be compared.
 type searchPlan struct {
 	limit    int
-	since    int64 // Unix time
+	since    sql.NullInt64
 	words    wordQuery
 	mentions []mention
 	vectors  []vectorQuery

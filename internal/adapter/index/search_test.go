@@ -123,7 +123,7 @@ func TestMeaningIsRankedByCosine(t *testing.T) {
 }
 
 func TestOneDocumentDoesNotFillAList(t *testing.T) {
-	files := map[string]string{"big.md": sections(1700, "The otters swim.")}
+	files := map[string]string{"big.md": sections(1200, "The otters swim.")}
 	for i := range 3 {
 		files[fmt.Sprintf("small%d.md", i)] = "# Log\n\nThe otters were seen by a ranger on a cold morning."
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,7 +23,10 @@ const (
 
 // maxPostings bounds the work of a search. Once its rarer words are in so many passages, the
 // commoner ones are left out: they weigh the least, and would cost the most.
-const maxPostings = 75_000
+const maxPostings = 50_000
+
+// commonFrom is the count of passages from which a token's count is remembered, since counting reads them all.
+const commonFrom = 1000
 
 // countedWord is a word of a query, as the index has it.
 type countedWord struct {
@@ -40,27 +42,32 @@ type wordQuery struct {
 }
 
 func (s *Scope) countWords(ctx context.Context, words []lang.Word) ([]countedWord, error) {
-	languages := s.totals().languages()
 	counted := make([]countedWord, len(words))
-	err := s.readEach(ctx, func(c *conn) error {
-		for i, word := range words {
-			if err := counted[i].add(c, word, languages); err != nil {
-				return err
+	for _, f := range s.folders {
+		summary := f.summary.Load()
+		err := f.read(ctx, func(c *conn) error {
+			for i, word := range words {
+				if err := counted[i].add(c, summary, word); err != nil {
+					return err
+				}
 			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
 		}
-		return nil
-	})
-	return counted, err
+	}
+	return counted, nil
 }
 
 // add counts the passages of one folder that have the word.
-func (w *countedWord) add(c *conn, word lang.Word, languages []lang.Language) error {
-	for _, language := range languages {
-		if word.Terms[language] == "" {
+func (w *countedWord) add(c *conn, summary *summary, word lang.Word) error {
+	for language, term := range word.Terms {
+		if term == "" || !summary.hasLanguage[language] {
 			continue
 		}
-		token := tokenOf(word.Terms[language], language)
-		count, err := value[int](c, `SELECT doc FROM word_counts WHERE term = ?`, token)
+		token := tokenOf(term, lang.Language(language))
+		count, err := summary.countPassages(c, token)
 		if err != nil {
 			return err
 		}
@@ -70,6 +77,17 @@ func (w *countedWord) add(c *conn, word lang.Word, languages []lang.Language) er
 		}
 	}
 	return nil
+}
+
+func (s *summary) countPassages(c *conn, token string) (int, error) {
+	if count, ok := s.commonTokens.Load(token); ok {
+		return count.(int), nil
+	}
+	count, err := value[int](c, `SELECT doc FROM word_counts WHERE term = ?`, token)
+	if count >= commonFrom {
+		s.commonTokens.Store(token, count)
+	}
+	return count, err
 }
 
 func (s *Scope) planWords(ctx context.Context, text string) (wordQuery, error) {
@@ -122,7 +140,7 @@ func (s *folderSearch) scoreByWords() ([]candidate, error) {
 
 // postings returns the passages that have a token, in the order of their keys. Each one's score is how often.
 func (s *folderSearch) postings(token string) ([]candidate, error) {
-	// One string costs a fifth of what a row for each key would.
+	// The driver takes far longer over a row for each key than over one string.
 	keys, err := value[string](s.conn,
 		`SELECT coalesce(group_concat(doc), '') FROM word_instances WHERE term = ?`, token)
 	if err != nil || keys == "" {
@@ -145,6 +163,9 @@ func (s *folderSearch) postings(token string) ([]candidate, error) {
 
 // addScores merges two lists that are in the order of their keys.
 func addScores(a, b []candidate) []candidate {
+	if len(a) == 0 {
+		return b
+	}
 	sum := make([]candidate, 0, len(a)+len(b))
 	for len(a) > 0 && len(b) > 0 {
 		switch {
@@ -165,7 +186,7 @@ func addScores(a, b []candidate) []candidate {
 
 // withoutOld drops the passages of documents that are older than the search asks for.
 func (s *folderSearch) withoutOld(candidates []candidate) ([]candidate, error) {
-	if s.since == math.MinInt64 || len(candidates) == 0 {
+	if !s.since.Valid || len(candidates) == 0 {
 		return candidates, nil
 	}
 	old, err := values[int64](s.conn, `SELECT id FROM documents WHERE published < ?`, s.since)

@@ -135,7 +135,7 @@ func insertFile(c *conn, r *record) (id int64, err error) {
 
 func insertDocument(c *conn, id int64, doc *encodedDocument) error {
 	info := &doc.info
-	published := sql.NullInt64{Int64: info.Published.Unix(), Valid: !info.Published.IsZero()}
+	published := unixTime(info.Published)
 	err := c.exec(`INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 		id, info.URL, info.Language, familyOf(info), len(doc.passages), doc.terms, published, doc.infoJSON)
 	if err != nil {

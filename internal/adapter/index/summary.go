@@ -2,10 +2,17 @@ package index
 
 import (
 	"fmt"
+	"sync"
 
 	"krawl/internal/adapter/infer"
 	"krawl/internal/text/lang"
 )
+
+// summary is what is kept in memory of a folder's index. A refresh that finds changes makes a new one.
+type summary struct {
+	totals
+	commonTokens sync.Map // the count of passages, by token
+}
 
 // totals count what one or more folders hold.
 type totals struct {
