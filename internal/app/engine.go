@@ -49,7 +49,7 @@ func NewEngine(config ResearchConfig, models infer.Provider, env Env) (*research
 	engine := &research.Engine{
 		Services: websearch.Open(config.Services),
 		Sources:  config.Sources,
-		Models:   models,
+		Models:   infer.WithCache(models),
 		Now:      env.Clock,
 	}
 	if err := engine.CheckSources(config.Sources); err != nil {
@@ -71,6 +71,10 @@ func NewEngine(config ResearchConfig, models infer.Provider, env Env) (*research
 		}
 		engine.Docs = docs
 		engine.DocsAccounts = []string{account.Default}
+	}
+	if err := engine.CheckCollections(account.Default, config.Sources); err != nil {
+		_ = engine.Docs.Close()
+		return nil, fmt.Errorf("--%w", err)
 	}
 	engine.Reader = NewPageReader(env.Network, config.FetchAllow, config.Fetch)
 	return engine, nil

@@ -3,6 +3,7 @@ package rank
 import (
 	"slices"
 
+	"krawl/internal/text/lang"
 	"krawl/internal/text/passage"
 )
 
@@ -94,6 +95,16 @@ func (w weights) gain(counts, other wordCounts) float64 {
 	return share
 }
 
+func (v *vocabulary) countMatches(q *query, counts wordCounts) int {
+	matches := 0
+	for _, word := range q.words {
+		if counts.of[word] > 0 && v.words[word].Class != lang.Fragment {
+			matches++
+		}
+	}
+	return matches
+}
+
 // matchWords starts the list of a query, with what words say of each candidate.
 func (r *Ranker) matchWords(q *query, documents []*Candidates) *list {
 	l := &list{query: q, weights: r.vocabulary.weigh(q, r.vocabulary.frequencies)}
@@ -109,6 +120,7 @@ func (r *Ranker) matchWords(q *query, documents []*Candidates) *list {
 				candidate:  c,
 				bm25:       l.weights.bm25(c.counts),
 				coverage:   l.weights.coverage(c.counts),
+				matches:    r.vocabulary.countMatches(q, c.counts),
 				namedShare: named[doc],
 			})
 		}

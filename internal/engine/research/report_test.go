@@ -21,7 +21,7 @@ import (
 func TestTheReportReadsAsProse(t *testing.T) {
 	rep := ask(t, newEngine(t, files{
 		"a.md": "# Ferries\n\nThe night_ferry (R&D, 2 * 3 < 7) takes 40 minutes!",
-		"b.md": "# Island guide\n\n## Getting there\n\nA ferry at night is rarely full, as one study [7] found.",
+		"b.md": "# Island guide\n\n## Getting there\n\nThe night ferry is often minutes late, as one study [7] found.",
 	}), "How many minutes is the night ferry?")
 	const want = `# How many minutes is the night ferry?
 
@@ -31,7 +31,7 @@ func TestTheReportReadsAsProse(t *testing.T) {
 
 ### Island guide › Getting there
 
-- A ferry at night is rarely full, as one study ⟦7⟧ found. [2]
+- The night ferry is often minutes late, as one study ⟦7⟧ found. [2]
 
 ## Sources
 
@@ -55,7 +55,7 @@ var markup = rapid.Custom(func(t *rapid.T) string {
 
 var (
 	tag       = regexp.MustCompile(`<[^>]*>`)
-	ownTag    = regexp.MustCompile(`^</?(h[123]|p|ul|ol|li|hr|strong)>$`)
+	ownTag    = regexp.MustCompile(`^</?(h[123]|p|ul|ol|li|hr|strong|blockquote)>$`)
 	reference = regexp.MustCompile(`\[\d+\]`)
 	wordChar  = regexp.MustCompile(`[\pL\pN]`)
 )
@@ -132,6 +132,9 @@ func checkTags(t *rapid.T, rep *report.Report, rendered string) {
 	}
 	if strings.Count(rendered, "<strong>") != strings.Count(rendered, ":</strong> ") {
 		t.Fatalf("more than a context became bold:\n%s", rep.Markdown)
+	}
+	if quotes := strings.Count(rendered, "<blockquote>"); quotes > 1 || quotes == 1 && rep.Confidence != report.Low {
+		t.Fatalf("more than the note on confidence became a block quote:\n%s", rep.Markdown)
 	}
 	items := len(listedClaims(rep)) + len(rep.Sources)
 	if strings.Count(rendered, "<li>") != items || strings.Count(rendered, "<h1>") != 1 {
