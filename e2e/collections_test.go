@@ -38,9 +38,10 @@ func TestCollectionsTellWhatIsIndexedAndWhatIsSkipped(t *testing.T) {
 	assertContains(t, s.get("/collections?offset=9").body, `"items":[]`)
 	assertEqual(t, "documents", s.metric(`documents{state="words_only"}`), 4)
 
-	table := strings.Join(strings.Fields(s.cliOutput("collections", "list")), " ")
+	table := strings.Join(strings.Fields(s.cliOutput("collections", "list", "--server", s.url)), " ")
 	assertContains(t, table, "notes folder 3 0 1", "wiki folder 1 0 0")
-	assertContains(t, s.cliOutput("collections", "--skipped"), "notes/coast/chart.png: its name does not end in")
+	skipped := s.cliOutput("collections", "--skipped", "--server", s.url)
+	assertContains(t, skipped, "notes/coast/chart.png: its name does not end in")
 
 	writeFile(t, filepath.Join(wiki, "winds.md"), "The wind is from the west.")
 	waitUntil(t, "the new file is indexed with no question asked", func() bool {

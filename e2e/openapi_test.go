@@ -36,11 +36,12 @@ func TestOpenAPIKeepsItsSchemaNames(t *testing.T) {
 	want := strings.Fields(`
 		AcceptedBatch AcceptedTask Account AccountLimits AccountUsage Attempt
 		Batch BatchCounts BatchRequest BillingReceipt
-		Change ChangedValue Citation Claim CompareRequest Comparison ComparisonCitation Conflict ConflictValue
+		Change ChangedValue Citation Claim Collection CollectionPage
+		CompareRequest Comparison ComparisonCitation Conflict ConflictValue
 		Delivery DeliveryPage DeliveryReplayRequest Diff
 		Endpoint EndpointHealth EndpointPage EndpointPatch EndpointRequest EndpointSecret
 		Failure FieldError Lookout LookoutPage LookoutRequest Ping Problem
 		RegisteredEndpoint ReplayCount ReplayRequest ResearchRequest Result RetryCount RotationRequest Run RunPage
-		SavedLookout ServerStatus Source SourcePolicy StartedRun Statement Subscription Task TaskPage Usage`)
+		SavedLookout ServerStatus SkippedFile Source SourcePolicy StartedRun Statement Subscription Task TaskPage Usage`)
 	assertList(t, "schemas", slices.Sorted(maps.Keys(openAPI.Load().Components.Schemas)), want...)
 }

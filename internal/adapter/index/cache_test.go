@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"krawl/internal/adapter/index"
@@ -115,30 +116,39 @@ func TestTwoUsersShareOneIndex(t *testing.T) {
 }
 
 func TestADeletedDocumentLeavesNoText(t *testing.T) {
-	dir := newFolder(t, map[string]string{
-		"a.md":       "Otters swim.",
-		"zqxfile.md": "# Zqxtitle\n\n" + sections(200, "The code is zqxword."),
-	})
-	config := newConfig(t, dir)
-	docs := refreshed(t, config)
-	holdsIt := func() bool {
-		for _, path := range cacheFiles(t, config, "*") {
-			data, err := os.ReadFile(path)
-			must(t, err)
-			if bytes.Contains(bytes.ToLower(data), []byte("zqx")) {
-				return true
+	for _, isServer := range []bool{false, true} {
+		synctest.Test(t, func(t *testing.T) {
+			dir := newFolder(t, map[string]string{
+				"a.md":       "Otters swim.",
+				"zqxfile.md": "# Zqxtitle\n\n" + sections(200, "The code is zqxword."),
+			})
+			config := newConfig(t, dir)
+			docs := refreshed(t, config)
+			if !cacheHolds(t, config, "zqx") {
+				t.Fatal("the index does not hold the text to begin with")
 			}
+			must(t, os.Remove(filepath.Join(dir, "zqxfile.md")))
+			if isServer {
+				run(t, docs)
+			} else {
+				must(t, docs.Refresh(t.Context()))
+			}
+			if cacheHolds(t, config, "zqx") {
+				t.Errorf("the index still holds the text; with Run: %v", isServer)
+			}
+		})
+	}
+}
+
+func cacheHolds(t *testing.T, config index.Config, lowerCaseText string) bool {
+	for _, path := range cacheFiles(t, config, "*") {
+		data, err := os.ReadFile(path)
+		must(t, err)
+		if bytes.Contains(bytes.ToLower(data), []byte(lowerCaseText)) {
+			return true
 		}
-		return false
 	}
-	if !holdsIt() {
-		t.Fatal("the index does not hold the text to begin with")
-	}
-	must(t, os.Remove(filepath.Join(dir, "zqxfile.md")))
-	must(t, docs.Refresh(t.Context()))
-	if holdsIt() {
-		t.Error("the index still holds the text")
-	}
+	return false
 }
 
 func TestUnwantedIndexesAreRemoved(t *testing.T) {

@@ -100,8 +100,11 @@ func (d *Docs) refreshFolder(ctx context.Context, f *folder) (time.Duration, err
 	}
 	cost := min(time.Since(start), time.Duration(w.files+10)*maxFileCost)
 
-	if err := d.scrubIfDue(ctx, f); err != nil {
-		return 0, err
+	// A server leaves scrubbing to Run, so that no question waits for it.
+	if !d.isRunning.Load() {
+		if err := d.scrubIfDue(ctx, f); err != nil {
+			return 0, err
+		}
 	}
 	if err := d.updateSummary(ctx, f, batch.hasWritten); err != nil {
 		return 0, err

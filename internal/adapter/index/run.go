@@ -39,6 +39,9 @@ func (d *Docs) follow(ctx context.Context) {
 	logged := ""
 	for {
 		err := d.Refresh(ctx)
+		for _, f := range d.folders {
+			err = errors.Join(err, d.scrubIfDue(ctx, f))
+		}
 		if ctx.Err() != nil || errors.Is(err, errClosed) {
 			return
 		}
