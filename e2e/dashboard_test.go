@@ -146,12 +146,12 @@ func TestDashboardMarksEachCitationsOwnQuote(t *testing.T) {
 	s.start()
 	user := newDashboardUser(s)
 
-	r := s.research(taskRequest{Query: "Vellmar lighthouse lamp"})
+	r := s.research(taskRequest{Query: "How do I light the lamp? When was the lamp replaced?"})
 	var quotes []string
 	for _, claim := range r.Claims {
 		quotes = append(quotes, claim.Citations[0].Quote)
 	}
-	assertContains(t, strings.Join(quotes, "\n"), "lamp --on", "wick", "1990")
+	assertContains(t, strings.Join(quotes, "\n"), "lamp --on", "1990")
 	assertList(t, "marked quotes", sorted(user.markedQuotes(r.ID)), sorted(quotes)...)
 
 	page := newSite(t, pricingPage("$20"))

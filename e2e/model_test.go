@@ -110,12 +110,12 @@ func TestAnswerAtTheEndOfALongPageReachesTheModel(t *testing.T) {
 
 func TestPromptShrinksToTheModelsRealContext(t *testing.T) {
 	t.Parallel()
-	const contextTokens = 4000
+	const contextTokens = 1500
 	quote := strings.TrimSuffix(fact, ".")
 	var longPage strings.Builder // of long sentences that all differ, and all answer the question
 	for i := range 30 {
 		longPage.WriteString("<p>" + quote)
-		for j := range 16 {
+		for j := range 11 {
 			fmt.Fprintf(&longPage, ", as we saw when we were out on the boat %c%cana", 'a'+i%26, 'a'+j)
 		}
 		longPage.WriteString(".</p>")

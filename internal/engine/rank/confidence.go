@@ -36,9 +36,7 @@ func (l *list) isAnswered() bool {
 	best := l.entries[0]
 	margin := float64(maxMargin)
 	for _, rival := range l.entries[1:] {
-		if rival.Text != best.Text {
-			margin = min(margin, best.alone-rival.alone)
-		}
+		margin = min(margin, best.alone-rival.alone)
 	}
 	c := best.scale.calibration
 	logOdds := c.base +

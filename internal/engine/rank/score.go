@@ -52,7 +52,7 @@ type scale struct {
 }
 
 var (
-	wordScale   = scale{base: -7, bm25: 7, coverage: 3, named: 9, calibration: calibration{base: -4.6, coverage: 1.8, margin: 0.29, matches: 1.7, closeCoverage: 0.25}}
+	wordScale   = scale{base: -7, bm25: 7, coverage: 3, named: 9, calibration: calibration{base: -4.6, coverage: 2.9, margin: 0.29, matches: 1.6, closeCoverage: 0.25}}
 	modelScales = [infer.Families]scale{
 		infer.English:      {base: -5, logit: 0.35, similarity: 7, bm25: 1, named: 1, unread: -9},
 		infer.Multilingual: {base: -5, logit: 0.5, similarity: 4, bm25: 2, named: 1, unread: -7},

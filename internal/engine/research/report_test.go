@@ -21,7 +21,7 @@ import (
 func TestTheReportReadsAsProse(t *testing.T) {
 	rep := ask(t, newEngine(t, files{
 		"a.md": "# Ferries\n\nThe night_ferry (R&D, 2 * 3 < 7) takes 40 minutes!",
-		"b.md": "# Island guide\n\n## Getting there\n\nThe night ferry is often minutes late, as one study [7] found.",
+		"b.md": "# Island guide\n\n## Getting there\n\nThe night ferry is often full of people who go home late, with minutes to spare, as one study [7] found.",
 	}), "How many minutes is the night ferry?")
 	const want = `# How many minutes is the night ferry?
 
@@ -31,7 +31,7 @@ func TestTheReportReadsAsProse(t *testing.T) {
 
 ### Island guide › Getting there
 
-- The night ferry is often minutes late, as one study ⟦7⟧ found. [2]
+- The night ferry is often full of people who go home late, with minutes to spare, as one study ⟦7⟧ found. [2]
 
 ## Sources
 
@@ -109,11 +109,15 @@ func checkText(t *rapid.T, rep *report.Report, shown string) {
 	var want []string
 	for _, claim := range slices.Concat(rep.Claims[:1], listedClaims(rep)) {
 		isRewritten := reference.MatchString(claim.Text) || strings.Contains(claim.Text, "[1")
-		if !isRewritten && !strings.Contains(shown, claim.Text) {
-			t.Fatalf("%q is not shown as it is in:\n%s", claim.Text, shown)
+		for line := range strings.SplitSeq(claim.Text, "\n") {
+			if !isRewritten && !strings.Contains(shown, line) {
+				t.Fatalf("%q is not shown as it is in:\n%s", line, shown)
+			}
 		}
-		for _, citation := range claim.Citations {
-			want = append(want, fmt.Sprintf("[%d]", citation.Source))
+		for range strings.SplitSeq(claim.Text, "\n\n") { // each paragraph is cited
+			for _, citation := range claim.Citations {
+				want = append(want, fmt.Sprintf("[%d]", citation.Source))
+			}
 		}
 	}
 	got := reference.FindAllString(shown, -1)

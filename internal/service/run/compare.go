@@ -11,6 +11,7 @@ import (
 	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/secret"
 	"krawl/internal/text/document"
+	"krawl/internal/text/lang"
 	"krawl/webhook"
 )
 
@@ -74,10 +75,40 @@ func (s *Service) Compare(ctx context.Context, account string, ids []string) (Co
 	return c, nil
 }
 
+// statements returns a result's claims, with one that quotes several sentences or lines divided into them.
+func (r Result) statements() []report.Claim {
+	var statements []report.Claim
+	for _, claim := range r.Claims {
+		if len(claim.Citations) == 0 || claim.Text != claim.Citations[0].Quote {
+			statements = append(statements, claim)
+			continue
+		}
+		for line := range strings.Lines(claim.Text) {
+			for _, sentence := range lang.Sentences(line) {
+				statements = append(statements, report.Claim{Text: sentence, Citations: narrowed(claim.Citations, sentence)})
+			}
+		}
+	}
+	return statements
+}
+
+// narrowed cuts each quote that has a sentence down to it.
+func narrowed(citations []report.Citation, sentence string) []report.Citation {
+	var narrow []report.Citation
+	for _, citation := range citations {
+		quote := citation.Quote
+		if strings.Contains(quote, sentence) {
+			quote = sentence
+		}
+		narrow = append(narrow, report.Citation{Source: citation.Source, Quote: quote})
+	}
+	return narrow
+}
+
 // claimsDocument returns a document that says what the result claims.
 func (r Result) claimsDocument() *document.Document {
 	var doc document.Document
-	for _, claim := range r.Claims {
+	for _, claim := range r.statements() {
 		doc.Text += claim.Text + "\n"
 		doc.Blocks = append(doc.Blocks, document.Block{Text: claim.Text})
 	}
@@ -88,7 +119,7 @@ func (r Result) claimsDocument() *document.Document {
 func groupClaims(results []Result) []Statement {
 	var statements []Statement
 	for _, result := range results {
-		for _, claim := range result.Claims {
+		for _, claim := range result.statements() {
 			i := slices.IndexFunc(statements, func(s Statement) bool {
 				relation, _ := change.Contrast(s.Text, claim.Text)
 				return relation == change.Same
