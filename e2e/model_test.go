@@ -88,6 +88,16 @@ func TestOnlyVerifiedClaimsReachTheReport(t *testing.T) {
 	}
 }
 
+func TestReportIsLowWhenTheLLMFindsNoAnswer(t *testing.T) {
+	t.Parallel()
+	s := startServer(t, newMockModel(t, modelScript{write: []string{`{"answered":false,"claims":[]}`}}).flags()...)
+
+	r := s.research(taskRequest{Query: question})
+	assertEqual(t, "confidence", r.Confidence, "low")
+	assertEqual(t, "claim", r.Claims[0].Text, fact)
+	assertEqual(t, "failures", len(r.Failures), 0)
+}
+
 // bytesPerToken is the size of a mockModel's tokens.
 const bytesPerToken = 4
 
@@ -110,13 +120,13 @@ func TestAnswerAtTheEndOfALongPageReachesTheModel(t *testing.T) {
 
 func TestPromptShrinksToTheModelsRealContext(t *testing.T) {
 	t.Parallel()
-	const contextTokens = 4000
-	quote := strings.TrimSuffix(fact, ".")
-	var longPage strings.Builder // of long sentences that all differ, and all answer the question
-	for i := range 30 {
-		longPage.WriteString("<p>" + quote)
-		for j := range 16 {
-			fmt.Fprintf(&longPage, ", as we saw when we were out on the boat %c%cana", 'a'+i%26, 'a'+j)
+	const contextTokens = 1200
+	var longPage strings.Builder // the answer, and long sentences that all differ and all bear on the question
+	longPage.WriteString(paragraphs(fact))
+	for i := range 9 {
+		longPage.WriteString("<p>The Vellmar lighthouse is tall")
+		for j := range 11 {
+			fmt.Fprintf(&longPage, ", as we saw when we were out on the boat %c%cana", 'a'+i, 'a'+j)
 		}
 		longPage.WriteString(".</p>")
 	}
@@ -140,7 +150,7 @@ func TestPromptShrinksToTheModelsRealContext(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()
 			model := newMockModel(t, modelScript{
-				write:     []string{claimsReply(rewordedFact, quote)},
+				write:     []string{goodClaims},
 				structure: []string{"{}"},
 			})
 			var tooLong syncList[string]

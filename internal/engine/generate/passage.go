@@ -73,8 +73,8 @@ func listPassages(passages []Passage, budget int) (listing string, shown int) {
 func contextLabel(context []string) string {
 	var parts []string
 	for _, part := range context {
-		if part = truncate(part, maxHeadingTokens); part != "" {
-			parts = append(parts, part)
+		if part != "" {
+			parts = append(parts, truncate(part, maxHeadingTokens))
 		}
 	}
 	if len(parts) == 0 {

@@ -18,7 +18,10 @@ import (
 
 var passages = []generate.Passage{
 	{Context: []string{"Harbour Bridge"}, Text: "It opened in 1932. The “coathanger” is 1,149\u00a0metres long."},
-	{Context: []string{"Myths"}, Text: "It is not true that the bridge was sold to Acme. Dr. Bradfield designed the arch."},
+	{
+		Context: []string{"Myths"},
+		Text:    "It is not true that the bridge was sold to Acme. Dr. Bradfield designed the arch.",
+	},
 }
 
 // answerWith is a model's answer of one claim with one quote.

@@ -33,8 +33,8 @@ type Quote struct {
 func (q Quote) context() string {
 	var parts []string
 	for _, part := range q.Context {
-		if part = textutil.Short(part, maxContextChars); part != "" {
-			parts = append(parts, part)
+		if part != "" {
+			parts = append(parts, textutil.Short(part, maxContextChars))
 		}
 	}
 	return strings.Join(parts, ", ")

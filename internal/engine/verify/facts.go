@@ -131,7 +131,8 @@ func namesOf(text string) []string {
 // word that opens a sentence usually counts, since nothing else tells "Siemens" from "Employees".
 func isName(word string) bool {
 	lower := strings.ToLower(word)
-	isOrdinary := lower == "yes" || bounds[lower] != exactly || qualifiers[lower] != 0 || standIns[lower] != 0
+	isQualifier := qualifiers[lower] != 0 || standIns[lower] != 0
+	isOrdinary := isQualifier || bounds[lower] != exactly || lower == "yes"
 	isCapitalised := word != lower
 	return isCapitalised && !isOrdinary && len(lang.Terms(word, lang.English)) > 0
 }

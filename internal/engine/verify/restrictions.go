@@ -36,7 +36,8 @@ func (c clause) isWidenedBy(claimed []string) bool {
 		}
 		gap := c.terms[gapStart:i]
 		isRepeated := slices.Contains(c.terms[:i], term) // the claim may have it from there
-		isJoined := kept >= 0 && at == kept+1 && !isRepeated && !slices.Contains(c.names, claimed[kept])
+		isNext := kept >= 0 && at == kept+1
+		isJoined := isNext && !isRepeated && !slices.Contains(c.names, claimed[kept])
 		isPhrase := len(gap) >= minRestrictionWords && slices.ContainsFunc(gap, isTerm)
 		if isJoined && isPhrase && !lang.IsYear(term) { // a date may lose its day
 			return true
@@ -52,8 +53,8 @@ func clausesOf(sentence string) []clause {
 	clauses := []clause{{}}
 	for token := range lang.Tokens(sentence, lang.Literals) {
 		word := lang.Normalize(token.Text)
-		isBreak := token.Mark != 0 && token.Mark != '-' || word.Word == "and" || word.Word == "but"
-		if isBreak {
+		followsPunctuation := token.Mark != 0 && token.Mark != '-'
+		if followsPunctuation || word.Word == "and" || word.Word == "but" {
 			clauses = append(clauses, clause{})
 		}
 		if word.Word == "a" || word.Word == "an" || word.Word == "the" {

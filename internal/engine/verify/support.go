@@ -22,9 +22,23 @@ const (
 // Supports reports whether a claim follows from its quotes. It does if it keeps the words of one.
 // Any other claim needs the model's verdict, and must pass the rules for what the model overlooks.
 func (c *Checker) Supports(ctx context.Context, quotes []Quote, claim string) bool {
-	if slices.ContainsFunc(quotes, func(quote Quote) bool { return keepsWords(quote.Text, claim) }) {
+	if isCopied(quotes, claim) {
 		return true
 	}
+	if !c.entails(ctx, quotes, claim) {
+		return false
+	}
+	// One true sentence must not carry a false one.
+	sentences := lang.Sentences(claim)
+	isUnsupported := func(sentence string) bool { return !isCopied(quotes, sentence) && !c.entails(ctx, quotes, sentence) }
+	return len(sentences) == 1 || !slices.ContainsFunc(sentences, isUnsupported)
+}
+
+func isCopied(quotes []Quote, claim string) bool {
+	return slices.ContainsFunc(quotes, func(quote Quote) bool { return keepsWords(quote.Text, claim) })
+}
+
+func (c *Checker) entails(ctx context.Context, quotes []Quote, claim string) bool {
 	source, share := mainSentence(quotes, claim)
 	if share == 0 || !passesRules(quotes, source, claim) {
 		return false
@@ -49,13 +63,20 @@ func passesRules(quotes []Quote, source, claim string) bool {
 	text := strings.Join(texts, ";\n")
 	context := strings.Join(contexts, ";\n")
 	claimed := wordsOf(claim, lang.English)
-	return hasValuesOf(text, context, claim) &&
+	restatesTitle := hasTermsOf(context, claim) && !hasTermsOf(text, claim) // which the citation would not show
+	return !restatesTitle &&
+		hasValuesOf(text, context, claim) &&
 		hasNamesOf(context+";\n"+text, claim) &&
 		hasCodeOf(context+";\n"+text, claim) &&
 		keepsBounds(wordsOf(text, lang.English), claimed) &&
 		keepsQualifiers(wordsOf(source, lang.English), claimed) &&
 		!dropsRestriction(source, claim) &&
 		!swapsRoles(text, claim)
+}
+
+func hasTermsOf(text, claim string) bool {
+	terms := termsOf(claim, lang.English)
+	return countShared(terms, termsOf(text, lang.English)) == len(terms)
 }
 
 // mainSentence returns the quoted sentence that has most of a claim's terms, and what share of them it has.

@@ -94,6 +94,13 @@ Staff who work nights get a large bonus, but do not get a car in winter.
 - Staff get a large bonus.
 - Staff who work nights do not get a car.
 
+The mill in Leeds has closed for good. The shop may move.
++ The mill in Leeds is shut. The shop could move.
+- The mill in Leeds has closed for good. The shop moves.
+
+Acme is bankrupt | Acme opened in 1932.
+- Acme is bankrupt.
+
 Die Brücke ist aus Stahl, und sie wurde im Jahr 1932 eröffnet.
 - Die Brücke ist aus Stahl.`)
 }
@@ -209,7 +216,8 @@ York | The city has 200,000 residents.`
 	for _, lines := range splitBlocks(table) {
 		label, question, _ := strings.Cut(lines[0], ": ")
 		checker := verify.NewChecker(infer.Off{}, budget)
-		if got := checker.Compare(t.Context(), question, parseQuote(lines[1]), parseQuote(lines[2])); got != relations[label] {
+		got := checker.Compare(t.Context(), question, parseQuote(lines[1]), parseQuote(lines[2]))
+		if got != relations[label] {
 			t.Errorf("got relation %d for %q", got, lines)
 		}
 	}
