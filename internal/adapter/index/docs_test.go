@@ -146,7 +146,8 @@ func TestARefreshedIndexEqualsANewOne(t *testing.T) {
 		for _, animal := range animals {
 			query := meaningOf(animal, 3)
 			query.Text = animal
-			got, want := search(t, docs, query), search(t, fresh, query)
+			got := search(t, docs, query)
+			want := search(t, fresh, query)
 			if !reflect.DeepEqual(got, want) || status(t, docs) != status(t, fresh) {
 				rt.Fatalf("%s: found %s, want %s", animal, describe(got), describe(want))
 			}

@@ -36,7 +36,8 @@ func (p *embeddingPass) embedBatch(ctx context.Context) error {
 	var batch []pendingPassage
 	var texts map[passage.ID]string
 	err := p.folder.read(ctx, func(c *conn) (err error) {
-		if batch, err = p.next(c); err != nil {
+		batch, err = p.next(c)
+		if err != nil {
 			return err
 		}
 		texts, err = textsToEmbed(batch)
@@ -146,7 +147,8 @@ func (p *embeddingPass) embed(ctx context.Context, ids []passage.ID, texts map[p
 	}
 	vectors := Vectors{}
 	for i, id := range ids {
-		if vectors[id], err = encodeVector(outputs[i]); err != nil {
+		vectors[id], err = encodeVector(outputs[i])
+		if err != nil {
 			return nil, err
 		}
 	}

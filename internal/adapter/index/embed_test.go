@@ -133,7 +133,8 @@ func TestWithModelsOffNothingCountsAsEmbedded(t *testing.T) {
 	embed(t, open(t, config))
 	config.Models = infer.Off{}
 	docs := refreshed(t, config)
-	if err := docs.WaitForVectors(t.Context(), 1); !errors.Is(err, infer.ErrOff) || status(t, docs).EmbeddedPassages != 0 {
+	err := docs.WaitForVectors(t.Context(), 1)
+	if !errors.Is(err, infer.ErrOff) || status(t, docs).EmbeddedPassages != 0 {
 		t.Errorf("the wait gave %v with %+v", err, status(t, docs))
 	}
 }

@@ -49,13 +49,16 @@ func (s *Scope) Search(ctx context.Context, q Query) (Results, error) {
 func (s *Scope) search(ctx context.Context, q Query) (Results, error) {
 	plan := searchPlan{limit: q.Limit, since: unixTime(q.Since)}
 	var err error
-	if plan.words, err = s.planWords(ctx, q.Text); err != nil {
+	plan.words, err = s.planWords(ctx, q.Text)
+	if err != nil {
 		return Results{}, err
 	}
-	if plan.mentions, err = s.findMentions(ctx, q.Text); err != nil {
+	plan.mentions, err = s.findMentions(ctx, q.Text)
+	if err != nil {
 		return Results{}, err
 	}
-	if plan.vectors, err = s.planVectors(ctx, q.Vectors); err != nil {
+	plan.vectors, err = s.planVectors(ctx, q.Vectors)
+	if err != nil {
 		return Results{}, err
 	}
 
@@ -105,18 +108,22 @@ func (s *folderSearch) addTo(found *hitLists) error {
 	if err != nil {
 		return err
 	}
-	if found.byWords, err = s.appendBest(found.byWords, candidates); err != nil {
+	found.byWords, err = s.appendBest(found.byWords, candidates)
+	if err != nil {
 		return err
 	}
 	for _, query := range s.vectors {
-		if candidates, err = s.scoreByMeaning(query); err != nil {
+		candidates, err = s.scoreByMeaning(query)
+		if err != nil {
 			return err
 		}
-		if found.byMeaning[query.family], err = s.appendBest(found.byMeaning[query.family], candidates); err != nil {
+		found.byMeaning[query.family], err = s.appendBest(found.byMeaning[query.family], candidates)
+		if err != nil {
 			return err
 		}
 	}
-	if candidates, err = s.scoreByName(); err != nil {
+	candidates, err = s.scoreByName()
+	if err != nil {
 		return err
 	}
 	found.named, err = s.appendBest(found.named, candidates)
@@ -138,10 +145,12 @@ func (s *folderSearch) appendBest(hits []hit, candidates []candidate) ([]hit, er
 		if err != nil {
 			return nil, err
 		}
-		if h.match.Passage, err = decodePassage(body); err != nil {
+		h.match.Passage, err = decodePassage(body)
+		if err != nil {
 			return nil, err
 		}
-		if h.match.Vector, err = decodeVector(vector); err != nil {
+		h.match.Vector, err = decodeVector(vector)
+		if err != nil {
 			return nil, err
 		}
 		hits = append(hits, h)

@@ -93,7 +93,8 @@ func TestAQueryIsOnlyText(t *testing.T) {
 		"b.md": "Herons use version 25 or 1.",
 	}))
 	for _, query := range []string{
-		`"otters`, `otters NOT otters`, `tokens: otters*`, `NEAR(otters`, `^otters'; --`, "otters\x00\xff", "1.25", "O'Brien",
+		`"otters`, `otters NOT otters`, `tokens: otters*`, `NEAR(otters`, `^otters'; --`,
+		"otters\x00\xff", "1.25", "O'Brien",
 	} {
 		if got := find(t, docs, query); got != "a.md" {
 			t.Errorf("%q found %q", query, got)

@@ -107,7 +107,7 @@ func (s *sharedVectors) try(ctx context.Context, call func(context.Context) erro
 	return err == nil
 }
 
-// RenewSharedVectors tells the VectorStore which vectors the index has, and saves those that the store lacks.
+// RenewSharedVectors renews the index's vectors in the VectorStore, and saves those that it lacks.
 func (d *Docs) RenewSharedVectors(ctx context.Context) error {
 	if d.shared.store == nil || d.modelsAreOff() {
 		return nil
@@ -154,7 +154,8 @@ func (f *folder) vectorIDsAfter(
 	ctx context.Context, family infer.Family, after passage.ID,
 ) (embedder string, ids []passage.ID, err error) {
 	err = f.read(ctx, func(c *conn) (err error) {
-		if embedder, err = embedderOf(c, family); err != nil {
+		embedder, err = embedderOf(c, family)
+		if err != nil {
 			return err
 		}
 		hashes, err := values[[]byte](c,

@@ -73,7 +73,8 @@ func (s *storage) open() (err error) {
 func (s *storage) openAfter(cause error) error {
 	if s.place == inCacheDir && isDamage(cause) {
 		s.log.Warn("the index is damaged, so it is made again", "reason", cause.Error())
-		if cause = s.cache.locked(s.cache.file(s.folderPath).remove); cause == nil {
+		cause = s.cache.locked(s.cache.file(s.folderPath).remove)
+		if cause == nil {
 			cause = s.open()
 		}
 	}

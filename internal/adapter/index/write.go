@@ -62,7 +62,8 @@ func writeRecords(c *conn, records []*record) error {
 			continue
 		}
 		var err error
-		if ids[i], err = insertFile(c, r); err != nil {
+		ids[i], err = insertFile(c, r)
+		if err != nil {
 			return err
 		}
 	}

@@ -90,8 +90,10 @@ func (n *node) embed() int {
 }
 
 func TestANewNodeTakesItsVectorsFromTheDatabase(t *testing.T) {
-	db, folder := newCluster(t).startNode(), newFolder(t, 100)
-	first, second := newNode(t, folder).connect(db).embed(), newNode(t, folder).connect(db).embed()
+	db := newCluster(t).startNode()
+	folder := newFolder(t, 100)
+	first := newNode(t, folder).connect(db).embed()
+	second := newNode(t, folder).connect(db).embed()
 	if first != 100 || second != 0 {
 		t.Errorf("the nodes embedded %d and %d passages", first, second)
 	}
@@ -99,7 +101,8 @@ func TestANewNodeTakesItsVectorsFromTheDatabase(t *testing.T) {
 
 func TestTendingUploadsAndKeepsWhatANodeUses(t *testing.T) {
 	c := newCluster(t)
-	db, folder := c.startNode(), newFolder(t, 600)
+	db := c.startNode()
+	folder := newFolder(t, 600)
 	first := newNode(t, folder)
 	first.embed() // without the database, as krawl research does
 	first.connect(db)
@@ -123,7 +126,8 @@ func TestWithoutTheDatabaseANodeEmbedsByItself(t *testing.T) {
 
 func TestNodesThatStartTogetherShareTheWork(t *testing.T) {
 	const passages = 2100 // more than two of the largest batches
-	c, folder := newPostgresCluster(t), newFolder(t, passages)
+	c := newPostgresCluster(t)
+	folder := newFolder(t, passages)
 	nodes := []*node{newNode(t, folder).connect(c.startNode()), newNode(t, folder).connect(c.startNode())}
 	var haveClaimed, areDone sync.WaitGroup
 	haveClaimed.Add(len(nodes))

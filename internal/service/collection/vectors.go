@@ -172,7 +172,8 @@ func (v *Vectors) Prune(ctx context.Context) error {
 	cutoff := v.db.Now().Add(-maxUnused)
 	for {
 		// Reading first spares a write to every server that has nothing to prune.
-		isDue, err := store.Value[bool](v.db.Reader(ctx), `SELECT EXISTS (SELECT 1 FROM vectors WHERE used_at < $1)`, cutoff)
+		isDue, err := store.Value[bool](v.db.Reader(ctx),
+			`SELECT EXISTS (SELECT 1 FROM vectors WHERE used_at < $1)`, cutoff)
 		if err == nil && isDue {
 			err = v.db.WriteUnlocked(ctx, func(tx *store.Tx) error {
 				return tx.Exec(`DELETE FROM vectors WHERE used_at < $1 AND (embedder, passage) IN

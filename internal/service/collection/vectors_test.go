@@ -149,7 +149,8 @@ func TestARestartDoesNotWaitForItsOldClaims(t *testing.T) {
 
 func TestAClaimHoldsOffOtherNodesForAWhile(t *testing.T) {
 	c := newPostgresCluster(t)
-	first, second := collection.NewVectors(c.startNode()), collection.NewVectors(c.startNode())
+	first := collection.NewVectors(c.startNode())
+	second := collection.NewVectors(c.startNode())
 	wantClaimed(t, first, "at first", 70)
 	wantClaimed(t, second, "while another node has them", 0)
 	must(t, first.Release(t.Context(), embedder, passages(0, 10)))
