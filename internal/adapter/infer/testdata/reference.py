@@ -90,9 +90,7 @@ def embed(folder: Path, cases: list[Case]) -> list[Result]:
     room = EMBEDDER_TOKENS - tokenizer.num_special_tokens_to_add(False)
     results = []
     for case in cases:
-        encoding = tokenizer.post_process(
-            tokens(tokenizer, case["text"] * case["repeat"], room)
-        )
+        encoding = tokenizer.post_process(tokens(tokenizer, case["text"] * case["repeat"], room))
         mean = model(**inputs(encoding)).last_hidden_state[0].mean(dim=0)
         results.append(result(encoding, (mean / mean.norm())[:KEPT_COMPONENTS]))
     return results
@@ -115,16 +113,11 @@ def judge(folder: Path, cases: list[Case]) -> list[Result]:
     tokenizer = read_tokenizer(folder)
     tokenizer.enable_truncation(ENTAILER_TOKENS, strategy="only_first")
     model = AutoModelForSequenceClassification.from_pretrained(folder)
-    order = [
-        model.config.label2id[label]
-        for label in ("entailment", "neutral", "contradiction")
-    ]
+    order = [model.config.label2id[label] for label in ("entailment", "neutral", "contradiction")]
     results = []
     for case in cases:
         encoding = tokenizer.encode(case["text"] * case["repeat"], case["query"])
-        results.append(
-            result(encoding, model(**inputs(encoding)).logits[0].softmax(dim=0)[order])
-        )
+        results.append(result(encoding, model(**inputs(encoding)).logits[0].softmax(dim=0)[order]))
     return results
 
 
@@ -132,21 +125,13 @@ def main() -> None:
     models_dir = Path(sys.argv[1])
     cases: list[Case] = json.loads((HERE / "cases.json").read_text(encoding="utf-8"))
     torch.set_grad_enabled(False)
-    runs = (
-        [(name, embed) for name in EMBEDDERS]
-        + [(name, rerank) for name in RERANKERS]
-        + [(ENTAILER, judge)]
-    )
+    runs = [(name, embed) for name in EMBEDDERS] + [(name, rerank) for name in RERANKERS] + [(ENTAILER, judge)]
     sections = []
     for name, run in runs:
         [weights] = models_dir.glob(f"*/{name}/resolve/*/model.safetensors")
-        lines = [
-            json.dumps(row, separators=(",", ":")) for row in run(weights.parent, cases)
-        ]
+        lines = [json.dumps(row, separators=(",", ":")) for row in run(weights.parent, cases)]
         sections.append(f'"{name}": [\n' + ",\n".join(lines) + "\n]")
-    (HERE / "reference.json").write_text(
-        "{\n" + ",\n".join(sections) + "\n}\n", encoding="utf-8"
-    )
+    (HERE / "reference.json").write_text("{\n" + ",\n".join(sections) + "\n}\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
