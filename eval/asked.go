@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,9 +24,20 @@ type askedQuestion struct {
 
 // measureAsked asks real folders questions that do not copy their words.
 func measureAsked(h *harness) ([]figure, error) {
-	var figures []figure
-	for _, folder := range []string{"civicactions", "homebrew", "cnil-fr"} {
-		questions, err := dataset.Lines[askedQuestion](h.dataPath("asked", folder, "questions.jsonl"))
+	return askFolders(h, withModels)
+}
+
+// askFolders asks each folder in the data's asked. It has figures for all together, and each one's as their detail.
+func askFolders(h *harness, m models) ([]figure, error) {
+	folders, err := os.ReadDir(h.dataPath("asked"))
+	if err != nil {
+		return nil, err
+	}
+	var all askedScore
+	details := make([][]string, len(all.figures()))
+	for _, folder := range folders {
+		name := folder.Name()
+		questions, err := dataset.Lines[askedQuestion](h.dataPath("asked", name, "questions.jsonl"))
 		if err != nil {
 			return nil, err
 		}
@@ -33,29 +45,69 @@ func measureAsked(h *harness) ([]figure, error) {
 		for _, q := range questions {
 			queries = append(queries, q.Question)
 		}
-		reports, err := h.ask(h.dataPath("asked", folder, "docs"), queries)
+		results, err := h.ask(h.dataPath("asked", name, "docs"), m, queries)
 		if err != nil {
-			return nil, fmt.Errorf("ask %s: %w", folder, err)
+			return nil, fmt.Errorf("ask %s: %w", name, err)
 		}
-		figures = append(figures, askedFigures(folder, questions, reports)...)
+		var own askedScore
+		own.add(questions, results)
+		all.add(questions, results)
+		for i, f := range own.figures() {
+			details[i] = append(details[i], name+" "+f.String())
+		}
+	}
+	figures := all.figures()
+	for i := range figures {
+		figures[i].detail = strings.Join(details[i], ", ")
 	}
 	return figures, nil
 }
 
-func askedFigures(folder string, questions []askedQuestion, reports [][]client.Claim) []figure {
-	first := figure{name: folder + ": answered by the first claim"}
-	inFive := figure{name: folder + ": answered within five claims"}
-	declined := figure{name: folder + ": unanswerable, declined"}
+// askedScore counts how well questions were answered, and how well their confidence said so.
+type askedScore struct {
+	first       figure
+	inFive      figure
+	high        figure
+	rightIfHigh figure
+	declined    figure
+}
+
+func (s *askedScore) add(questions []askedQuestion, results []client.Result) {
 	for i, q := range questions {
-		claims := reports[i]
-		if len(q.Answers) == 0 {
-			declined.check(q.ID, len(claims) == 0)
+		result := results[i]
+		isAnswerable := len(q.Answers) > 0
+		opensWithAnswer := isAnswerable && q.answeredBy(firstN(result.Claims, len(q.Answers)))
+		if isHigh(result) {
+			s.rightIfHigh.check(q.ID, opensWithAnswer)
+		}
+		if !isAnswerable {
+			s.declined.check(q.ID, !isHigh(result))
 			continue
 		}
-		first.check(q.ID, q.answeredBy(firstN(claims, 1)))
-		inFive.check(q.ID, q.answeredBy(firstN(claims, 5)))
+		s.first.check(q.ID, opensWithAnswer)
+		s.inFive.check(q.ID, q.answeredBy(firstN(result.Claims, 5)))
+		s.high.count(isHigh(result))
 	}
-	return []figure{first, inFive, declined}
+}
+
+func (s *askedScore) figures() []figure {
+	named := func(name string, f figure) figure {
+		f.name = name
+		return f
+	}
+	// The number of high reports varies, so the threshold of this one is a share.
+	rightIfHigh := figure{value: s.rightIfHigh.value / float64(max(s.rightIfHigh.total, 1)), wrong: s.rightIfHigh.wrong}
+	return []figure{
+		named("answered by the first claim", s.first),
+		named("answered within five claims", s.inFive),
+		named("answerable, high", s.high),
+		named("high, and opens with the answer", rightIfHigh),
+		named("unanswerable, low or no_evidence", s.declined),
+	}
+}
+
+func isHigh(result client.Result) bool {
+	return result.Confidence == client.High
 }
 
 // answeredBy reports whether every part of the question is answered by one of the claims.

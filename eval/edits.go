@@ -45,7 +45,7 @@ func countEditAlerts(h *harness, file string) (editAlerts, error) {
 	if err != nil {
 		return editAlerts{}, err
 	}
-	edits = sample(h, edits)
+	edits = sample(h, withoutModels, edits)
 	var revisions []revision
 	for _, edit := range edits {
 		revisions = append(revisions, pageRevision(htmlType, sentencePage(edit.Before), sentencePage(edit.After)))

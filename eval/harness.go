@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,14 +11,16 @@ import (
 
 	"krawl/client"
 	"krawl/internal/testutil/dataset"
+	"krawl/internal/testutil/realmodels"
 	"krawl/internal/testutil/rig"
 )
 
 const (
 	// concurrency is how many runs a server is given at once.
 	concurrency = 8
-	// sampleStep is n, where the quick sample takes every nth item of a large set.
-	sampleStep = 4
+	// The gate takes every nth item of a large set, and fewer where the local models must read each.
+	gateStep           = 4
+	gateStepWithModels = 16
 )
 
 // harness is what the evaluations share.
@@ -25,27 +28,45 @@ type harness struct {
 	dataDir string
 	tempDir string // removed at the end
 	binary  string // if empty, built on first use
-	quick   bool   // take only a sample of the large sets
+	// Every nth item of a large set is measured, with the local models off and on. 0 takes all.
+	step           int
+	stepWithModels int
 }
 
 func (h *harness) dataPath(elements ...string) string {
 	return filepath.Join(h.dataDir, filepath.Join(elements...))
 }
 
+// models says whether a server uses its local models, as it does by default.
+type models bool
+
+const (
+	withModels    models = true
+	withoutModels models = false
+)
+
 // sample returns the items of a large set that are to be measured.
-func sample[T any](h *harness, items []T) []T {
-	if !h.quick {
-		return items
+func sample[T any](h *harness, m models, items []T) []T {
+	step := h.step
+	if m == withModels {
+		step = h.stepWithModels
 	}
 	var sampled []T
-	for i := 0; i < len(items); i += sampleStep {
+	for i := 0; i < len(items); i += max(step, 1) {
 		sampled = append(sampled, items[i])
 	}
 	return sampled
 }
 
 // serve returns a server that has indexed a folder, for the caller to kill.
-func (h *harness) serve(docsDir string, flags ...string) (*rig.Server, error) {
+func (h *harness) serve(docsDir string, m models, flags ...string) (*rig.Server, error) {
+	if m == withModels {
+		modelFlags, err := realmodels.Flags()
+		if err != nil {
+			return nil, err
+		}
+		flags = append(flags, modelFlags...)
+	}
 	if h.binary == "" {
 		binary, err := rig.Build(h.tempDir)
 		if err != nil {
@@ -61,7 +82,11 @@ func (h *harness) serve(docsDir string, flags ...string) (*rig.Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := server.Ready(context.Background()); err != nil {
+	err = server.Ready(context.Background())
+	if err == nil && m == withModels {
+		err = server.Embedded(context.Background())
+	}
+	if err != nil {
 		server.Kill()
 		return nil, err
 	}
@@ -69,33 +94,35 @@ func (h *harness) serve(docsDir string, flags ...string) (*rig.Server, error) {
 }
 
 // serveForURLs returns a server whose folder is empty, and which paces neither fetches nor lookouts.
-func (h *harness) serveForURLs() (*rig.Server, error) {
+func (h *harness) serveForURLs(m models) (*rig.Server, error) {
 	docsDir, err := os.MkdirTemp(h.tempDir, "empty")
 	if err != nil {
 		return nil, err
 	}
-	return h.serve(docsDir, "--fetch-rate", "0", "--lookout-min-interval", "0")
+	return h.serve(docsDir, m, "--fetch-rate", "0", "--lookout-min-interval", "0")
 }
 
-// ask puts questions to a folder with default settings, and returns the claims of each report.
-// There are none where the task ended in no_evidence.
-func (h *harness) ask(docsDir string, questions []string) ([][]client.Claim, error) {
-	server, err := h.serve(docsDir)
+// ask puts questions to a folder, and returns each one's result. That is empty where the task ended in no_evidence.
+func (h *harness) ask(docsDir string, m models, questions []string) ([]client.Result, error) {
+	server, err := h.serve(docsDir, m)
 	if err != nil {
 		return nil, err
 	}
 	defer server.Kill()
-	return mapConcurrently(questions, func(question string) ([]client.Claim, error) {
+	return mapConcurrently(questions, func(question string) (client.Result, error) {
 		result, err := server.Research(client.Request{Query: question})
 		if rig.ErrorCode(err) == rig.NoEvidence {
-			return nil, nil
+			return client.Result{}, nil
 		}
-		return result.Claims, err
+		if len(result.Failures) > 0 {
+			return result.Result, fmt.Errorf("ask %q: %s", question, result.Failures[0].Error)
+		}
+		return result.Result, err
 	})
 }
 
 // askCorpus saves a corpus as a folder of files, and asks its questions.
-func (h *harness) askCorpus(corpus dataset.Corpus, format dataset.Format) ([][]client.Claim, error) {
+func (h *harness) askCorpus(corpus dataset.Corpus, m models, format dataset.Format) ([]client.Result, error) {
 	dir, err := os.MkdirTemp(h.tempDir, "corpus")
 	if err != nil {
 		return nil, err
@@ -108,7 +135,7 @@ func (h *harness) askCorpus(corpus dataset.Corpus, format dataset.Format) ([][]c
 	for _, q := range corpus.Questions {
 		questions = append(questions, q.Question)
 	}
-	return h.ask(docsDir, questions)
+	return h.ask(docsDir, m, questions)
 }
 
 // mapConcurrently returns fn's result for each item, in order. It stops at the first error.

@@ -1,6 +1,6 @@
 // Command eval scores krawl on public data. docs/quality.md describes the data and each figure.
 //
-//	go run ./eval -data DIR [-gate] [-binary PATH] [-v] [name ...]
+//	go run ./eval -data DIR [-gate] [-every N] [-binary PATH] [-v] [name ...]
 package main
 
 import (
@@ -22,9 +22,10 @@ type evaluation struct {
 }
 
 var evaluations = []evaluation{
+	{"asked", measureAsked},
 	{"recall", measureRecall},
 	{"unanswerable", measureUnanswerable},
-	{"asked", measureAsked},
+	{"words", measureWords},
 	{"extraction", measureExtraction},
 	{"support", measureSupport},
 	{"pages", measurePages},
@@ -37,6 +38,7 @@ var evaluations = []evaluation{
 var (
 	dataFlag    = flag.String("data", "", "the data `folder` that docs/quality.md describes")
 	gateFlag    = flag.Bool("gate", false, "run a quick sample, and fail if a figure misses its threshold")
+	everyFlag   = flag.Int("every", 1, "with the local models, ask only every `n`th question of the large sets")
 	binaryFlag  = flag.String("binary", "", "measure the krawl at this `path`, in place of building one")
 	verboseFlag = flag.Bool("v", false, "list the items that the small sets get wrong")
 )
@@ -55,7 +57,7 @@ func run(names []string) error {
 		return err
 	}
 	if *dataFlag == "" {
-		return errors.New("usage: go run ./eval -data DIR [-gate] [-binary PATH] [-v] [name ...]")
+		return errors.New("usage: go run ./eval -data DIR [-gate] [-every N] [-binary PATH] [-v] [name ...]")
 	}
 	if _, err := os.Stat(*dataFlag); err != nil {
 		return fmt.Errorf("the data folder cannot be read; docs/quality.md says what it holds: %w", err)
@@ -69,8 +71,10 @@ func run(names []string) error {
 		return err
 	}
 
-	h := &harness{dataDir: *dataFlag, tempDir: tempDir, binary: *binaryFlag, quick: *gateFlag}
+	h := &harness{dataDir: *dataFlag, tempDir: tempDir, binary: *binaryFlag, stepWithModels: *everyFlag}
 	if *gateFlag {
+		h.step = gateStep
+		h.stepWithModels = gateStepWithModels
 		return runGate(h, chosen)
 	}
 	return printFigures(h, chosen)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"krawl/client"
@@ -21,50 +22,77 @@ var xquadCorpora = []string{"xquad-en", "xquad-de", "xquad-ru", "xquad-ar", "xqu
 
 // measureRecall measures how many of a question's gold sentences its report quotes.
 func measureRecall(h *harness) ([]figure, error) {
+	return recallFigures(h, withModels, dataset.Markdown, "")
+}
+
+// measureWords measures research with the local models off, on files with a title and without.
+func measureWords(h *harness) ([]figure, error) {
+	asked, err := askFolders(h, withoutModels)
+	if err != nil {
+		return nil, err
+	}
+	fromMarkdown, err := recallFigures(h, withoutModels, dataset.Markdown, "")
+	if err != nil {
+		return nil, err
+	}
+	fromText, err := recallFigures(h, withoutModels, dataset.Text, " from .txt files")
+	return slices.Concat(asked, fromMarkdown, fromText), err
+}
+
+func recallFigures(h *harness, m models, format dataset.Format, suffix string) ([]figure, error) {
 	var figures []figure
 	for _, name := range append([]string{"hotpotqa"}, xquadCorpora...) {
 		corpus, err := dataset.Evidence(h.dataDir, name)
 		if err != nil {
 			return nil, err
 		}
-		corpus.Questions = sample(h, corpus.Questions)
-		fromMarkdown, err := h.askCorpus(corpus, dataset.Markdown)
-		if err != nil {
-			return nil, fmt.Errorf("ask %s as Markdown: %w", name, err)
+		corpus.Questions = sample(h, m, corpus.Questions)
+		if m == withModels && h.step > 1 && len(corpus.Documents) > largeCorpus {
+			corpus.Documents = thinned(corpus, h.step)
 		}
-		fromText, err := h.askCorpus(corpus, dataset.Text)
+		results, err := h.askCorpus(corpus, m, format)
 		if err != nil {
-			return nil, fmt.Errorf("ask %s as text: %w", name, err)
+			return nil, fmt.Errorf("ask %s: %w", name, err)
 		}
-		figures = append(figures,
-			recallFigure(name+": recall", corpus.Questions, fromMarkdown),
-			recallFigure(name+": recall from .txt files", corpus.Questions, fromText),
-			firstClaimFigure(name+": first claim is gold", corpus.Questions, fromMarkdown),
-		)
+		figures = append(figures, recallFigure(name+": recall"+suffix, corpus.Questions, results))
 	}
 	return figures, nil
 }
 
-// recallFigure averages recall over questions. Ranking was tuned on the first half of them.
-func recallFigure(name string, questions []dataset.Question, reports [][]client.Claim) figure {
-	var recalls []float64
-	for i, claims := range reports {
-		recalls = append(recalls, recall(questions[i].Evidence, claims))
+// largeCorpus is a number of documents that the gate has no time to embed.
+const largeCorpus = 1000
+
+// thinned returns the documents that a corpus's questions need, and every nth of the others.
+func thinned(corpus dataset.Corpus, n int) []dataset.Document {
+	needed := map[string]bool{}
+	for _, q := range corpus.Questions {
+		for _, gold := range q.Evidence {
+			needed[gold.Doc] = true
+		}
 	}
-	half := len(recalls) / 2
+	var kept []dataset.Document
+	for i, document := range corpus.Documents {
+		if needed[document.ID] || i%n == 0 {
+			kept = append(kept, document)
+		}
+	}
+	return kept
+}
+
+// recallFigure averages recall over questions.
+func recallFigure(name string, questions []dataset.Question, results []client.Result) figure {
+	var recalls, claims []float64
+	var firstIsGold figure
+	for i, result := range results {
+		recalls = append(recalls, recall(questions[i].Evidence, result.Claims))
+		claims = append(claims, float64(len(result.Claims)))
+		firstIsGold.count(recall(questions[i].Evidence, firstN(result.Claims, 1)) > 0)
+	}
 	return figure{
 		name:   name,
 		value:  mean(recalls),
-		detail: fmt.Sprintf("tuning half %.3f, other half %.3f", mean(recalls[:half]), mean(recalls[half:])),
+		detail: fmt.Sprintf("first claim is gold %s, %.1f claims a report", &firstIsGold, mean(claims)),
 	}
-}
-
-func firstClaimFigure(name string, questions []dataset.Question, reports [][]client.Claim) figure {
-	f := figure{name: name}
-	for i, claims := range reports {
-		f.count(recall(questions[i].Evidence, firstN(claims, 1)) > 0)
-	}
-	return f
 }
 
 // recall is the share of the gold sentences that the claims' first quotes hold.

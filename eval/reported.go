@@ -72,7 +72,7 @@ func runResearchCase(h *harness, c reportedCase) (bool, error) {
 }
 
 func researchFolder(h *harness, c reportedCase) (rig.Result, error) {
-	server, err := h.serve(h.dataPath("reported", c.Docs))
+	server, err := h.serve(h.dataPath("reported", c.Docs), withModels)
 	if err != nil {
 		return rig.Result{}, err
 	}
@@ -98,7 +98,7 @@ func researchURL(h *harness, c reportedCase) (rig.Result, error) {
 	defer site.close()
 	url := site.publish(0, folder) + c.Serve
 
-	server, err := h.serveForURLs()
+	server, err := h.serveForURLs(withModels)
 	if err != nil {
 		return rig.Result{}, err
 	}

@@ -104,18 +104,23 @@ func TestAskedFigures(t *testing.T) {
 		{ID: "sixth", Answers: answers},
 		{ID: "declined"},
 		{ID: "guessed"},
+		{ID: "two parts", Answers: [][]string{{"right"}, {"other"}}},
 	}
-	reports := [][]client.Claim{
-		claimsOf("right"),
-		claimsOf("a", "b", "c", "d", "right"),
-		claimsOf("a", "b", "c", "d", "e", "right"),
-		nil,
-		claimsOf("a"),
-	}
-	checkFigures(t, askedFigures("notes", questions, reports),
-		"notes: answered by the first claim 1 of 3 (33.3%) (wrong: fifth sixth)",
-		"notes: answered within five claims 2 of 3 (66.7%) (wrong: sixth)",
-		"notes: unanswerable, declined 1 of 2 (50.0%) (wrong: guessed)",
+	var score askedScore
+	score.add(questions, []client.Result{
+		{Claims: claimsOf("right"), Confidence: client.High},
+		{Claims: claimsOf("a", "b", "c", "d", "right"), Confidence: client.Low},
+		{Claims: claimsOf("a", "b", "c", "d", "e", "right"), Confidence: client.High},
+		{},
+		{Claims: claimsOf("a"), Confidence: client.High},
+		{Claims: claimsOf("other", "right"), Confidence: client.High},
+	})
+	checkFigures(t, score.figures(),
+		"answered by the first claim 2 of 4 (50.0%) (wrong: fifth sixth)",
+		"answered within five claims 3 of 4 (75.0%) (wrong: sixth)",
+		"answerable, high 3 of 4 (75.0%)",
+		"high, and opens with the answer 0.500 (wrong: sixth guessed)",
+		"unanswerable, low or no_evidence 1 of 2 (50.0%) (wrong: guessed)",
 	)
 }
 

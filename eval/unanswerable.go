@@ -6,48 +6,30 @@ import (
 	"krawl/internal/testutil/dataset"
 )
 
-// measureUnanswerable measures how often a question gets no_evidence from a corpus
-// that was not written to answer it.
+// measureUnanswerable measures how often a question is declined by a corpus that was not written to answer it.
 func measureUnanswerable(h *harness) ([]figure, error) {
-	hotpot, err := dataset.Evidence(h.dataDir, "hotpotqa")
-	if err != nil {
-		return nil, err
-	}
-	english, err := dataset.Evidence(h.dataDir, "xquad-en")
-	if err != nil {
-		return nil, err
-	}
-	mismatched := dataset.Corpus{Documents: hotpot.Documents, Questions: english.Questions}
-	declined, err := declinedFigure(h, "xquad-en on the hotpotqa corpus: declined", mismatched)
-	if err != nil {
-		return nil, err
-	}
-	figures := []figure{declined}
-	for _, name := range xquadCorpora {
+	var figures []figure
+	for _, name := range []string{"xquad-en", "xquad-de"} {
 		corpus, err := dataset.Evidence(h.dataDir, name)
 		if err != nil {
 			return nil, err
 		}
-		declined, err := declinedFigure(h, name+" without the article: declined", withoutAnswers(corpus))
+		corpus = withoutAnswers(corpus)
+		corpus.Questions = sample(h, withModels, corpus.Questions)
+		results, err := h.askCorpus(corpus, withModels, dataset.Markdown)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("ask %s: %w", name, err)
 		}
+		declined := figure{name: name + " without the article: low or no_evidence"}
+		var noEvidence figure
+		for _, result := range results {
+			declined.count(!isHigh(result))
+			noEvidence.count(len(result.Claims) == 0)
+		}
+		declined.detail = "no_evidence " + noEvidence.String()
 		figures = append(figures, declined)
 	}
 	return figures, nil
-}
-
-func declinedFigure(h *harness, name string, corpus dataset.Corpus) (figure, error) {
-	corpus.Questions = sample(h, corpus.Questions)
-	reports, err := h.askCorpus(corpus, dataset.Markdown)
-	if err != nil {
-		return figure{}, fmt.Errorf("measure %s: %w", name, err)
-	}
-	declined := figure{name: name}
-	for _, claims := range reports {
-		declined.count(len(claims) == 0)
-	}
-	return declined, nil
 }
 
 // withoutAnswers removes every second article, and keeps only the questions about those.

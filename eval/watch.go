@@ -42,7 +42,7 @@ type observation struct {
 
 // watch runs a lookout with default settings on each revision: once before, and once after.
 func (h *harness) watch(revisions []revision) ([]observation, error) {
-	server, err := h.serveForURLs()
+	server, err := h.serveForURLs(withoutModels)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"krawl/client"
 )
 
 // Server is a running krawl serve.
@@ -75,6 +77,24 @@ func (s *Server) Ready(ctx context.Context) error {
 		}
 		select {
 		case <-time.After(2 * time.Millisecond):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// Embedded returns once every document of the server's collections has its vectors.
+func (s *Server) Embedded(ctx context.Context) error {
+	for {
+		var collections struct{ Items []client.Collection }
+		if err := s.Call("GET /collections", nil, &collections); err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(collections.Items, func(c client.Collection) bool { return c.Indexed < c.Documents }) {
+			return nil
+		}
+		select {
+		case <-time.After(100 * time.Millisecond):
 		case <-ctx.Done():
 			return ctx.Err()
 		}
