@@ -64,6 +64,35 @@ func TestFirstStartServesWhileItDownloadsTheEnglishModels(t *testing.T) {
 	assertEqual(t, "requests to the hub after a restart", len(modelHub.Requests()), requests)
 }
 
+func TestWithoutTheHubARunGoesOnByWordsAndSaysSo(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, localFlags...)
+	modelHub := s.useTinyModels()
+	modelHub.Intercept(refuseDownloads)
+	s.start("--models-url", strings.Replace(modelHub.URL, "//", "//alice:hunter2@", 1))
+
+	result := s.research(taskRequest{Query: question})
+	assertContains(t, result.Markdown, "47 metres")
+	if len(result.Failures) == 0 {
+		t.Fatal("the result has no failure")
+	}
+	assertEqual(t, "its tool", result.Failures[0].Tool, "models")
+	assertContains(t, result.Failures[0].Error, "could not be downloaded: the hub answered 403")
+	waitUntil(t, "every download has failed", func() bool { return s.modelsMetric("failed") == 3 })
+	assertEqual(t, "warnings in the log", strings.Count(s.stderr.String(), "a model could not be downloaded"), 1)
+	assertNotContains(t, s.allOutput(), "hunter2")
+}
+
+func TestResearchCommandDownloadsOnlyWhatItNeeds(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	s.useTinyModels()
+	c := s.runCLIExpecting(0, "research", question, "--docs", s.docs)
+	assertContains(t, c.stderr.String(), "downloading a model")
+	assertNotContains(t, c.stdout.String(), "download")
+	mustMatch(t, s.modelsList(), `other languages \S+ \S+ missing .* other languages \S+ \S+ missing`)
+}
+
 func TestPulledModelsServeAMachineWithNoNetwork(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, localFlags...)
