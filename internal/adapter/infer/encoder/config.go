@@ -120,10 +120,11 @@ func readConfig(dir string) (config, error) {
 	if err := json.Unmarshal(data, &c); err != nil {
 		return config{}, err
 	}
-	var known bool
-	if c.architecture, known = architectures[c.ModelType]; !known {
+	architecture, known := architectures[c.ModelType]
+	if !known {
 		return config{}, fmt.Errorf("model_type %q is not supported", c.ModelType)
 	}
+	c.architecture = architecture
 	if c.MaxDistance < 1 {
 		c.MaxDistance = c.Positions
 	}

@@ -46,9 +46,11 @@ func openWeights(dir string) (*weightsFile, error) {
 		return nil, err
 	}
 	w := &weightsFile{file: file}
-	if err = w.readHeader(); err == nil {
-		w.mapping, err = mmap.MapRegion(file, int(w.opened.Size()), mmap.RDONLY, 0, 0)
+	if err := w.readHeader(); err != nil {
+		file.Close()
+		return nil, err
 	}
+	w.mapping, err = mmap.MapRegion(file, int(w.opened.Size()), mmap.RDONLY, 0, 0)
 	if err != nil {
 		file.Close()
 		return nil, err
@@ -57,7 +59,8 @@ func openWeights(dir string) (*weightsFile, error) {
 }
 
 func (w *weightsFile) readHeader() (err error) {
-	if w.opened, err = w.file.Stat(); err != nil {
+	w.opened, err = w.file.Stat()
+	if err != nil {
 		return err
 	}
 	if w.opened.Size() < lengthBytes {

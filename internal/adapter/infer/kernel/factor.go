@@ -60,13 +60,15 @@ type Buffer struct {
 // in a product of some hundreds of rows. The result has the same bits as with m.Right.
 func (b *Buffer) Pack(m Matrix) Right {
 	m.check()
-	width, stripCols := padded(m.Cols), active.tileCols
+	width := padded(m.Cols)
+	stripCols := active.tileCols
 	stripStride := m.Rows * stripCols
 	if size := (width + stripCols - 1) / stripCols * stripStride; len(b.data) < size {
 		b.data = make([]float32, size)
 	}
 	for col := 0; col < width; col += stripCols {
-		strip, count := b.data[col*m.Rows:], min(stripCols, width-col)
+		strip := b.data[col*m.Rows:]
+		count := min(stripCols, width-col)
 		for row := range m.Rows {
 			copy(strip[row*stripCols:], m.Data[row*m.Stride+col:][:count])
 		}

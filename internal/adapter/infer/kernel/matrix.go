@@ -51,7 +51,9 @@ func padded(cols int) int {
 // check panics unless m lies within its data. The assembly checks no bounds.
 func (m Matrix) check() {
 	width := padded(m.Cols)
-	if m.Rows < 1 || m.Cols < 1 || m.Stride < width || len(m.Data) < (m.Rows-1)*m.Stride+width {
+	empty := m.Rows < 1 || m.Cols < 1
+	end := (m.Rows-1)*m.Stride + width
+	if empty || m.Stride < width || end > len(m.Data) {
 		panic(fmt.Sprintf("kernel: %d×%d with stride %d does not fit %d values", m.Rows, m.Cols, m.Stride, len(m.Data)))
 	}
 }

@@ -41,7 +41,8 @@ def cases(folder: Path, lengths: list[int]) -> list[Case]:
     for length in lengths:
         ids = [generator.randrange(config.vocab_size) for _ in range(length)]
         if length > 2:
-            ids[2] = config.pad_token_id  # RoBERTa counts positions differently after it
+            # RoBERTa counts positions differently after a padding token.
+            ids[2] = config.pad_token_id
         type_ids = [int(config.type_vocab_size > 1 and i > length // 3) for i in range(length)]
         output = model(
             input_ids=torch.tensor([ids]),
