@@ -31,9 +31,9 @@ type wording struct{ instruction, example string }
 
 var (
 	inOwnWords = wording{
-		instruction: "Then state the claim in your own words, as one short English sentence that follows from those alone. " +
-			"Call its subject what the passage does. Keep every condition, limit and doubt. " +
-			"Add no number, name, URL or passage number.",
+		instruction: "Then state the claim in your own words, as one short English sentence " +
+			"that follows from those alone. Call its subject what the passage does. " +
+			"Keep every condition, limit and doubt. Add no number, name, URL or passage number.",
 		example: "The shop opens on Mondays.",
 	}
 	// inQuotedWords is for when no reworded claim could be checked.

@@ -30,7 +30,9 @@ func (c *Checker) Supports(ctx context.Context, quotes []Quote, claim string) bo
 	}
 	// One true sentence must not carry a false one.
 	sentences := lang.Sentences(claim)
-	isUnsupported := func(sentence string) bool { return !isCopied(quotes, sentence) && !c.entails(ctx, quotes, sentence) }
+	isUnsupported := func(sentence string) bool {
+		return !isCopied(quotes, sentence) && !c.entails(ctx, quotes, sentence)
+	}
 	return len(sentences) == 1 || !slices.ContainsFunc(sentences, isUnsupported)
 }
 
