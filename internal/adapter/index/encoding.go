@@ -28,6 +28,7 @@ func encodePassage(p *passage.Passage) []byte {
 		e.string(heading)
 	}
 	e.string(p.Intro)
+	e.bool(p.Continues)
 	e.string(p.Text)
 	e.int(len(p.Sentences))
 	for _, s := range p.Sentences {
@@ -55,6 +56,7 @@ func decodePassage(data []byte) (passage.Passage, error) {
 		p.Context[i] = d.string()
 	}
 	p.Intro = d.string()
+	p.Continues = d.int(1) == 1
 	p.Text = d.string()
 	p.Sentences = make([]passage.Sentence, d.int(len(d.data)))
 	for i := range p.Sentences {
@@ -76,6 +78,14 @@ func decodePassage(data []byte) (passage.Passage, error) {
 type encoder struct{ data []byte }
 
 func (e *encoder) int(n int) { e.data = binary.AppendUvarint(e.data, uint64(n)) }
+
+func (e *encoder) bool(b bool) {
+	if b {
+		e.int(1)
+		return
+	}
+	e.int(0)
+}
 
 func (e *encoder) string(s string) {
 	e.int(len(s))

@@ -24,10 +24,20 @@ type Candidates struct {
 // candidate is a passage, with what is known of it whatever the query.
 type candidate struct {
 	passage.Passage
-	doc    *Candidates
-	counts wordCounts // with its context
-	vector []float32  // nil until it is embedded
-	links  links
+	doc            *Candidates
+	counts         wordCounts // with its context
+	sentenceCounts []wordCounts
+	vector         []float32 // nil until it is embedded
+	links          links
+}
+
+func (r *Ranker) newCandidate(doc *Candidates, p *passage.Passage) *candidate {
+	language := doc.info.Language
+	c := &candidate{Passage: p.Clone(), doc: doc, counts: r.vocabulary.count(p.WithContext(), language)}
+	for _, s := range p.Sentences {
+		c.sentenceCounts = append(c.sentenceCounts, r.vocabulary.count(p.TextOf(s), language))
+	}
+	return c
 }
 
 // NewCandidates returns those of a document, for Add to fill.
@@ -58,8 +68,7 @@ func (r *Ranker) Add(to *Candidates, p *passage.Passage, vector []float32) {
 		return cmp.Compare(c.Number, number)
 	})
 	if !found {
-		counts := r.vocabulary.count(p.WithContext(), to.info.Language)
-		to.passages = slices.Insert(to.passages, at, &candidate{Passage: p.Clone(), doc: to, counts: counts})
+		to.passages = slices.Insert(to.passages, at, r.newCandidate(to, p))
 	}
 	if vector != nil {
 		to.passages[at].vector = vector
@@ -92,7 +101,7 @@ func (r *Ranker) Select(doc *passage.Document, limit int) *Candidates {
 		slices.Sort(kept)
 	}
 	for _, i := range kept {
-		c.passages = append(c.passages, &candidate{Passage: doc.Passages[i].Clone(), doc: c, counts: counts[i]})
+		c.passages = append(c.passages, r.newCandidate(c, &doc.Passages[i]))
 	}
 	return c
 }

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"context"
+	"slices"
 
 	"krawl/internal/text/passage"
 )
@@ -21,7 +22,7 @@ type Lead struct {
 func (r *Ranker) Leads(ctx context.Context, documents []*Candidates) ([]Lead, error) {
 	var leads []Lead
 	for _, c := range chooseFindings(r.order(ctx, documents)) {
-		lead := Lead{Document: c.doc.index, Passage: &c.Passage, Sentence: r.closestSentence(c)}
+		lead := Lead{Document: c.doc.index, Passage: &c.Passage, Sentence: c.closestSentence()}
 		for _, word := range c.list.query.words {
 			if c.counts.of[word] == 0 && c.list.weights[word] > 0 {
 				lead.MissingWords = append(lead.MissingWords, r.vocabulary.words[word].Text)
@@ -32,13 +33,7 @@ func (r *Ranker) Leads(ctx context.Context, documents []*Candidates) ([]Lead, er
 	return leads, ctx.Err()
 }
 
-func (r *Ranker) closestSentence(c choice) string {
-	coverages := r.sentenceCoverages(c)
-	best := 0
-	for i, coverage := range coverages {
-		if coverage > coverages[best] {
-			best = i
-		}
-	}
+func (c choice) closestSentence() string {
+	best := slices.Index(c.list.weights.sentenceCoverages(c.candidate), c.sentenceCoverage)
 	return c.TextOf(c.Sentences[best])
 }

@@ -60,13 +60,18 @@ func (r *Ranker) matchMeaning(ctx context.Context, l *list) {
 		if e.vector == nil {
 			continue
 		}
-		if vector := r.models.queryVector(ctx, l.query.text, e.doc.family()); vector != nil {
-			e.similarity = dot(vector, e.vector)
+		e.similarity = r.similarity(ctx, l.query, e.candidate)
+		if whole := l.query.whole; whole != nil {
+			e.similarity = (e.similarity + r.similarity(ctx, whole, e.candidate)) / 2
 		}
 	}
 }
 
-// dot is the cosine of two vectors of length 1.
+func (r *Ranker) similarity(ctx context.Context, q *query, c *candidate) float64 {
+	return dot(r.models.queryVector(ctx, q.text, c.doc.family()), c.vector)
+}
+
+// dot is the cosine of two vectors of length 1, or 0 if the first is nil.
 func dot(a, b []float32) float64 {
 	var sum float32
 	for i := range a {

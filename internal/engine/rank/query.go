@@ -11,6 +11,8 @@ import (
 type query struct {
 	text  string
 	words []int // indexes into the vocabulary
+	// whole is the question that it is a part of, if it says too little alone, as "is it paid?" does.
+	whole *query
 	// logits are what the reranker said of passages.
 	logits map[*candidate]float64
 }

@@ -10,14 +10,19 @@ import (
 )
 
 const (
-	// quoteTokens is the reranker's budget for the sentences of a question's findings. The first is
-	// always read. Those that it cannot pay for go by words, which drop less.
-	quoteTokens = 700
-	// maxSentencesRead bounds the work on a passage of many short rows.
+	// maxSentencesRead bounds the reranker's work on a passage of many short rows.
 	maxSentencesRead = 12
 	// logitMargin is how far a sentence's logit may be behind the best of its passage.
-	logitMargin = 3.0
-	// coverageRatio is the same by words: the fraction of the best sentence's coverage that another must have.
+	logitMargin = 4.0
+	// logitSlack is how far the best sentence may be behind the whole passage. Beyond it,
+	// the answer is spread over several, or in one that makes no sense alone.
+	logitSlack = 0.5
+	// leastLogit is that of a passage below which the reranker cannot tell its sentences apart.
+	leastLogit = -5
+
+	// By words, a passage is cut only if one sentence has leastCoverage of the query. Another
+	// is then kept if it has coverageRatio of that.
+	leastCoverage = 0.6
 	coverageRatio = 0.3
 )
 
@@ -29,25 +34,37 @@ type span struct {
 // quote cuts each passage down to the sentences that answer, and what they need to read well.
 func (r *Ranker) quote(ctx context.Context, chosen []choice) []Finding {
 	findings := quoteWhole(chosen)
-	budget := quoteTokens
 	for i, c := range chosen {
-		if len(c.Sentences) == 1 {
+		answering := r.answeringSentences(ctx, c)
+		if answering == nil {
 			continue
-		}
-		coverages := r.sentenceCoverages(c)
-		answering := nearBestCoverage(coverages)
-		if budget > 0 {
-			logits, tokens := r.sentenceLogits(ctx, c, coverages)
-			budget -= tokens
-			if logits != nil {
-				answering = nearBestLogit(logits)
-			}
 		}
 		markLinks(answering, c, chosen)
 		quoted := selfContained(&c.Passage, spanOf(answering))
 		findings[i].Sentences = c.Sentences[quoted.first : quoted.last+1]
 	}
 	return findings
+}
+
+// answeringSentences marks those of a passage. It returns nil if it is not clear which they are:
+// a sentence too many costs the reader less than the answer does.
+func (r *Ranker) answeringSentences(ctx context.Context, c choice) []bool {
+	// The reranker has time only for the best passage of each part of the question.
+	isBest := c.entry == c.list.entries[0] && !c.list.isPlanned
+	if isBest && c.isReranked && len(c.Sentences) > 1 && len(c.Sentences) <= maxSentencesRead {
+		if c.logit < leastLogit {
+			return nil
+		}
+		logits := r.sentenceLogits(ctx, c)
+		if logits == nil || slices.Max(logits) < c.logit-logitSlack {
+			return nil
+		}
+		return atLeast(logits, slices.Max(logits)-logitMargin)
+	}
+	if c.sentenceCoverage < leastCoverage {
+		return nil
+	}
+	return atLeast(c.list.weights.sentenceCoverages(c.candidate), coverageRatio*c.sentenceCoverage)
 }
 
 func quoteWhole(chosen []choice) []Finding {
@@ -63,37 +80,13 @@ func quoteWhole(chosen []choice) []Finding {
 	return findings
 }
 
-// sentenceCoverages returns the share of the query that each sentence of a passage has.
-func (r *Ranker) sentenceCoverages(c choice) []float64 {
-	coverages := make([]float64, len(c.Sentences))
-	for i, s := range c.Sentences {
-		coverages[i] = c.list.weights.coverage(r.vocabulary.count(c.TextOf(s), c.doc.info.Language))
-	}
-	return coverages
-}
-
 // sentenceLogits has the reranker read each sentence of a passage. It returns nil if it cannot.
-func (r *Ranker) sentenceLogits(ctx context.Context, c choice, coverages []float64) (logits []float64, tokens int) {
-	if !r.models.canRead(c.doc) || len(c.Sentences) > maxSentencesRead {
-		return nil, 0
-	}
-	family := r.models.rerankerFor(c.doc)
+func (r *Ranker) sentenceLogits(ctx context.Context, c choice) []float64 {
 	var texts []string
 	for _, s := range c.Sentences {
-		text := c.UnderHeading(c.TextOf(s))
-		texts = append(texts, text)
-		tokens += cost[family] * tokensOf(c.list.query.text, text)
+		texts = append(texts, c.UnderHeading(c.TextOf(s)))
 	}
-	return r.models.logits(ctx, family, c.list.query.text, texts), tokens
-}
-
-func nearBestLogit(logits []float64) []bool {
-	return atLeast(logits, slices.Max(logits)-logitMargin)
-}
-
-// nearBestCoverage marks every sentence if none has a word of the query, as when its heading has them.
-func nearBestCoverage(coverages []float64) []bool {
-	return atLeast(coverages, coverageRatio*slices.Max(coverages))
+	return r.models.logits(ctx, r.models.rerankerFor(c.doc), c.list.query.text, texts)
 }
 
 func atLeast(scores []float64, least float64) []bool {

@@ -20,6 +20,9 @@ import (
 	"krawl/internal/text/passage"
 )
 
+// maxDependentWords is how few words a later part of a question has, when it leans on an earlier one.
+const maxDependentWords = 2
+
 // Ranker ranks passages for one question. Select is safe for concurrent use, and its other methods are not.
 type Ranker struct {
 	question *query
@@ -68,6 +71,11 @@ func New(question string, planned []string, provider infer.Provider) *Ranker {
 	r.parts = []*query{r.question}
 	if parts := lang.QuestionParts(question); len(parts) > 1 {
 		r.parts = r.vocabulary.newQueries(parts)
+	}
+	for _, part := range r.parts[1:] {
+		if len(part.words) <= maxDependentWords {
+			part.whole = r.question
+		}
 	}
 	r.planned = r.vocabulary.newQueries(planned)
 	return r

@@ -11,13 +11,13 @@ import (
 // The reranker's budget for a question, in tokens of an English model. With the budget for quotes,
 // it keeps a question under a second of one core.
 const (
-	rerankTokens = 2300
+	rerankTokens = 1400
 	// leadTokens is for each later ranking, when leads have brought more passages.
-	leadTokens = 350
+	leadTokens = 250
 	// plannedTokens is for each planned query. An LLM takes far longer than that to plan one.
-	plannedTokens = 900
+	plannedTokens = 700
 	// minReranked passages are read whatever their length and the question's.
-	minReranked = 6
+	minReranked = 8
 )
 
 // cost is how much longer than an English model a family's takes for a token.
@@ -73,9 +73,10 @@ func (r *Ranker) shortlist(l *list) []*entry {
 	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(b.priority, a.priority) })
 
 	read := len(l.query.logits)
+	least := minReranked / len(r.parts)
 	budget := rerankTokens / len(r.parts)
 	switch {
-	case read >= minReranked:
+	case read >= least:
 		budget = leadTokens
 		entries = firstN(entries, read) // a newcomer must look better than one that was read
 	case l.isPlanned:
@@ -86,7 +87,7 @@ func (r *Ranker) shortlist(l *list) []*entry {
 		if e.isReranked {
 			continue
 		}
-		if budget <= 0 && read+len(shortlist) >= minReranked {
+		if budget <= 0 && read+len(shortlist) >= least {
 			break
 		}
 		budget -= cost[r.models.rerankerFor(e.doc)] * tokensOf(l.query.text, e.WithContext())

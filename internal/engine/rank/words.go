@@ -84,6 +84,15 @@ func (w weights) coverage(counts wordCounts) float64 {
 	return share
 }
 
+// sentenceCoverages returns the share of the query that each sentence of a passage has.
+func (w weights) sentenceCoverages(c *candidate) []float64 {
+	coverages := make([]float64, len(c.sentenceCounts))
+	for i, counts := range c.sentenceCounts {
+		coverages[i] = w.coverage(counts)
+	}
+	return coverages
+}
+
 // gain is the share of the query that a text has and another lacks.
 func (w weights) gain(counts, other wordCounts) float64 {
 	share := 0.0
@@ -117,11 +126,12 @@ func (r *Ranker) matchWords(q *query, documents []*Candidates) *list {
 	for _, doc := range documents {
 		for _, c := range doc.passages {
 			l.entries = append(l.entries, &entry{
-				candidate:  c,
-				bm25:       l.weights.bm25(c.counts),
-				coverage:   l.weights.coverage(c.counts),
-				matches:    r.vocabulary.countMatches(q, c.counts),
-				namedShare: named[doc],
+				candidate:        c,
+				bm25:             l.weights.bm25(c.counts),
+				coverage:         l.weights.coverage(c.counts),
+				sentenceCoverage: slices.Max(l.weights.sentenceCoverages(c)),
+				matches:          r.vocabulary.countMatches(q, c.counts),
+				namedShare:       named[doc],
 			})
 		}
 	}

@@ -46,6 +46,8 @@ type Passage struct {
 	// Intro is the sentence of an earlier passage that this one depends on: the line that introduces
 	// its list, or the question that it goes on answering. It is mostly empty.
 	Intro string
+	// Continues says that it goes on from the passage before, and opens no section or question of its own.
+	Continues bool
 	// Text is the document's text from the byte offset Start.
 	Text      string
 	Start     int

@@ -24,7 +24,7 @@ func split(t *testing.T, markdown string) *passage.Document {
 }
 
 func TestWherePassagesEnd(t *testing.T) {
-	paragraph := strings.Repeat("otter ", 55) + "swims."
+	paragraph := strings.Repeat("otter ", 80) + "swims."
 	sentence := strings.Repeat("Word ", 38) + "ends."
 	tests := []struct {
 		name     string

@@ -15,7 +15,7 @@ const (
 	// MaxChars is the most characters that a passage has, and so that a claim quotes.
 	MaxChars = 600
 	// enoughSize ends a passage at the end of a paragraph. Below it, a paragraph says too little alone.
-	enoughSize = 300
+	enoughSize = 450
 	// leastSize is what a passage must have to end before a paragraph that does not fit.
 	leastSize = 120
 	// maxHeadingChars and maxHeadings bound the context that every passage of a section carries.
@@ -56,6 +56,8 @@ type packer struct {
 	context []string
 	// intro is what the next passage would depend on, if it started now.
 	intro string
+	// continues says that the section has a passage already.
+	continues bool
 
 	open      []Sentence
 	openIntro string
@@ -70,6 +72,7 @@ func (p *packer) addBlock(block document.Block, sentences []Sentence) {
 		p.section = block.Section
 		p.context = contextOf(p.doc.Title, block.Section)
 		p.intro = ""
+		p.continues = false
 	}
 	isProse := block.Kind == document.Paragraph
 	if isProse && !isQuestion(p.intro) {
@@ -159,11 +162,13 @@ func (p *packer) flush() {
 		Number:    len(p.doc.Passages),
 		Context:   p.context,
 		Intro:     p.openIntro,
+		Continues: p.continues && !sentences[0].IsQuestion,
 		Text:      p.doc.Text[start:end],
 		Start:     start,
 		Sentences: sentences,
 	})
 	p.open = p.open[:0]
+	p.continues = true
 }
 
 // size measures the text from one sentence to another.
