@@ -5,11 +5,8 @@ import "slices"
 const (
 	// maxFindings keeps a report short. Planned queries may add to it.
 	maxFindings = 6
-	// findingMargin is how far a passage may be behind the best, in log-odds.
-	findingMargin = 3.5
-	// maxPassages and passageMargin are the same for an LLM, which can pass over what does not answer.
-	maxPassages   = 12
-	passageMargin = 7
+	// maxPassages is the same for an LLM, which can pass over what does not answer. It also gets twice the margin.
+	maxPassages = 12
 	// maxPerPlanned is how many passages each planned query adds.
 	maxPerPlanned = 3
 )
@@ -21,18 +18,18 @@ type choice struct {
 }
 
 func chooseFindings(lists []*list) []choice {
-	return choose(lists, maxFindings, findingMargin)
+	return choose(lists, maxFindings, 1)
 }
 
 func choosePassages(lists []*list) []choice {
-	return choose(lists, maxPassages, passageMargin)
+	return choose(lists, maxPassages, 2)
 }
 
 // choose takes the best passage of each list, then the second of each, and so on.
-func choose(lists []*list, limit int, margin float64) []choice {
+func choose(lists []*list, limit int, margins float64) []choice {
 	var near [][]*entry
 	for _, l := range lists {
-		entries := l.nearBest(margin)
+		entries := l.nearBest(margins)
 		if l.isPlanned {
 			entries = firstN(entries, maxPerPlanned)
 			limit += min(len(entries), 1)
@@ -54,13 +51,13 @@ func choose(lists []*list, limit int, margin float64) []choice {
 	return firstN(chosen, limit)
 }
 
-// nearBest returns the entries within a margin of the best, or none if even the best is not close to the query.
-func (l *list) nearBest(margin float64) []*entry {
+// nearBest returns the entries within some margins of the best, or none if even the best is not close to the query.
+func (l *list) nearBest(margins float64) []*entry {
 	if len(l.entries) == 0 || !l.isClose() {
 		return nil
 	}
 	best := l.entries[0]
 	return slices.DeleteFunc(slices.Clone(l.entries), func(e *entry) bool {
-		return e.total < best.alone-margin && !l.isNextStep(e)
+		return e.total < best.alone-margins*best.scale.margin && !l.isNextStep(e)
 	})
 }

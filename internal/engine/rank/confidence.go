@@ -1,49 +1,63 @@
 package rank
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
-// calibration turns what is known of a list's best passage into the log-odds that it answers the query.
-// Its score alone does not say that, since it is only comparable with those of the same list.
-type calibration struct {
-	base       float64
-	logit      float64
-	similarity float64
-	coverage   float64
-	margin     float64 // for its lead over the second best
-	matches    float64 // for the logarithm of the number of the query's words that it has
-
-	// A passage below all of these is not about the query.
-	closeCoverage   float64
-	closeSimilarity float64
-	closeLogit      float64
-}
-
-// maxMargin is a lead beyond which the second best is no rival at all.
-const maxMargin = 5
+const (
+	// maxLead is a lead beyond which the second best is no rival at all.
+	maxLead = 5
+	// closestCount is how many passages the best one's similarity is compared with.
+	closestCount = 10
+	// topicSimilarity is that of a passage which only shares a query's topic. A small folder has
+	// none such, which must not make its best passage stand out.
+	topicSimilarity = 0.3
+)
 
 // isClose reports whether a list's best passage is about its query at all.
 func (l *list) isClose() bool {
 	best := l.entries[0]
-	c := best.scale.calibration
-	if best.coverage >= c.closeCoverage {
+	least := best.scale.close
+	if best.coverage >= least.coverage {
 		return true
 	}
-	return best.isReranked && (best.similarity >= c.closeSimilarity || best.logit >= c.closeLogit)
+	return best.isReranked && (best.similarity >= least.similarity || best.logit >= least.logit)
 }
 
-// isAnswered reports whether a list's best passage probably answers its query.
+// isAnswered reports whether a list's best passage probably answers its query. Its score
+// does not say so, since that is only comparable with those of the same list.
 func (l *list) isAnswered() bool {
 	best := l.entries[0]
-	margin := float64(maxMargin)
-	for _, rival := range l.entries[1:] {
-		margin = min(margin, best.alone-rival.alone)
-	}
-	c := best.scale.calibration
-	logOdds := c.base +
-		c.logit*best.logit +
-		c.similarity*best.similarity +
-		c.coverage*best.coverage +
-		c.margin*margin +
-		c.matches*math.Log1p(float64(best.matches))
+	w := best.scale.confidence
+	logOdds := w.base +
+		w.logit*best.logitOrUnread(best.scale.score) +
+		w.similarityGap*l.similarityGap() +
+		w.coverage*best.coverage +
+		w.matches*math.Log1p(float64(best.matches)) +
+		w.lead*l.lead()
 	return logOdds > 0
+}
+
+// similarityGap is how much more like the query the best passage is than the closest ones are on average.
+// Where many are equally close, they tend to share its topic and no more.
+func (l *list) similarityGap() float64 {
+	similarities := slices.Repeat([]float64{topicSimilarity}, closestCount)
+	for _, e := range l.entries {
+		similarities = append(similarities, e.similarity)
+	}
+	slices.Sort(similarities)
+	sum := 0.0
+	for _, similarity := range similarities[len(similarities)-closestCount:] {
+		sum += similarity
+	}
+	return l.entries[0].similarity - sum/closestCount
+}
+
+func (l *list) lead() float64 {
+	lead := float64(maxLead)
+	for _, rival := range l.entries[1:] {
+		lead = min(lead, l.entries[0].alone-rival.alone)
+	}
+	return lead
 }

@@ -3,11 +3,11 @@ package rank
 // Many questions take two sources, of which the second is little like the question: "Where was the author
 // of Salt Winter born?" So a passage gains from a good partner, in log-odds, by these amounts.
 const (
-	linkBonus      = 1.5 // one names the other's document, they share a rare name, or the query names both documents
-	mentionedBonus = 3.0 // it opens a document that the partner names
-	gainWeight     = 11  // for the share of the query's words that it has and the partner lacks
+	linkBonus      = 1.2 // one names the other's document, they share a rare name, or the query names both documents
+	mentionedBonus = 4   // it opens a document that the partner names
+	gainWeight     = 12  // for the share of the query's words that it has and the partner lacks
 	// partnerWeight is for how far the partner is behind the best passage.
-	partnerWeight = 2.0
+	partnerWeight = 1.2
 )
 
 // almostAll is a share that only rounding keeps from 1.

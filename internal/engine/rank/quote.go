@@ -17,8 +17,6 @@ const (
 	// logitSlack is how far the best sentence may be behind the whole passage. Beyond it,
 	// the answer is spread over several, or in one that makes no sense alone.
 	logitSlack = 0.5
-	// leastLogit is that of a passage below which the reranker cannot tell its sentences apart.
-	leastLogit = -5
 
 	// By words, a passage is cut only if one sentence has leastCoverage of the query. Another
 	// is then kept if it has coverageRatio of that.
@@ -52,7 +50,7 @@ func (r *Ranker) answeringSentences(ctx context.Context, c choice) []bool {
 	// The reranker has time only for the best passage of each part of the question.
 	isBest := c.entry == c.list.entries[0] && !c.list.isPlanned
 	if isBest && c.isReranked && len(c.Sentences) > 1 && len(c.Sentences) <= maxSentencesRead {
-		if c.logit < leastLogit {
+		if !c.seemsToAnswer() {
 			return nil
 		}
 		logits := r.sentenceLogits(ctx, c)

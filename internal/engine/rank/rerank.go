@@ -8,26 +8,29 @@ import (
 	"krawl/internal/adapter/infer"
 )
 
-// The reranker's budget for a question, in tokens of an English model. With the budget for quotes,
-// it keeps a question under a second of one core.
+// The reranker's budget for a question, in tokens of an English model. A core reads about 3,500 a second.
+// Reading more than the dozen passages that this pays for was not found to help.
 const (
-	rerankTokens = 1400
+	rerankTokens = 1300
+	// secondTryTokens are spent if none of those seems to answer. Its sentences are then not read, which pays for it.
+	secondTryTokens = 750
 	// leadTokens is for each later ranking, when leads have brought more passages.
-	leadTokens = 250
+	leadTokens = 200
 	// plannedTokens is for each planned query. An LLM takes far longer than that to plan one.
 	plannedTokens = 700
 	// minReranked passages are read whatever their length and the question's.
-	minReranked = 8
+	minReranked = 6
+	// answerLogit is a logit from which the reranker has found what it takes for an answer.
+	answerLogit = 0
 )
 
 // cost is how much longer than an English model a family's takes for a token.
 var cost = [infer.Families]int{infer.English: 1, infer.Multilingual: 2}
 
-// tokensOf estimates what the reranker reads for a question and a text. It errs high for scripts
-// that take several bytes a letter, which its vocabulary also cuts finer.
+// tokensOf estimates what the reranker reads for a question and a text.
 func tokensOf(question, text string) int {
 	const (
-		bytesPerToken     = 4.5
+		bytesPerToken     = 4.3
 		maxQuestionTokens = 64
 		separators        = 3
 	)
@@ -37,61 +40,79 @@ func tokensOf(question, text string) int {
 
 // rerank has the reranker read the likeliest entries that it has not read, and gives each entry its logit.
 func (r *Ranker) rerank(ctx context.Context, l *list) {
-	shortlist := r.shortlist(l)
-	for family := range infer.Families {
-		var own []*entry
-		var texts []string
-		for _, e := range shortlist {
-			if r.models.rerankerFor(e.doc) == family {
-				own = append(own, e)
-				texts = append(texts, e.WithContext())
-			}
+	r.setLogits(l)
+	parts := len(r.parts)
+	least := minReranked / parts
+	read := len(l.query.logits)
+	switch {
+	case read >= least:
+		// A newcomer must look better than one that was read.
+		r.readWithin(ctx, l, firstN(l.byPriority(), read), leadTokens, 0)
+	case l.isPlanned:
+		r.readWithin(ctx, l, l.byPriority(), plannedTokens, least)
+	default:
+		entries := l.byPriority()
+		r.readWithin(ctx, l, entries, rerankTokens/parts, least)
+		if !slices.ContainsFunc(entries, (*entry).seemsToAnswer) {
+			r.readWithin(ctx, l, entries, secondTryTokens/parts, least/2)
 		}
-		for i, logit := range r.models.logits(ctx, family, l.query.text, texts) {
-			l.query.logits[own[i].candidate] = logit
+	}
+}
+
+func (e *entry) seemsToAnswer() bool {
+	return e.isReranked && e.logit >= answerLogit
+}
+
+// readWithin has the reranker read the first entries that it has not, until the budget is spent and it has read least.
+func (r *Ranker) readWithin(ctx context.Context, l *list, entries []*entry, budget, least int) {
+	var chosen [infer.Families][]*entry
+	var texts [infer.Families][]string
+	for _, e := range entries {
+		if e.isReranked || !r.models.canRead(e.doc) {
+			continue
+		}
+		if budget <= 0 && least <= 0 {
+			break
+		}
+		family := r.models.rerankerFor(e.doc)
+		text := e.WithContext()
+		chosen[family] = append(chosen[family], e)
+		texts[family] = append(texts[family], text)
+		budget -= cost[family] * tokensOf(l.query.text, text)
+		least--
+	}
+	for family := range infer.Families {
+		for i, logit := range r.models.logits(ctx, family, l.query.text, texts[family]) {
+			l.query.logits[chosen[family][i].candidate] = logit
 		}
 	}
 	r.setLogits(l)
 }
 
+// setLogits gives each entry the scale of the models that can read it, and what they said.
 func (r *Ranker) setLogits(l *list) {
 	for _, e := range l.entries {
 		e.scale = &wordScale
 		e.isReranked = false
 		if r.models.canRead(e.doc) {
-			e.logit, e.isReranked = l.query.logits[e.candidate]
 			e.scale = &modelScales[r.models.rerankerFor(e.doc)]
+			e.logit, e.isReranked = l.query.logits[e.candidate]
 		}
 	}
 }
 
-// shortlist returns the entries that are worth the reranker's time now.
-func (r *Ranker) shortlist(l *list) []*entry {
-	r.setLogits(l)
-	l.setPriorities()
-	entries := slices.DeleteFunc(slices.Clone(l.entries), func(e *entry) bool { return !r.models.canRead(e.doc) })
-	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(b.priority, a.priority) })
-
-	read := len(l.query.logits)
-	least := minReranked / len(r.parts)
-	budget := rerankTokens / len(r.parts)
-	switch {
-	case read >= least:
-		budget = leadTokens
-		entries = firstN(entries, read) // a newcomer must look better than one that was read
-	case l.isPlanned:
-		budget = plannedTokens
-	}
-	var shortlist []*entry
-	for _, e := range entries {
-		if e.isReranked {
-			continue
+// byPriority returns the entries in the order in which they are worth the reranker's time.
+func (l *list) byPriority() []*entry {
+	l.score()
+	priority := map[*entry]float64{}
+	for _, e := range l.entries {
+		priority[e] = e.weighted(e.scale.priority)
+		// Only a partner that has been read says much.
+		if e.partner != nil && e.partner.isReranked {
+			priority[e] += e.total - e.alone
 		}
-		if budget <= 0 && read+len(shortlist) >= least {
-			break
-		}
-		budget -= cost[r.models.rerankerFor(e.doc)] * tokensOf(l.query.text, e.WithContext())
-		shortlist = append(shortlist, e)
 	}
-	return shortlist
+	entries := slices.Clone(l.entries)
+	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(priority[b], priority[a]) })
+	return entries
 }

@@ -117,11 +117,6 @@ func (v *vocabulary) countMatches(q *query, counts wordCounts) int {
 // matchWords starts the list of a query, with what words say of each candidate.
 func (r *Ranker) matchWords(q *query, documents []*Candidates) *list {
 	l := &list{query: q, weights: r.vocabulary.weigh(q, r.vocabulary.frequencies)}
-	for _, word := range q.words {
-		if r.vocabulary.frequencies.Counts[word] == 0 {
-			l.absentShare += l.weights[word]
-		}
-	}
 	named := r.namedShares(l, documents)
 	for _, doc := range documents {
 		for _, c := range doc.passages {

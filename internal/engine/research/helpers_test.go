@@ -73,14 +73,9 @@ func newEngineWith(t testing.TB, models infer.Provider, docs files) *research.En
 	if docs == nil {
 		return engine
 	}
-	dir := filepath.Join(t.TempDir(), "notes")
-	must(t, os.Mkdir(dir, 0o755))
-	for name, text := range docs {
-		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
-	}
 	var err error
 	engine.Docs, err = index.Open(index.Config{
-		Folders:  []string{dir},
+		Folders:  []string{writeFolder(t, "notes", docs)},
 		CacheDir: t.TempDir(),
 		Models:   models,
 		Log:      slog.New(slog.DiscardHandler),
@@ -89,6 +84,16 @@ func newEngineWith(t testing.TB, models infer.Provider, docs files) *research.En
 	t.Cleanup(func() { must(t, engine.Docs.Close()) })
 	must(t, engine.Docs.Refresh(t.Context()))
 	return engine
+}
+
+func writeFolder(t testing.TB, folderName string, docs files) string {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), folderName)
+	must(t, os.Mkdir(dir, 0o755))
+	for name, text := range docs {
+		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+	}
+	return dir
 }
 
 // serve serves pages by name, and returns the site's URL. A page such as "-> URL" redirects.

@@ -10,7 +10,7 @@ import (
 
 const (
 	// corpusMatches is how many passages a search takes by words, and how many by meaning.
-	corpusMatches = 24
+	corpusMatches = 30
 	// corpusHits is how many of their documents are read for the question itself.
 	corpusHits = 20
 	// plannedHits and leadHits are the same for other queries, which take as many passages.
