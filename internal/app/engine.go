@@ -62,7 +62,7 @@ func NewEngine(config ResearchConfig, models infer.Provider, env Env) (*research
 		if _, err := websearch.ParseBase(config.Model.URL); err != nil {
 			return nil, fmt.Errorf("--llm-url: %w", err)
 		}
-		engine.Model = llm.New(config.Model)
+		engine.LLM = llm.New(config.Model)
 	}
 	if len(config.Docs) > 0 {
 		docs, err := openDocs(config, models, env)

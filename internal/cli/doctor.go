@@ -168,7 +168,7 @@ func researchChecks(engine *research.Engine, flags *pflag.FlagSet) []doctorCheck
 		}})
 	}
 	return append(checks, doctorCheck{"model", func(ctx context.Context) (string, error) {
-		return checkModel(ctx, engine.Model)
+		return checkModel(ctx, engine.LLM)
 	}})
 }
 

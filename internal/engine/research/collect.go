@@ -132,7 +132,7 @@ func (c *collector) plan(ctx context.Context) error {
 	case len(c.options.Queries) > 0:
 		c.Queries = append([]string{c.question}, c.options.Queries[1:]...)
 	case len(sources) > 0:
-		more, err := c.planWithModel(ctx)
+		more, err := c.planWithLLM(ctx)
 		if err != nil {
 			return err
 		}
@@ -148,11 +148,11 @@ func (c *collector) firstQueries() []string {
 	return slices.Concat(c.Queries, c.ranker.Parts())
 }
 
-// planWithModel returns queries besides the question. The model sees only the question
+// planWithLLM returns queries besides the question. The model sees only the question
 // here, so no page and no local document can steer a search.
-func (c *collector) planWithModel(ctx context.Context) ([]string, error) {
+func (c *collector) planWithLLM(ctx context.Context) ([]string, error) {
 	wanted := c.req.breadth() - 1
-	if c.engine.Model == nil || wanted == 0 || c.req.depth() < minDepthToPlan {
+	if c.engine.LLM == nil || wanted == 0 || c.req.depth() < minDepthToPlan {
 		return nil, nil
 	}
 	var queries []string

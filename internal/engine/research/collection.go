@@ -106,7 +106,7 @@ func (c *Collection) Searched() (answered, failed []string) {
 // stepsLeft is how many steps collecting may still take. Some are kept back for the model's part in the report.
 func (c *Collection) stepsLeft() int {
 	left := c.progress.maxSteps - c.progress.usage.Steps
-	if c.engine.Model == nil {
+	if c.engine.LLM == nil {
 		return left
 	}
 	modelCalls := 3

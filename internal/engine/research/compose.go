@@ -64,7 +64,7 @@ func (c *Collection) Compose(ctx context.Context, ranking rank.Ranking, opts Com
 	drafts := extractiveDrafts(c.withDocuments(ranking.Findings))
 	var structured json.RawMessage
 	unanswered := false
-	if c.engine.Model != nil && !opts.SkipLLM && len(drafts) > 0 {
+	if c.engine.LLM != nil && !opts.SkipLLM && len(drafts) > 0 {
 		var err error
 		drafts, unanswered, err = c.rewrite(ctx, c.withDocuments(ranking.Passages), drafts)
 		if err != nil {

@@ -22,10 +22,10 @@ import (
 
 // The tools that a report's source, a Step or a Failure can name, besides the search services.
 const (
-	toolDocs  = "docs"
-	toolURL   = "url"
-	toolModel = "model"
-	// toolModels is the local models, and toolModel the LLM.
+	toolDocs = "docs"
+	toolURL  = "url"
+	toolLLM  = "model"
+	// toolModels is the local models, and toolLLM the LLM.
 	toolModels = "models"
 )
 
@@ -43,7 +43,7 @@ type Engine struct {
 	Sources []string
 	Reader  *fetch.Reader
 	Models  infer.Provider   // the local ones
-	Model   *llm.Client      // nil if there is none
+	LLM     *llm.Client      // nil if there is none
 	Now     func() time.Time // nil is the system's clock
 }
 
@@ -68,8 +68,8 @@ func (e *Engine) Run(ctx context.Context, account string, req Request, journal J
 func (e *Engine) Close() {
 	e.Reader.Close()
 	e.Services.Close()
-	if e.Model != nil {
-		e.Model.Close()
+	if e.LLM != nil {
+		e.LLM.Close()
 	}
 	if e.Docs != nil {
 		_ = e.Docs.Close()

@@ -88,7 +88,7 @@ func (c *Collection) placesSearched() []string {
 
 // isOfSource reports whether a failure is a source's, and not that of the LLM or the local models.
 func isOfSource(failure report.Failure) bool {
-	return failure.Tool != toolModel && failure.Tool != toolModels
+	return failure.Tool != toolLLM && failure.Tool != toolModels
 }
 
 // describeFailures says which sources could not be used, and why. It is empty if all could.

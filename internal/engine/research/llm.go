@@ -65,7 +65,7 @@ type runLLM struct {
 }
 
 func (c *Collection) llm() runLLM {
-	return runLLM{client: c.engine.Model, name: c.req.Model, progress: c.progress}
+	return runLLM{client: c.engine.LLM, name: c.req.Model, progress: c.progress}
 }
 
 // run does a job. jobErr is the job's own error, which it also adds to the run's failures.
@@ -87,7 +87,7 @@ func (m runLLM) run(ctx context.Context, job llmJob) (jobErr, fatal error) {
 	defer cancel()
 	jobErr = job.work(jobCtx, generate.Author{Ask: ask, Window: m.client.Window()})
 	if jobErr != nil {
-		m.progress.fail(toolModel, "", fmt.Errorf("%s: %w", job.fallback, jobErr))
+		m.progress.fail(toolLLM, "", fmt.Errorf("%s: %w", job.fallback, jobErr))
 	}
 	return jobErr, fatal
 }
@@ -98,7 +98,7 @@ func (m runLLM) complete(ctx, callCtx context.Context, prompt llm.Prompt) (compl
 	if err != nil {
 		return completion{}, fmt.Errorf("encode a prompt: %w", err)
 	}
-	step := Step{Kind: StepModel, Tool: toolModel, Query: fmt.Sprintf("%x", sha256.Sum256(text))}
+	step := Step{Kind: StepModel, Tool: toolLLM, Query: fmt.Sprintf("%x", sha256.Sum256(text))}
 	var c completion
 	if !m.progress.journal.recall(step, &c) {
 		c.Reply, err = m.client.Complete(callCtx, prompt)

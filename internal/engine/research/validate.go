@@ -85,7 +85,7 @@ const needsModel = "This needs a model, and the server has none; " +
 	"start it with --llm-url and --llm-model, or leave this out."
 
 func (e *Engine) checkModel(name string) error {
-	if name != "" && e.Model == nil {
+	if name != "" && e.LLM == nil {
 		return apierr.Invalid("model", needsModel)
 	}
 	if len(name) > maxModelNameBytes || strings.ContainsFunc(name, unicode.IsControl) {
@@ -98,7 +98,7 @@ func (e *Engine) checkOutputSchema(schema json.RawMessage) error {
 	if schema == nil {
 		return nil
 	}
-	if e.Model == nil {
+	if e.LLM == nil {
 		return apierr.Invalid("output_schema", needsModel)
 	}
 	if err := generate.CheckSchema(schema); err != nil {
