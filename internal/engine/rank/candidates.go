@@ -27,13 +27,15 @@ type candidate struct {
 	doc            *Candidates
 	counts         wordCounts // with its context
 	sentenceCounts []wordCounts
-	vector         []float32 // nil until it is embedded
+	headingCounts  wordCounts // of its innermost heading, or else its title
+	vector         []float32  // nil until it is embedded
 	links          links
 }
 
 func (r *Ranker) newCandidate(doc *Candidates, p *passage.Passage) *candidate {
 	language := doc.info.Language
 	c := &candidate{Passage: p.Clone(), doc: doc, counts: r.vocabulary.count(p.WithContext(), language)}
+	c.headingCounts = r.vocabulary.count(p.UnderHeading(""), language)
 	for _, s := range p.Sentences {
 		c.sentenceCounts = append(c.sentenceCounts, r.vocabulary.count(p.TextOf(s), language))
 	}

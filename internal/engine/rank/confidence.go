@@ -25,18 +25,36 @@ func (l *list) isClose() bool {
 	return best.isReranked && (best.similarity >= least.similarity || best.logit >= least.logit)
 }
 
-// isAnswered reports whether a list's best passage probably answers its query. Its score
-// does not say so, since that is only comparable with those of the same list.
-func (l *list) isAnswered() bool {
+// setAnswered decides which lists probably open with their answers. The parts of a question are judged together.
+func setAnswered(lists []*list) {
+	ofParts := 0.0
+	for _, l := range lists {
+		if !l.isPlanned {
+			ofParts += l.confidence()
+		}
+	}
+	for _, l := range lists {
+		l.isAnswered = ofParts > 0
+		if l.isPlanned {
+			l.isAnswered = l.confidence() > 0
+		}
+	}
+}
+
+// confidence is the log-odds that a list's best passage answers its query. Its score does
+// not say that, since it is only comparable with those of the same list.
+func (l *list) confidence() float64 {
+	if len(l.entries) == 0 {
+		return math.Inf(-1)
+	}
 	best := l.entries[0]
 	w := best.scale.confidence
-	logOdds := w.base +
+	return w.base +
 		w.logit*best.logitOrUnread(best.scale.score) +
 		w.similarityGap*l.similarityGap() +
 		w.coverage*best.coverage +
 		w.matches*math.Log1p(float64(best.matches)) +
 		w.lead*l.lead()
-	return logOdds > 0
 }
 
 // similarityGap is how much more like the query the best passage is than the closest ones are on average.

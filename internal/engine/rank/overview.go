@@ -20,12 +20,15 @@ var overviewRequests = []string{
 	"What are the main points and key takeaways?",
 	"Compare these two pages",
 	"What are the differences between the documents?",
+	"Sum it up for me",
+	"Explain the gist of this post in a few sentences",
 	"tl;dr",
 }
 
 const (
-	// minOverviewSimilarity is how like one of the examples a request in other words must be.
-	minOverviewSimilarity = 0.62
+	// A request in other words surely or possibly asks for an overview, if it is so like one of the examples.
+	surelyOverview   = 0.63
+	possiblyOverview = 0.45
 	// substantialBytes is the length from which a passage says more than a byline or a caption.
 	substantialBytes = 150
 )
@@ -37,25 +40,39 @@ func AsksOnlyForOverview(question string) bool {
 	return !slices.ContainsFunc(lang.Terms(question, lang.English), isOwn)
 }
 
-// ResemblesOverviewRequest reports whether the question means much the same as a request for an overview.
-func (r *Ranker) ResemblesOverviewRequest(ctx context.Context, documents []*Candidates) bool {
-	// A request may be too short to show its language, and is then likely in that of its documents.
-	family := infer.English
-	if len(documents) > 0 {
-		family = r.models.rerankerFor(documents[0])
+// RankOrSummarise is Rank for a request that gave the first n of the documents. If it asks about
+// those as a whole, the ranking is their main passages.
+func (r *Ranker) RankOrSummarise(ctx context.Context, documents []*Candidates, n int) (Ranking, error) {
+	given := documents[:n]
+	if n > 0 && AsksOnlyForOverview(r.question.text) {
+		return r.overview(ctx, given, true), ctx.Err()
 	}
-	question := r.models.queryVector(ctx, r.question.text, family)
-	if question == nil {
-		return false
+	ranking, err := r.Rank(ctx, documents)
+	isEmpty := len(ranking.Findings) == 0
+	if err != nil || n == 0 || !isEmpty && ranking.Findings[0].Answers {
+		return ranking, err
 	}
-	return slices.ContainsFunc(r.models.vectors(ctx, family, overviewRequests), func(example []float32) bool {
-		return dot(question, example) >= minOverviewSimilarity
-	})
+	similarity := r.similarityToOverview(ctx, given[0])
+	if similarity >= surelyOverview || isEmpty && similarity >= possiblyOverview {
+		ranking = r.overview(ctx, given, similarity >= surelyOverview)
+	}
+	return ranking, ctx.Err()
 }
 
-// Overview returns the main passages of documents: the first of each, then the second, and so on.
-// The only error is the context's.
-func (r *Ranker) Overview(ctx context.Context, documents []*Candidates) (Ranking, error) {
+// similarityToOverview is how like the question is to the closest request for an overview, or 0 without models.
+func (r *Ranker) similarityToOverview(ctx context.Context, doc *Candidates) float64 {
+	// A request may be too short to show its language, and is then likely in that of its document.
+	family := r.models.rerankerFor(doc)
+	question := r.models.queryVector(ctx, r.question.text, family)
+	best := 0.0
+	for _, example := range r.models.vectors(ctx, family, overviewRequests) {
+		best = max(best, dot(question, example))
+	}
+	return best
+}
+
+// overview returns the main passages of documents: the first of each, then the second, and so on.
+func (r *Ranker) overview(ctx context.Context, documents []*Candidates, answers bool) Ranking {
 	var all []*candidate
 	for i, doc := range documents {
 		doc.index = i
@@ -76,9 +93,14 @@ func (r *Ranker) Overview(ctx context.Context, documents []*Candidates) (Ranking
 
 	var passages []Finding
 	for _, c := range firstN(all, maxPassages) {
-		passages = append(passages, Finding{Document: c.doc.index, Passage: &c.Passage, Sentences: c.Sentences, Answers: true})
+		passages = append(passages, Finding{
+			Document:  c.doc.index,
+			Passage:   &c.Passage,
+			Sentences: c.Sentences,
+			Answers:   answers,
+		})
 	}
-	return Ranking{Findings: firstN(passages, max(maxFindings, len(documents))), Passages: passages}, ctx.Err()
+	return Ranking{Findings: firstN(passages, max(maxFindings, len(documents))), Passages: passages}
 }
 
 // mainPassages returns a document's first substantial passage, and then the others, those most like the whole first.

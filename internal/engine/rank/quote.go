@@ -68,11 +68,12 @@ func (r *Ranker) answeringSentences(ctx context.Context, c choice) []bool {
 func quoteWhole(chosen []choice) []Finding {
 	var findings []Finding
 	for _, c := range chosen {
+		isBest := c.entry == c.list.entries[0]
 		findings = append(findings, Finding{
 			Document:  c.doc.index,
 			Passage:   &c.Passage,
 			Sentences: c.Sentences,
-			Answers:   c.entry == c.list.entries[0] && c.list.isAnswered(),
+			Answers:   isBest && c.list.isAnswered,
 		})
 	}
 	return findings
@@ -127,6 +128,9 @@ func spanOf(marked []bool) span {
 // selfContained widens a span until it reads well alone, and drops a question that it opens with.
 func selfContained(p *passage.Passage, s span) span {
 	sentences := p.Sentences
+	if first := sentences[s.first]; s.first > 0 && !first.StartsBlock && lang.HasPronoun(p.TextOf(first)) {
+		s.first--
+	}
 	for s.first > 0 && dependsOnPrevious(p, s.first) {
 		s.first--
 	}

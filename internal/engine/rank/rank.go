@@ -121,6 +121,7 @@ func (r *Ranker) ModelsError() error {
 // after more documents were read pays only for those. The only error is the context's.
 func (r *Ranker) Rank(ctx context.Context, documents []*Candidates) (Ranking, error) {
 	lists := r.order(ctx, documents)
+	setAnswered(lists)
 	ranking := Ranking{
 		Findings: r.quote(ctx, chooseFindings(lists)),
 		Passages: quoteWhole(choosePassages(lists)),

@@ -27,6 +27,7 @@ type scoreWeights struct {
 	bm25             float64
 	coverage         float64
 	sentenceCoverage float64
+	topicShare       float64
 	namedShare       float64
 	length           float64 // for the logarithm of its length: a fragment seldom answers
 	continuation     float64 // if it does not open its section, where the main point tends to be
@@ -48,7 +49,7 @@ type closeness struct {
 }
 
 var wordScale = scale{
-	score:      scoreWeights{base: -7, bm25: 7, coverage: 3, namedShare: 9, continuation: -0.5},
+	score:      scoreWeights{base: -7, bm25: 7, coverage: 3, topicShare: 2, namedShare: 9, continuation: -0.5},
 	confidence: confidenceWeights{base: -4.6, coverage: 2.9, matches: 1.6, lead: 0.3},
 	close:      closeness{coverage: 0.25},
 	margin:     4,
@@ -62,6 +63,7 @@ var modelScales = [infer.Families]scale{
 			unreadLogit:      -11,
 			similarity:       14.5,
 			sentenceCoverage: 2.5,
+			topicShare:       4,
 			namedShare:       4,
 			length:           0.4,
 			continuation:     -1.3,
@@ -78,6 +80,7 @@ var modelScales = [infer.Families]scale{
 			unreadLogit:      -7,
 			similarity:       6.5,
 			sentenceCoverage: 3.5,
+			topicShare:       4,
 			namedShare:       4,
 			length:           0.3,
 			continuation:     -0.3,
@@ -85,6 +88,6 @@ var modelScales = [infer.Families]scale{
 		priority:   scoreWeights{base: 2, similarity: 11, bm25: 6, sentenceCoverage: 2.5, namedShare: 4},
 		confidence: confidenceWeights{base: 0.35, logit: 0.21, similarityGap: 3.6},
 		close:      closeness{coverage: 0.5, similarity: 0.3, logit: -5},
-		margin:     5,
+		margin:     6,
 	},
 }

@@ -8,9 +8,10 @@ import (
 
 // list is the candidates as one query sees them.
 type list struct {
-	query     *query
-	isPlanned bool
-	weights   weights
+	query      *query
+	isPlanned  bool
+	isAnswered bool
+	weights    weights
 	// entries are in order once the list is scored: the one that answers best alone, then the others by their totals.
 	entries []*entry
 }
@@ -23,6 +24,7 @@ type entry struct {
 	bm25             float64
 	coverage         float64 // the share of the query's words that it has
 	sentenceCoverage float64 // the same of its best sentence
+	topicShare       float64 // the same of its heading, if that has no other word
 	matches          int     // the number of those words, less single characters of a longer run
 	namedShare       float64 // the share of the query that is its document's name
 	similarity       float64 // of its vector to the query's; 0 if it has none
@@ -47,6 +49,7 @@ func (e *entry) weighted(w scoreWeights) float64 {
 		w.bm25*e.bm25 +
 		w.coverage*e.coverage +
 		w.sentenceCoverage*e.sentenceCoverage +
+		w.topicShare*e.topicShare +
 		w.namedShare*e.namedShare +
 		w.length*math.Log(float64(shortest+len(e.Text))) +
 		emptyWeight*empty*empty

@@ -93,6 +93,20 @@ func (w weights) sentenceCoverages(c *candidate) []float64 {
 	return coverages
 }
 
+// topicShare is the share of the query that a heading has, if it has no other word.
+func (w weights) topicShare(heading wordCounts) float64 {
+	asked := 0
+	for word, weight := range w {
+		if weight > 0 {
+			asked += int(heading.of[word])
+		}
+	}
+	if asked < heading.length {
+		return 0
+	}
+	return w.coverage(heading)
+}
+
 // gain is the share of the query that a text has and another lacks.
 func (w weights) gain(counts, other wordCounts) float64 {
 	share := 0.0
@@ -125,6 +139,7 @@ func (r *Ranker) matchWords(q *query, documents []*Candidates) *list {
 				bm25:             l.weights.bm25(c.counts),
 				coverage:         l.weights.coverage(c.counts),
 				sentenceCoverage: slices.Max(l.weights.sentenceCoverages(c)),
+				topicShare:       l.weights.topicShare(c.headingCounts),
 				matches:          r.vocabulary.countMatches(q, c.counts),
 				namedShare:       named[doc],
 			})

@@ -43,29 +43,15 @@ func (d *collected) title() string {
 
 // Rank is the second stage of a run: it orders the passages that were collected. The only error is the context's.
 func (c *Collection) Rank(ctx context.Context) (rank.Ranking, error) {
-	ranking, err := c.rankOrSummarise(ctx)
-	if failure := c.ranker.ModelsError(); failure != nil {
-		c.progress.fail(toolModels, "", failure)
-	}
-	return ranking, err
-}
-
-// rankOrSummarise gives the main passages of the request's urls if it asks about them as a whole.
-func (c *Collection) rankOrSummarise(ctx context.Context) (rank.Ranking, error) {
-	// They were read first, so they have the same indexes among these as among all.
-	var given []*rank.Candidates
+	given := 0 // the request's urls, which were read first
 	for _, doc := range c.documents {
 		if doc.source.Tool == toolURL {
-			given = append(given, doc.candidates)
+			given++
 		}
 	}
-	if len(given) > 0 && rank.AsksOnlyForOverview(c.question) {
-		return c.ranker.Overview(ctx, given)
-	}
-	ranking, err := c.ranker.Rank(ctx, c.candidates())
-	isAnswered := len(ranking.Findings) > 0 && ranking.Findings[0].Answers
-	if len(given) > 0 && !isAnswered && c.ranker.ResemblesOverviewRequest(ctx, given) {
-		return c.ranker.Overview(ctx, given)
+	ranking, err := c.ranker.RankOrSummarise(ctx, c.candidates(), given)
+	if failure := c.ranker.ModelsError(); failure != nil {
+		c.progress.fail(toolModels, "", failure)
 	}
 	return ranking, err
 }

@@ -86,7 +86,7 @@ func TestAnOverviewMayBeAskedForInAnyWords(t *testing.T) {
 		"Fasse diese Seite bitte kurz zusammen": german,
 	} {
 		rep, _ := run(t, engine, research.Request{Query: question, URLs: []string{url}})
-		if rep.Confidence != report.High {
+		if !strings.Contains(rep.Claims[0].Text, "Otter") {
 			t.Error(rep.Markdown)
 		}
 	}

@@ -15,7 +15,7 @@ var nextQuestion = regexp.MustCompile(`(?i)(?:[?؟]\s+|？\s*)(?:(?:and|also|und
 	`(?:do|does|did|is|are|can|could|will|should|must|am) (?:i|we|you|it|they|my|our|there|that)\b)|` +
 	`[,;]? und ((?:wie|was|wann|wo|wer|warum|welche[mnrs]?)\b|(?:kann|muss|darf|gibt|brauche) (?:ich|man|es)\b)|` +
 	`[,;]? et ((?:comment|quand|combien|pourquoi|quel(?:le)?s?|qui|que|est-ce|faut-il|\pL+-je|peut-on) |où )|` +
-	`[,;]? y ¿?((?:cómo|qué|cuándo|dónde|quién|cuál|cuánt[oa]s?) )|` +
+	`[,;]? y ¿?((?:c[óo]mo|qué|cu[áa]ndo|d[óo]nde|quién|cu[áa]l|cu[áa]nt[oa]s?) )|` +
 	`[,;]? и ((?:как|что|когда|где|кто|сколько|почему) )`)
 
 // QuestionParts returns the questions that a text asks: itself, or two or three that it joins.

@@ -21,8 +21,19 @@ func RefersBack(sentence string) bool {
 	return false
 }
 
+// HasPronoun reports whether a sentence has a pronoun anywhere, which may stand for something in the one before.
+func HasPronoun(sentence string) bool {
+	for token := range Tokens(sentence, Words) {
+		if backReferences[fold(token.Text)] {
+			return true
+		}
+	}
+	return false
+}
+
 var dependent = regexp.MustCompile(`^\(?(?:That is,|For (?:instance|example)\b|In other words|Otherwise|Instead,|` +
-	`However,|But |If (?:not|so),|In (?:that|this) case|Such an? |Das heißt|Zum Beispiel|Andernfalls|Sonst |Иначе)`)
+	`However,|But |If (?:not|so),|In (?:that|this) case|Such an? |(?:\S+ ){1,3}such an? |` +
+	`Das heißt|Zum Beispiel|Andernfalls|Sonst |Иначе)`)
 
 // NeedsPrevious reports whether a sentence misleads without the one before.
 func NeedsPrevious(sentence string) bool {
