@@ -16,12 +16,15 @@ import (
 	"krawl/internal/adapter/infer/tokenize"
 )
 
-// idleTime is how long a model stays in memory after its last use.
-const idleTime = 3 * time.Minute
+// How long a model stays in memory after its last use. Nobody waits for background work to load it again.
+const (
+	idleTime           = 3 * time.Minute
+	backgroundIdleTime = 10 * time.Second
+)
 
 const tokenizerFile = "tokenizer.json"
 
-// model is a folder's weights and tokeniser. They are in memory only while in use, and for idleTime after.
+// model is a folder's weights and tokeniser. They are in memory only while in use, and for a while after.
 type model struct {
 	role      string // names the model in errors
 	dir       string
@@ -31,8 +34,9 @@ type model struct {
 	mu        sync.Mutex
 	loaded    *loadedModel
 	users     int
-	idleTimer *time.Timer
-	stale     bool // the weights' file has changed since it was loaded
+	keepUntil time.Time
+	idleTimer *time.Timer // fires at keepUntil
+	stale     bool        // the weights' file has changed since it was loaded
 	closed    bool
 }
 
@@ -59,7 +63,11 @@ func (m *model) run(ctx context.Context, t task) ([][]float32, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer m.release()
+	batchTokens, keepFor := foregroundBatchTokens, idleTime
+	if isBackground(ctx) {
+		batchTokens, keepFor = backgroundBatchTokens, backgroundIdleTime
+	}
+	defer m.release(keepFor)
 
 	sequences := make([]encoder.Sequence, t.inputs)
 	lengths := make([]int, t.inputs)
@@ -71,10 +79,6 @@ func (m *model) run(ctx context.Context, t task) ([][]float32, error) {
 		lengths[i] = len(sequences[i].IDs)
 	}
 
-	batchTokens := foregroundBatchTokens
-	if isBackground(ctx) {
-		batchTokens = backgroundBatchTokens
-	}
 	batches := planBatches(lengths, batchTokens, m.scheduler.cores)
 	outputs := make([][]float32, t.inputs)
 	err = m.scheduler.do(ctx, len(batches), func(number int) error {
@@ -118,17 +122,19 @@ func (m *model) acquire() (*loadedModel, error) {
 	return m.loaded, nil
 }
 
-func (m *model) release() {
+func (m *model) release(keepFor time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.users--
+	keepFor = max(keepFor, time.Until(m.keepUntil))
+	m.keepUntil = time.Now().Add(keepFor)
 	switch {
 	case m.closed || m.stale:
 		m.unloadIfUnused()
 	case m.idleTimer == nil:
-		m.idleTimer = time.AfterFunc(idleTime, m.expire)
+		m.idleTimer = time.AfterFunc(keepFor, m.expire)
 	default:
-		m.idleTimer.Reset(idleTime)
+		m.idleTimer.Reset(keepFor)
 	}
 }
 
@@ -139,7 +145,7 @@ func (m *model) markStale() {
 	m.stale = true
 }
 
-// expire runs idleTime after the last release. If a call is under way, its release sets the timer again.
+// expire unloads an idle model. If a call is under way, its release sets the timer again.
 func (m *model) expire() {
 	m.mu.Lock()
 	unloaded := m.unloadIfUnused()

@@ -233,6 +233,27 @@ func TestAnIdleModelIsUnloadedAndLoadedAgain(t *testing.T) {
 	})
 }
 
+func TestBackgroundWorkKeepsAModelOnlyBriefly(t *testing.T) {
+	for _, hadQuestion := range []bool{false, true} {
+		synctest.Test(t, func(t *testing.T) {
+			dir := writeModel(t, rerankerSpec)
+			reranker := openReranker(t, dir)
+			if hadQuestion {
+				score(t, reranker, "q", "a")
+			}
+			_, err := reranker.Score(infer.Background(t.Context()), "q", []string{"a"})
+			must(t, err)
+
+			must(t, os.Remove(filepath.Join(dir, "tokenizer.json")))
+			time.Sleep(15 * time.Second)
+			_, err = reranker.Score(t.Context(), "q", []string{"a"})
+			if isLoaded := err == nil; isLoaded != hadQuestion {
+				t.Errorf("got %v; after a question: %v", err, hadQuestion)
+			}
+		})
+	}
+}
+
 func TestCallsThatMeetTheUnloadingSucceed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		reranker := openReranker(t, writeModel(t, rerankerSpec))
