@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"krawl/internal/adapter/infer/hub"
+	"krawl/internal/adapter/infer/kernel"
 	"krawl/internal/adapter/notify"
 	"krawl/internal/engine/research"
 	"krawl/internal/platform/metrics"
@@ -210,7 +211,8 @@ func (s *server) serve(ctx context.Context, onStart func(Started)) error {
 	s.startBackground(ctx, &background)
 
 	handler := s.handler(ctx)
-	s.env.Log.Info("serving", "node", s.db.Node(), "database", database, "version", version.Number)
+	s.env.Log.Info("serving", "node", s.db.Node(), "database", database, "version", version.Number,
+		"instructions", kernel.Name())
 	onStart(Started{Addr: listener.Addr(), Sources: s.engine.DefaultSources(account.Default), AuthDisabled: authDisabled})
 	return ServeHTTP(ctx, listener, handler, s.env.Log, s.jobs.Stop)
 }

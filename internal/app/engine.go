@@ -11,6 +11,7 @@ import (
 	"krawl/internal/adapter/index"
 	"krawl/internal/adapter/infer"
 	"krawl/internal/adapter/infer/hub"
+	"krawl/internal/adapter/infer/kernel"
 	"krawl/internal/adapter/llm"
 	"krawl/internal/adapter/websearch"
 	"krawl/internal/engine/research"
@@ -39,6 +40,10 @@ func NewPageReader(network netguard.Network, allow []netip.Prefix, config fetch.
 func NewLocalModels(config hub.Config, env Env) *hub.Provider {
 	config.Network = env.Network
 	config.Log = env.Log
+	if !config.Off && kernel.IsPortable() {
+		env.Log.Warn("the local models run about 20 times slower without AVX2 or NEON; "+
+			"give a virtual machine its host's type of CPU, or set --models off", "instructions", kernel.Name())
+	}
 	return hub.NewProvider(config)
 }
 

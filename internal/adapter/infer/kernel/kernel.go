@@ -34,3 +34,8 @@ var (
 func Name() string {
 	return active.name
 }
+
+// IsPortable reports whether plain Go is in use, which is far slower than the others.
+func IsPortable() bool {
+	return active == portable
+}
