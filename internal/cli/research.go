@@ -102,10 +102,11 @@ func researchNow(
 // noteMissingVectors tells of documents that were too many to embed for one question.
 func noteMissingVectors(ctx context.Context, docs *index.Docs, progress io.Writer) {
 	status, err := docs.In().Status(ctx)
-	if err != nil || status.EmbeddedDocuments == status.Documents {
+	// With no vector at all, the model is missing, and the log has said so.
+	if err != nil || status.EmbeddedPassages == 0 || status.EmbeddedPassages == status.Passages {
 		return
 	}
-	fmt.Fprintf(progress, "%d of %d documents are not embedded yet, so they were searched by their words alone. "+
-		"krawl serve with the same --docs embeds them in the background, for this command too.\n",
-		status.Documents-status.EmbeddedDocuments, status.Documents)
+	fmt.Fprintf(progress, "%d of %d passages are embedded so far, and the rest were searched by their words alone. "+
+		"Each question embeds more; krawl serve with the same --docs embeds them all.\n",
+		status.EmbeddedPassages, status.Passages)
 }

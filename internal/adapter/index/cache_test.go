@@ -3,6 +3,8 @@ package index_test
 import (
 	"bytes"
 	"context"
+	"database/sql"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,6 +23,21 @@ func cacheFiles(t testing.TB, config index.Config, pattern string) []string {
 	paths, err := filepath.Glob(filepath.Join(config.CacheDir, pattern))
 	must(t, err)
 	return paths
+}
+
+// connect opens a config's only index as another process would, and runs some statements.
+func connect(t *testing.T, config index.Config, statements ...string) *sql.Conn {
+	t.Helper()
+	db, err := sql.Open("sqlite", cacheFiles(t, config, "*.db")[0])
+	must(t, err)
+	conn, err := db.Conn(t.Context())
+	must(t, err)
+	t.Cleanup(func() { must(t, errors.Join(conn.Close(), db.Close())) })
+	for _, statement := range statements {
+		_, err := conn.ExecContext(t.Context(), statement)
+		must(t, err)
+	}
+	return conn
 }
 
 func TestARestartParsesNothing(t *testing.T) {
@@ -113,6 +130,62 @@ func TestTwoUsersShareOneIndex(t *testing.T) {
 	if log.Len() > 0 || len(cacheFiles(t, config, "*.db")) != 1 {
 		t.Errorf("the files are %q, and the log has %s", cacheFiles(t, config, "*"), log)
 	}
+}
+
+func TestAnIndexOpensAndStopsWhileAnotherProcessWrites(t *testing.T) {
+	dir := newFolder(t, map[string]string{"a.md": "Otters swim."})
+	config := newConfig(t, dir)
+	must(t, refreshed(t, config).Close())
+	other := connect(t, config, `BEGIN IMMEDIATE`)
+
+	log := captureLog(&config)
+	docs := refreshed(t, config)
+	if got := find(t, docs, "otter"); got != "a.md" || log.Len() > 0 {
+		t.Errorf("found %q, and logged %s", got, log)
+	}
+
+	write(t, dir, map[string]string{"b.md": "Herons wade."})
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	// If the refresh outlasted its context, it would now write the file.
+	unlock := time.AfterFunc(10*time.Second, func() { _, _ = other.ExecContext(t.Context(), `ROLLBACK`) })
+	defer unlock.Stop()
+	if err := docs.Refresh(ctx); !errors.Is(err, context.DeadlineExceeded) || find(t, docs, "heron") != "" {
+		t.Errorf("the refresh gave %v, and found %q", err, find(t, docs, "heron"))
+	}
+}
+
+func TestAnIndexThatRunsOutOfIDsIsMadeAgain(t *testing.T) {
+	dir := newFolder(t, map[string]string{"a.md": "Otters swim.", "otter.png": "x"})
+	config := newConfig(t, dir)
+	config.Models = &wordModels{}
+	docs := refreshed(t, config)
+	connect(t, config, `UPDATE files SET id = 1 << 29 WHERE name = 'otter.png'`)
+	write(t, dir, map[string]string{"b.md": "Herons wade."})
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	must(t, docs.Refresh(ctx))
+	must(t, docs.WaitForVectors(ctx, 10))
+	if got := find(t, docs, "herons otters"); got != "a.md b.md" {
+		t.Errorf("found %q", got)
+	}
+}
+
+func TestDeletedTextThatAReaderHeldIsWipedLater(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := newFolder(t, map[string]string{"a.md": "The code is zqxword."})
+		config := newConfig(t, dir)
+		docs := refreshed(t, config)
+		reader := connect(t, config, `BEGIN`, `SELECT count(*) FROM texts`)
+		must(t, os.Remove(filepath.Join(dir, "a.md")))
+		must(t, docs.Refresh(t.Context()))
+		_, err := reader.ExecContext(t.Context(), `ROLLBACK`)
+		must(t, err)
+		must(t, docs.Refresh(t.Context()))
+		if cacheHolds(t, config, "zqx") {
+			t.Error("the index still holds the text")
+		}
+	})
 }
 
 func TestADeletedDocumentLeavesNoText(t *testing.T) {

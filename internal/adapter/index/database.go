@@ -21,11 +21,14 @@ const (
 	// maxReaders and the sizes of the page caches bound an index's memory. The operating system caches the rest.
 	maxReaders = 4
 
+	// layoutSettings need the write lock, so only a new database gets them.
+	layoutSettings = `PRAGMA page_size = 8192; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL`
 	// A power cut may lose the last commits, which the next refresh makes again.
-	writerSettings = `PRAGMA busy_timeout = 30000; PRAGMA page_size = 8192; PRAGMA auto_vacuum = FULL;
-		PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8388608;
+	writerSettings = `PRAGMA busy_timeout = 30000; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8388608;
 		PRAGMA secure_delete = ON; PRAGMA cache_size = -1024; PRAGMA temp_store = MEMORY`
-	readerSettings = `PRAGMA busy_timeout = 30000; PRAGMA query_only = ON;
+	// shortBusyTimeout is the writer's once it is open, because a context cannot end SQLite's wait.
+	shortBusyTimeout = `PRAGMA busy_timeout = 200`
+	readerSettings   = `PRAGMA busy_timeout = 30000; PRAGMA query_only = ON;
 		PRAGMA cache_size = -512; PRAGMA temp_store = MEMORY`
 )
 
@@ -70,7 +73,11 @@ func (db *database) connectAll(readers int) error {
 	if err := db.connect(db.writer, writerSettings); err != nil {
 		return err
 	}
-	if err := db.createTables(); err != nil {
+	writer := db.conns[0]
+	if err := createTables(writer); err != nil {
+		return err
+	}
+	if err := writer.script(shortBusyTimeout); err != nil {
 		return err
 	}
 	for range readers {
@@ -92,10 +99,12 @@ func (db *database) connect(idle chan *conn, settings string) error {
 	return c.script(settings)
 }
 
-func (db *database) createTables() error {
-	c := db.conns[0]
+func createTables(c *conn) error {
 	exist, err := value[bool](c, `SELECT count(*) > 0 FROM sqlite_schema`)
 	if err != nil || exist {
+		return err
+	}
+	if err := c.script(layoutSettings); err != nil {
 		return err
 	}
 	return c.transaction(`BEGIN IMMEDIATE`, func(c *conn) error { return c.script(schema) })

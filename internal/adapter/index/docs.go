@@ -37,7 +37,6 @@ type Docs struct {
 
 	refreshLock *semaphore.Weighted // not a mutex, so that a context can end the wait
 	walks       throttle
-	scrubs      throttle
 	refreshErr  atomic.Pointer[error] // of the latest refresh
 	ready       chan struct{}         // closed after the first refresh
 	markReady   func()

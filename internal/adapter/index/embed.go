@@ -1,10 +1,10 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
-	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -14,9 +14,8 @@ import (
 )
 
 const (
-	// batchPerCore is a second or two of work, and enough for the embedder to group texts by length.
-	batchPerCore = 64
-	maxBatch     = 1024
+	// noticeableWork is the number of passages from which the log says why a caller waits.
+	noticeableWork = 200
 	// maxBackgroundWait is how long a caller waits for a batch in the background, which other work may be starving.
 	maxBackgroundWait = 5 * time.Second
 	// claimPollPeriod is the pause before looking again for vectors that another node is making.
@@ -26,29 +25,32 @@ const (
 // errInterrupted ends a batch in the background, so that a caller who is waiting can embed it.
 var errInterrupted = errors.New("a caller took over the batch")
 
-// WaitForVectors returns when every passage has its vector, or at once if more than maxPassages lack one.
-// It embeds them itself, in turn with Run and with other callers. If one family's model cannot be had,
-// it embeds the other's passages, and then returns the Provider's error.
+// WaitForVectors is Scope.WaitForVectors for all folders.
 func (d *Docs) WaitForVectors(ctx context.Context, maxPassages int) error {
-	if d.modelsAreOff() {
+	return d.In().WaitForVectors(ctx, maxPassages)
+}
+
+// WaitForVectors embeds up to maxPassages of the passages that lack a vector, in turn with Run and with other
+// callers. If more lack one and Run is at work, it leaves them all to Run. If one family's model cannot be had,
+// it embeds the other's passages, and then returns the Provider's error.
+func (s *Scope) WaitForVectors(ctx context.Context, maxPassages int) error {
+	if s.docs.modelsAreOff() {
 		return infer.ErrOff
 	}
-	return d.In().whenReady(ctx, func() error {
+	return s.whenReady(ctx, func() error {
+		job := &embeddingJob{scope: s, budget: maxPassages}
 		var firstErr error
-		for _, family := range d.In().Families() {
-			err := d.families[family].embedInForeground(ctx, maxPassages)
-			if firstErr == nil {
-				firstErr = err
-			}
+		for _, family := range s.Families() {
+			firstErr = cmp.Or(firstErr, s.docs.families[family].embedInForeground(ctx, job))
 		}
 		return firstErr
 	})
 }
 
 // countPending counts the passages of some families that lack a vector, but stops at limit.
-func (d *Docs) countPending(ctx context.Context, first, last infer.Family, limit int) (int, error) {
+func (s *Scope) countPending(ctx context.Context, first, last infer.Family, limit int) (int, error) {
 	total := 0
-	err := d.In().readEach(ctx, func(c *conn) error {
+	err := s.readEach(ctx, func(c *conn) error {
 		count, err := value[int](c,
 			`SELECT count(*) FROM (SELECT 1 FROM pending WHERE family BETWEEN ? AND ? LIMIT 0 + ?)`,
 			first, last, limit-total)
@@ -58,9 +60,24 @@ func (d *Docs) countPending(ctx context.Context, first, last infer.Family, limit
 	return total, err
 }
 
-func (d *Docs) hasMorePendingThan(ctx context.Context, limit int) (bool, error) {
-	count, err := d.countPending(ctx, 0, infer.Families, min(max(limit, 0), math.MaxInt-1)+1)
-	return count > limit, err
+func (s *Scope) hasPending(ctx context.Context, family infer.Family) (bool, error) {
+	count, err := s.countPending(ctx, family, family, 1)
+	return count > 0, err
+}
+
+// embeddingJob is what one caller wants embedded.
+type embeddingJob struct {
+	scope  *Scope
+	budget int // how many more vectors it may take
+}
+
+// isWorthStarting reports whether a caller should wait for the job.
+func (j *embeddingJob) isWorthStarting(ctx context.Context) (bool, error) {
+	if j.budget <= 0 || !j.scope.docs.isRunning.Load() {
+		return j.budget > 0, nil
+	}
+	count, err := j.scope.countPending(ctx, 0, infer.Families, min(j.budget, math.MaxInt-1)+1)
+	return count <= j.budget, err
 }
 
 // familyEmbedder embeds the passages of one family, in all folders.
@@ -78,8 +95,8 @@ func newFamilyEmbedder(docs *Docs, family infer.Family) *familyEmbedder {
 	return &familyEmbedder{docs: docs, family: family, workWanted: newSignal(), turn: semaphore.NewWeighted(1)}
 }
 
-func (e *familyEmbedder) embedInForeground(ctx context.Context, maxPassages int) error {
-	if tooMany, err := e.docs.hasMorePendingThan(ctx, maxPassages); err != nil || tooMany {
+func (e *familyEmbedder) embedInForeground(ctx context.Context, job *embeddingJob) error {
+	if ok, err := job.isWorthStarting(ctx); err != nil || !ok {
 		return err
 	}
 	embedder, err := e.loadEmbedder(ctx)
@@ -87,15 +104,23 @@ func (e *familyEmbedder) embedInForeground(ctx context.Context, maxPassages int)
 		return err
 	}
 	// Another embedder than before has made every passage pending.
-	if tooMany, err := e.docs.hasMorePendingThan(ctx, maxPassages); err != nil || tooMany {
+	if ok, err := job.isWorthStarting(ctx); err != nil || !ok {
 		return err
 	}
-	return e.embedAll(ctx, embedder, e.takeForegroundTurn)
+	count, err := job.scope.countPending(ctx, e.family, e.family, job.budget)
+	if err != nil {
+		return err
+	}
+	if count >= noticeableWork {
+		e.docs.log.Info("embedding passages, which are kept for later questions", "passages", count)
+	}
+	return e.embed(ctx, job, embedder, e.takeForegroundTurn)
 }
 
 // embedInBackground loads the model only if a passage needs it.
 func (e *familyEmbedder) embedInBackground(ctx context.Context) error {
-	if hasWork, err := e.hasPending(ctx); err != nil || !hasWork {
+	job := &embeddingJob{scope: e.docs.In(), budget: math.MaxInt}
+	if hasWork, err := job.scope.hasPending(ctx, e.family); err != nil || !hasWork {
 		return err
 	}
 	ctx = infer.Background(ctx)
@@ -103,12 +128,7 @@ func (e *familyEmbedder) embedInBackground(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return e.embedAll(ctx, embedder, e.takeBackgroundTurn)
-}
-
-func (e *familyEmbedder) hasPending(ctx context.Context) (bool, error) {
-	count, err := e.docs.countPending(ctx, e.family, e.family, 1)
-	return count > 0, err
+	return e.embed(ctx, job, embedder, e.takeBackgroundTurn)
 }
 
 func (e *familyEmbedder) loadEmbedder(ctx context.Context) (infer.Embedder, error) {
@@ -184,11 +204,13 @@ func (e *familyEmbedder) takeBackgroundTurn(ctx context.Context, work func(conte
 	return err
 }
 
-// embedAll returns when nothing is pending. It goes through the folders again for what other nodes had claimed.
-func (e *familyEmbedder) embedAll(ctx context.Context, embedder infer.Embedder, takeTurn turnTaker) error {
-	size := min(batchPerCore*runtime.GOMAXPROCS(0), maxBatch)
-	for round := 0; ; round++ {
-		if hasWork, err := e.hasPending(ctx); err != nil || !hasWork {
+// embed returns when nothing is pending, or the job's budget is spent. It goes
+// through the folders again for what other nodes had claimed.
+func (e *familyEmbedder) embed(
+	ctx context.Context, job *embeddingJob, embedder infer.Embedder, takeTurn turnTaker,
+) error {
+	for round := 0; job.budget > 0; round++ {
+		if hasWork, err := job.scope.hasPending(ctx, e.family); err != nil || !hasWork {
 			return err
 		}
 		if round > 0 {
@@ -196,13 +218,14 @@ func (e *familyEmbedder) embedAll(ctx context.Context, embedder infer.Embedder, 
 				return err
 			}
 		}
-		for _, f := range e.docs.folders {
-			pass := embeddingPass{docs: e.docs, folder: f, family: e.family, embedder: embedder, size: size}
-			for !pass.isDone {
+		for _, f := range job.scope.folders {
+			pass := embeddingPass{docs: e.docs, job: job, folder: f, family: e.family, embedder: embedder}
+			for !pass.isDone && job.budget > 0 {
 				if err := takeTurn(ctx, pass.embedBatch); err != nil {
 					return err
 				}
 			}
 		}
 	}
+	return nil
 }

@@ -4,19 +4,29 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
+	"time"
 
 	"krawl/internal/adapter/infer"
 	"krawl/internal/text/passage"
 )
 
+const (
+	// batchPerCore is a second or two of work, and enough for the embedder to group texts by length.
+	batchPerCore = 64
+	maxBatch     = 1024
+	// saveGrace is how long a batch's vectors wait for the index after their caller has left, since they are costly.
+	saveGrace = 2 * time.Second
+)
+
 // embeddingPass goes once through the pending passages of one folder and family.
 type embeddingPass struct {
 	docs     *Docs
+	job      *embeddingJob
 	folder   *folder
 	family   infer.Family
 	embedder infer.Embedder
-	size     int // of a batch
 
 	after  passageKey // the last key so far
 	isDone bool
@@ -56,20 +66,21 @@ func (p *embeddingPass) embedBatch(ctx context.Context) error {
 	}
 	first, last := batch[0].key, batch[len(batch)-1].key
 	p.after = last
-	// Vectors are costly, so they are kept even if their caller has left.
-	return p.folder.storage.write(context.WithoutCancel(ctx), func(c *conn) error {
-		if err := p.insert(c, vectors); err != nil {
-			return err
-		}
-		return linkVectors(c, p.family, first, last)
-	})
+	p.job.budget -= len(vectors)
+
+	saveCtx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(saveGrace, cancel) })
+	defer stop()
+	return p.folder.storage.write(saveCtx, func(c *conn) error { return p.save(c, vectors, first, last) })
 }
 
 func (p *embeddingPass) next(c *conn) ([]pendingPassage, error) {
+	size := min(batchPerCore*runtime.GOMAXPROCS(0), maxBatch, p.job.budget)
 	return all(c, func(p *pendingPassage) []any { return []any{&p.key, &p.hash, &p.body, &p.hasTwin} },
 		`SELECT key, hash, body, EXISTS (SELECT 1 FROM vectors WHERE family = ?1 AND vectors.hash = passages.hash)
 		 FROM pending CROSS JOIN passages USING (key)
-		 WHERE family = ?1 AND key > ?2 ORDER BY key LIMIT 0 + ?3`, p.family, p.after, p.size)
+		 WHERE family = ?1 AND key > ?2 ORDER BY key LIMIT 0 + ?3`, p.family, p.after, size)
 }
 
 func textsToEmbed(batch []pendingPassage) (map[passage.ID]string, error) {
@@ -155,9 +166,14 @@ func (p *embeddingPass) embed(ctx context.Context, ids []passage.ID, texts map[p
 	return vectors, nil
 }
 
-func (p *embeddingPass) insert(c *conn, vectors Vectors) error {
+// save stores the vectors of the passages in a range of keys.
+func (p *embeddingPass) save(c *conn, vectors Vectors, first, last passageKey) error {
 	// Another process may have changed the embedder, and a new index has none.
 	if err := setEmbedder(c, p.family, p.embedder.ID()); err != nil {
+		return err
+	}
+	newest, err := value[int64](c, `SELECT coalesce(max(id), 0) FROM vectors`)
+	if err != nil {
 		return err
 	}
 	for id, vector := range vectors {
@@ -166,5 +182,11 @@ func (p *embeddingPass) insert(c *conn, vectors Vectors) error {
 			return err
 		}
 	}
-	return nil
+	if err := linkVectors(c, p.family, first, last); err != nil {
+		return err
+	}
+	// A passage may have been deleted while it was embedded.
+	return c.exec(`INSERT OR REPLACE INTO released_vectors
+		SELECT id, ? FROM vectors WHERE id > ? AND id NOT IN (SELECT vector FROM embedded WHERE key BETWEEN ? AND ?)`,
+		time.Now().Unix(), newest, first, last)
 }

@@ -81,14 +81,12 @@ func TestFoldersShareTheirVectors(t *testing.T) {
 	wantEmbedded(t, models, "two like folders", 3)
 }
 
-func TestWaitForVectorsIsBoundedAndShared(t *testing.T) {
+func TestCallersShareTheWaitForVectors(t *testing.T) {
 	models := &wordModels{}
 	config := newConfig(t, newFolder(t, map[string]string{"a.md": sections(300, "The otters swim.")}))
 	config.Models = models
 	docs := refreshed(t, config)
 
-	must(t, docs.WaitForVectors(t.Context(), 299))
-	wantEmbedded(t, models, "a wait for too many", 0)
 	if match := search(t, docs, index.Query{Text: "otter", Limit: 1}).ByWords[0]; match.Vector != nil {
 		t.Error("a passage has a vector before it is embedded")
 	}
@@ -102,6 +100,57 @@ func TestWaitForVectorsIsBoundedAndShared(t *testing.T) {
 	}
 	callers.Wait()
 	wantEmbedded(t, models, "four callers", 300)
+}
+
+func TestWithoutRunEachWaitEmbedsMoreOfALargeFolder(t *testing.T) {
+	models := &wordModels{}
+	config := newConfig(t, newFolder(t, map[string]string{"a.md": sections(250, "The otters swim.")}))
+	config.Models = models
+	for _, want := range []int{100, 100, 50, 0} {
+		docs := refreshed(t, config)
+		must(t, docs.WaitForVectors(t.Context(), 100))
+		wantEmbedded(t, models, "a start", want)
+		must(t, docs.Close())
+	}
+}
+
+func TestAWaitLeavesALargeFolderToRunAndEmbedsASmallOneBesideIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		wiki := filepath.Join(t.TempDir(), "wiki")
+		write(t, wiki, map[string]string{"a.md": "The herons wade in the marsh."})
+		var calls atomic.Int32
+		models := &wordModels{onEmbed: func(context.Context) error {
+			if calls.Add(1) == 1 {
+				return errNoModel // so Run pauses
+			}
+			return nil
+		}}
+		config := newConfig(t, newFolder(t, map[string]string{"a.md": sections(11, "The otters swim.")}), wiki)
+		config.Models = models
+		docs := open(t, config)
+		run(t, docs)
+		must(t, docs.WaitForVectors(t.Context(), 10))
+		wantEmbedded(t, models, "a wait for too many", 0)
+		must(t, docs.In("wiki").WaitForVectors(t.Context(), 10))
+		wantEmbedded(t, models, "a wait for the small folder", 1)
+	})
+}
+
+func TestRunEmbedsAnEditThatAnotherProcessIndexed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := newFolder(t, map[string]string{"a.md": "The otters swim."})
+		config := newConfig(t, dir)
+		other := open(t, config)
+		config.Models = &wordModels{}
+		docs := open(t, config)
+		run(t, docs)
+		write(t, dir, map[string]string{"a.md": "The herons wade.\n"})
+		must(t, other.Refresh(t.Context()))
+		pass(3 * time.Second)
+		if got := status(t, docs); got.EmbeddedDocuments != 1 {
+			t.Errorf("the status is %+v", got)
+		}
+	})
 }
 
 func TestOnlyTheModelsThatAreNeededAreAskedFor(t *testing.T) {
@@ -220,6 +269,27 @@ func TestTheVectorOfADeletedPassageIsKeptForADay(t *testing.T) {
 		embed(t, docs)
 		if got := models.embedded(); !slices.Equal(got, []string{"Guide > n0: The otters swim."}) {
 			t.Errorf("embedded %q", got)
+		}
+	})
+}
+
+func TestTheVectorOfAPassageThatIsDeletedWhileItIsEmbeddedExpiresToo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := newFolder(t, map[string]string{"a.md": "The otters swim."})
+		models := &wordModels{}
+		config := newConfig(t, dir)
+		config.Models = models
+		docs := open(t, config)
+		models.onEmbed = func(ctx context.Context) error {
+			return errors.Join(os.Remove(filepath.Join(dir, "a.md")), docs.Refresh(ctx))
+		}
+		embed(t, docs)
+		pass(25 * time.Hour)
+		must(t, docs.Refresh(t.Context()))
+		var vectors int
+		must(t, connect(t, config).QueryRowContext(t.Context(), `SELECT count(*) FROM vectors`).Scan(&vectors))
+		if vectors != 0 {
+			t.Errorf("%d vectors are left", vectors)
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"krawl/internal/text/document"
 )
@@ -35,6 +37,25 @@ type fileVersion struct {
 	modified int64
 	// changed shows an edit that kept the size and the time of modification, as reproducible builds do.
 	changed int64
+}
+
+// The longest steps of a file system's clock: that of most, and that of those which keep whole seconds.
+const (
+	fineClockStep   = 20 * time.Millisecond
+	coarseClockStep = 2 * time.Second
+)
+
+// waitUntilSettled waits until another edit would give the file another version. One in the same step
+// of the clock would not, so a text that was read before it would stay in the index for good.
+func (v fileVersion) waitUntilSettled(ctx context.Context) {
+	changed := time.Unix(0, cmp.Or(v.changed, v.modified))
+	step := fineClockStep
+	if changed.Nanosecond() == 0 {
+		step = coarseClockStep
+	}
+	if age := time.Since(changed); age >= 0 && age < step {
+		_ = sleep(ctx, step-age)
+	}
 }
 
 // url differs from the path if that is not UTF-8.

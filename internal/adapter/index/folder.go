@@ -17,6 +17,7 @@ type folder struct {
 	path    string
 	storage *storage
 	summary atomic.Pointer[summary]
+	scrubs  throttle
 }
 
 func openFolders(paths []string) ([]*folder, error) {

@@ -18,6 +18,7 @@ const (
 
 	maxLength           = 1<<lengthBits - 1
 	maxDocumentPassages = 1 << numberBits
+	maxDocumentID       = 1<<(63-documentShift) - 2 // keyRange needs the one after it
 )
 
 func newKey(document int64, number, terms int) passageKey {

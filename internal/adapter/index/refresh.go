@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -78,6 +79,10 @@ func (d *Docs) refresh(ctx context.Context) error {
 	d.refreshErr.Store(&err)
 	d.walks.record(start, cost)
 	d.markReady()
+	// There may be passages to embed even if nothing had changed, since other processes add them too.
+	for _, e := range d.families {
+		e.workWanted.raise()
+	}
 	return err
 }
 
@@ -92,22 +97,23 @@ func (d *Docs) refreshFolder(ctx context.Context, f *folder) (time.Duration, err
 		indexers.Go(func() error { return d.apply(walkCtx, change, batch) })
 	}}
 	walkErr := w.walk(walkCtx)
-	if err := errors.Join(indexers.Wait(), walkErr); err != nil {
-		return 0, err
-	}
-	if err := batch.flush(ctx); err != nil {
-		return 0, err
+	err := errors.Join(indexers.Wait(), walkErr)
+	if err == nil {
+		err = batch.flush(ctx)
 	}
 	cost := min(time.Since(start), time.Duration(w.files+10)*maxFileCost)
-
+	if errors.Is(err, errReplaced) {
+		return 0, err
+	}
+	// What the index holds is searched even if it could not be brought up to date.
+	if err := cmp.Or(err, f.updateSummary(ctx, batch.hasWritten)); err != nil {
+		return 0, err
+	}
 	// A server leaves scrubbing to Run, so that no question waits for it.
 	if !d.isRunning.Load() {
-		if err := d.scrubIfDue(ctx, f); err != nil {
+		if err := f.scrubIfDue(ctx); err != nil {
 			return 0, err
 		}
-	}
-	if err := d.updateSummary(ctx, f, batch.hasWritten); err != nil {
-		return 0, err
 	}
 	if err := f.storage.markFilled(generation); err != nil {
 		return 0, err
@@ -115,8 +121,8 @@ func (d *Docs) refreshFolder(ctx context.Context, f *folder) (time.Duration, err
 	return cost, w.rootErr
 }
 
-// updateSummary reads a folder's totals, and wakes the embedders if they may have work.
-func (d *Docs) updateSummary(ctx context.Context, f *folder, hasWritten bool) error {
+// updateSummary reads a folder's totals.
+func (f *folder) updateSummary(ctx context.Context, hasWritten bool) error {
 	return f.storage.read(ctx, func(c *conn) error {
 		now, err := readTotals(c)
 		if err != nil {
@@ -125,9 +131,6 @@ func (d *Docs) updateSummary(ctx context.Context, f *folder, hasWritten bool) er
 		// Another process may have written what this one then found unchanged.
 		if hasWritten || f.summary.Load().totals != *now {
 			f.summary.Store(&summary{totals: *now})
-			for _, e := range d.families {
-				e.workWanted.raise()
-			}
 		}
 		return nil
 	})
@@ -144,6 +147,7 @@ func (d *Docs) apply(ctx context.Context, change fileChange, batch *batch) error
 	r := &record{file: change.file, state: fileState{version: change.version}}
 	cause := change.skipCause
 	if cause == nil {
+		change.version.waitUntilSettled(ctx)
 		r.doc, cause = readDocument(ctx, change.file, change.version.size, &permit)
 	}
 	if err := ctx.Err(); err != nil {

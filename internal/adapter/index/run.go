@@ -40,7 +40,7 @@ func (d *Docs) follow(ctx context.Context) {
 	for {
 		err := d.Refresh(ctx)
 		for _, f := range d.folders {
-			err = errors.Join(err, d.scrubIfDue(ctx, f))
+			err = errors.Join(err, f.scrubIfDue(ctx))
 		}
 		if ctx.Err() != nil || errors.Is(err, errClosed) {
 			return

@@ -8,11 +8,14 @@ import (
 // vectorGrace is how long a vector outlives its last passage, in case that returns, as with a mount or a branch.
 const vectorGrace = 24 * time.Hour
 
+// onlyLogNeedsScrub is the value of upkeep.needs_scrub while deleted text is left only in the write-ahead log.
+const onlyLogNeedsScrub = 2
+
 // scrubIfDue wipes what is left of deleted documents. That rewrites all the words
 // of an index, so a large folder that keeps changing is scrubbed only now and then.
-func (d *Docs) scrubIfDue(ctx context.Context, f *folder) error {
+func (f *folder) scrubIfDue(ctx context.Context) error {
 	start := time.Now()
-	if !d.scrubs.due(start) {
+	if !f.scrubs.due(start) {
 		return nil
 	}
 	expired := start.Add(-vectorGrace).Unix()
@@ -25,7 +28,7 @@ func (d *Docs) scrubIfDue(ctx context.Context, f *folder) error {
 	if err != nil || !isNeeded {
 		return err
 	}
-	defer func() { d.scrubs.record(start, time.Since(start)) }()
+	defer func() { f.scrubs.record(start, time.Since(start)) }()
 
 	err = f.storage.write(ctx, func(c *conn) error {
 		err := c.execEach([]string{
@@ -37,12 +40,28 @@ func (d *Docs) scrubIfDue(ctx context.Context, f *folder) error {
 			return err
 		}
 		// FTS5 only marks a deleted row, and keeps its words until it merges them.
-		return c.script(`INSERT INTO words (words) VALUES ('optimize'); UPDATE upkeep SET needs_scrub = 0`)
+		if err := c.script(`INSERT INTO words (words) VALUES ('optimize')`); err != nil {
+			return err
+		}
+		return c.exec(`UPDATE upkeep SET needs_scrub = ?`, onlyLogNeedsScrub)
 	})
 	if err != nil {
 		return err
 	}
-	return f.storage.withWriter(ctx, func(c *conn) error {
-		return c.script(`PRAGMA wal_checkpoint(TRUNCATE)`)
+	return f.emptyLog(ctx)
+}
+
+// emptyLog ends a scrub. If a reader still needs the write-ahead log, that is left for the next one.
+func (f *folder) emptyLog(ctx context.Context) error {
+	var isBusy bool
+	err := f.storage.withWriter(ctx, func(c *conn) error {
+		_, err := c.row([]any{&isBusy, new(int), new(int)}, `PRAGMA wal_checkpoint(TRUNCATE)`)
+		return err
+	})
+	if err != nil || isBusy {
+		return err
+	}
+	return f.storage.write(ctx, func(c *conn) error {
+		return c.exec(`UPDATE upkeep SET needs_scrub = 0 WHERE needs_scrub = ?`, onlyLogNeedsScrub)
 	})
 }

@@ -32,6 +32,9 @@ const (
 // maxReplacements is enough for an index to be made again, and then to move to each fallback.
 const maxReplacements = 3
 
+// maxWriteAttempts times shortBusyTimeout is the half minute that a write waits for another process.
+const maxWriteAttempts = 150
+
 // storage holds a folder's database, and replaces it when it is damaged or its disk fails.
 type storage struct {
 	cache      cacheDir
@@ -99,7 +102,12 @@ func (s *storage) read(ctx context.Context, fn func(*conn) error) error {
 
 // write calls fn in a transaction, while no other connection of any process writes.
 func (s *storage) write(ctx context.Context, fn func(*conn) error) error {
-	return s.withWriter(ctx, func(c *conn) error { return c.transaction(`BEGIN IMMEDIATE`, fn) })
+	for attempt := 1; ; attempt++ {
+		err := s.withWriter(ctx, func(c *conn) error { return c.transaction(`BEGIN IMMEDIATE`, fn) })
+		if sqliteCode(err) != sqlite3.SQLITE_BUSY || attempt == maxWriteAttempts {
+			return err
+		}
+	}
 }
 
 func (s *storage) withWriter(ctx context.Context, fn func(*conn) error) error {

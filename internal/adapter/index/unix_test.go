@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -68,6 +69,26 @@ func TestAFileThatKeepsItsSizeAndTimeIsReadAgain(t *testing.T) {
 		}
 		must(t, docs.Close())
 	}
+}
+
+// Before Linux 6.13, two edits in one tick of the kernel's clock give a file the same times.
+func TestAFileIsNotReadInTheTickOfItsLastEdit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := newFolder(t, nil)
+		docs := indexed(t, dir)
+		write(t, dir, map[string]string{"a.md": "Otters swim."})
+		info, err := os.Stat(filepath.Join(dir, "a.md"))
+		must(t, err)
+		pass(time.Until(info.ModTime()))
+
+		go func() { _ = docs.Refresh(t.Context()) }()
+		pass(10 * time.Millisecond)
+		write(t, dir, map[string]string{"a.md": "Herons wade."})
+		pass(time.Minute)
+		if got := find(t, docs, "heron"); got != "a.md" {
+			t.Errorf("found %q", got)
+		}
+	})
 }
 
 func TestTheIndexIsPrivate(t *testing.T) {

@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"path"
 	"sync"
 	"time"
@@ -127,6 +128,10 @@ func insertFile(c *conn, r *record) (id int64, err error) {
 	id, err = result.LastInsertId()
 	if err != nil || r.doc == nil {
 		return id, err
+	}
+	// Each edit takes a new id, so a large folder that is often replaced whole uses them up.
+	if id > maxDocumentID {
+		return 0, fmt.Errorf("%w: it has run out of ids", errDamaged)
 	}
 	if err := insertDocument(c, id, r.doc); err != nil {
 		return 0, err
