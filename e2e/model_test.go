@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -96,6 +97,40 @@ func TestReportIsLowWhenTheLLMFindsNoAnswer(t *testing.T) {
 	assertEqual(t, "confidence", r.Confidence, "low")
 	assertEqual(t, "claim", r.Claims[0].Text, fact)
 	assertEqual(t, "failures", len(r.Failures), 0)
+}
+
+func TestWhatOnlyAPlannedQueryFindsIsEvidence(t *testing.T) {
+	t.Parallel()
+	const answer = "Bereavement leave lasts five paid days."
+	docs := t.TempDir()
+	writeFile(t, filepath.Join(docs, "leave.md"), "# Leave\n\n"+answer+"\n")
+	writeFile(t, filepath.Join(docs, "desks.md"), "# Desks\n\nStanding desks are ordered through facilities.\n")
+	model := newMockModel(t, modelScript{
+		plan:  []string{`{"queries":["bereavement leave"]}`},
+		write: []string{claimsReply(answer, answer)},
+	})
+	s := startServer(t, model.flags("--docs", docs, "--models", "off")...)
+
+	r := s.research(taskRequest{Query: "My grandmother died, what now?"})
+	prompts := model.prompts.all()
+	assertContains(t, prompts[len(prompts)-1], writePromptMarker, answer)
+	assertEqual(t, "claim", r.Claims[0].Text, answer)
+	assertEqual(t, "failures", len(r.Failures), 0)
+	s.assertCitations(r)
+}
+
+func TestTheLLMMayQuoteOneRowOfATable(t *testing.T) {
+	t.Parallel()
+	const row = "Plan: Team; Price: $25"
+	docs := t.TempDir()
+	writeFile(t, filepath.Join(docs, "pricing.md"), "| Plan | Price |\n|-|-|\n| Basic | $10 |\n| Team | $25 |\n")
+	model := newMockModel(t, modelScript{plan: []string{`{"queries":["Team"]}`}, write: []string{claimsReply(row, row)}})
+	s := startServer(t, model.flags("--docs", docs)...)
+
+	r := s.research(taskRequest{Query: "What is the price of the Team plan?"})
+	assertEqual(t, "failures", len(r.Failures), 0)
+	assertEqual(t, "quote", r.Claims[0].Citations[0].Quote, row)
+	s.assertCitations(r)
 }
 
 // bytesPerToken is the size of a mockModel's tokens.

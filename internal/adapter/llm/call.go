@@ -76,7 +76,7 @@ func (c *call) complete(ctx context.Context) (completion, error) {
 			return completion{}, errOverflow
 		}
 		if serverErr.isInvalidRequest() && Tokens(c.prompt.User) > shortPromptTokens {
-			return completion{}, c.probeOverflow(ctx)
+			return completion{}, c.probeOverflow(ctx, serverErr)
 		}
 		if err := c.waitToRetry(ctx, serverErr); err != nil {
 			return completion{}, err
@@ -150,12 +150,17 @@ func (c *call) adjustDialect(serverErr *serverError) bool {
 
 // probeOverflow diagnoses an error whose wording is unknown, by sending the same request with a short prompt.
 // If that succeeds, the length was the cause, and it returns errOverflow. Otherwise it returns the new error.
-func (c *call) probeOverflow(ctx context.Context) error {
+// An error that was diagnosed so before needs no probe.
+func (c *call) probeOverflow(ctx context.Context, serverErr *serverError) error {
+	if known, _ := c.client.overflows.Get(c.prompt.Model); known == serverErr.wording() {
+		return errOverflow
+	}
 	c.prompt.User = "Hello."
 	c.prompt.MaxTokens = probeMaxTokens
 	if _, err := c.send(ctx); err != nil {
 		return err
 	}
+	c.client.overflows.Add(c.prompt.Model, serverErr.wording())
 	return errOverflow
 }
 

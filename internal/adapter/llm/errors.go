@@ -1,9 +1,11 @@
 package llm
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +28,14 @@ type serverError struct {
 }
 
 func (e *serverError) Error() string { return e.message }
+
+// numbered matches a word with a digit, such as a count of tokens or a request's id.
+var numbered = regexp.MustCompile(`[\w-]*\d[\w-]*`)
+
+// wording is the same for errors that differ only in their numbers.
+func (e *serverError) wording() [sha256.Size]byte {
+	return sha256.Sum256(fmt.Append(nil, e.status, numbered.ReplaceAllString(e.body, "")))
+}
 
 // newUnreachableError leaves out the cause, because that quotes the server's address.
 func newUnreachableError() *serverError {

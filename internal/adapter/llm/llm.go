@@ -5,6 +5,7 @@ package llm
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -77,6 +78,8 @@ type Client struct {
 	http     *http.Client
 	slots    *semaphore.Weighted
 	dialects *lru.Cache[string, dialect] // by model
+	// overflows holds, by model, the wording of an error that a probe showed to mean a prompt that is too long.
+	overflows *lru.Cache[string, [sha256.Size]byte]
 }
 
 // New makes a client. It connects to nothing until asked.
@@ -92,10 +95,12 @@ func New(config Config) *Client {
 		transport.DialContext = (&net.Dialer{Timeout: 10 * time.Second}).DialContext
 	}
 	dialects, _ := lru.New[string, dialect](maxModels) // fails only for a size below 1
+	overflows, _ := lru.New[string, [sha256.Size]byte](maxModels)
 	return &Client{
-		config:   config,
-		slots:    semaphore.NewWeighted(int64(cmp.Or(config.Concurrency, DefaultConcurrency))),
-		dialects: dialects,
+		config:    config,
+		slots:     semaphore.NewWeighted(int64(cmp.Or(config.Concurrency, DefaultConcurrency))),
+		dialects:  dialects,
+		overflows: overflows,
 		http: &http.Client{
 			Transport: transport,
 			// A redirect would carry the prompt to a place that the operator did not name.

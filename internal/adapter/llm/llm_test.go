@@ -113,6 +113,32 @@ func TestSilentTruncationIsAnOverflow(t *testing.T) {
 	}
 }
 
+func TestAnErrorIsProbedOnlyOnce(t *testing.T) {
+	client, log := newClient(t, func(w http.ResponseWriter, req chatRequest) {
+		switch {
+		case strings.Contains(req.body, "refuse"):
+			writeError(w, http.StatusBadRequest, "Abgelehnt")
+		case len(req.body) > 1000:
+			writeError(w, http.StatusBadRequest, fmt.Sprintf("Zu lang: %d", len(req.body)))
+		default:
+			writeCompletion(w, "text", `"stop"`, 3)
+		}
+	})
+	for _, words := range []int{2000, 1000, 500} {
+		reply, err := client.Complete(t.Context(), llm.Prompt{User: strings.Repeat("word ", words)})
+		if err != nil || !reply.Overflow {
+			t.Errorf("%d words: %+v, %v", words, reply, err)
+		}
+	}
+	if requests := len(log.take()); requests != 4 {
+		t.Errorf("got %d requests, want three prompts and one probe", requests)
+	}
+	refused := llm.Prompt{System: "refuse", User: strings.Repeat("word ", 500)}
+	if _, err := client.Complete(t.Context(), refused); err == nil {
+		t.Error("another error was taken for an overflow")
+	}
+}
+
 func TestOverflowInUnknownWordsIsFoundByAProbe(t *testing.T) {
 	for _, test := range []struct {
 		status   int

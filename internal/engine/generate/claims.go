@@ -67,7 +67,7 @@ func (r review) findQuotes(drafts []draftQuote) []Quote {
 		if err != nil || index < 0 || index >= len(r.passages) {
 			continue
 		}
-		quote := Quote{Passage: index, Text: findQuote(r.passages[index].Text, cited.Text)}
+		quote := Quote{Passage: index, Text: findQuote(r.passages[index], cited.Text)}
 		if quote.Text != "" && !slices.Contains(quotes, quote) {
 			quotes = append(quotes, quote)
 		}

@@ -25,6 +25,8 @@ type Passage struct {
 	Text    string
 	// Code is the part of Text that is code, if any.
 	Code string
+	// Rows are the lines of Text that are rows of a table. Each can be quoted alone, as a sentence can.
+	Rows []string
 }
 
 // ProseChars counts the characters of a quote from the passage, less its lines of code.

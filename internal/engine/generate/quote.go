@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -11,13 +12,13 @@ import (
 
 // findQuote returns the whole sentences of a passage that contain a quote, or "". These are
 // what is both checked and shown, so a quote that clips off a "not" misleads nobody.
-func findQuote(passage, quote string) string {
+func findQuote(passage Passage, quote string) string {
 	wanted := normalise(strings.Trim(quote, ` .…"“”`))
 	if wanted == "" {
 		return ""
 	}
 	// All offsets are in the normalised passage.
-	quoteStart := strings.Index(normalise(passage), wanted)
+	quoteStart := strings.Index(normalise(passage.Text), wanted)
 	if quoteStart < 0 {
 		return ""
 	}
@@ -25,7 +26,7 @@ func findQuote(passage, quote string) string {
 
 	var found strings.Builder
 	start := 0
-	for _, sentence := range splitSentences(passage) {
+	for _, sentence := range passage.sentences() {
 		end := start + len(normalise(sentence))
 		if start < quoteEnd && end > quoteStart {
 			found.WriteString(sentence)
@@ -35,7 +36,24 @@ func findQuote(passage, quote string) string {
 	return strings.TrimSpace(found.String())
 }
 
-// splitSentences keeps the white space before each sentence, so that any run of them is a substring of text.
+// sentences cuts the passage into rows and sentences, any run of which is a substring of its text.
+// Any other line without a full stop stays with the next, since it may open a list: "Never:".
+func (p Passage) sentences() []string {
+	var sentences []string
+	prose := ""
+	for line := range strings.Lines(p.Text) {
+		if !slices.Contains(p.Rows, strings.TrimSpace(line)) {
+			prose += line
+			continue
+		}
+		sentences = append(sentences, splitSentences(prose)...)
+		sentences = append(sentences, line)
+		prose = ""
+	}
+	return append(sentences, splitSentences(prose)...)
+}
+
+// splitSentences cuts a text into pieces that each hold a sentence, or the white space that ends it.
 func splitSentences(text string) []string {
 	sentences := lang.Sentences(text)
 	for i, sentence := range sentences {
@@ -43,7 +61,7 @@ func splitSentences(text string) []string {
 		sentences[i] = text[:end]
 		text = text[end:]
 	}
-	return sentences
+	return append(sentences, text)
 }
 
 // normalise removes white space, case and typography, which an LLM may change as it quotes.

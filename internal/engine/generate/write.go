@@ -23,7 +23,7 @@ type Quote struct {
 	Text    string
 }
 
-// ErrUnanswered is the LLM's verdict that the passages do not answer the question.
+// ErrUnanswered is the LLM's verdict that the passages do not answer the question. An empty list of claims is one too.
 var ErrUnanswered = errors.New("the passages do not answer the question")
 
 // wording says how the LLM is to word its claims. The example is a real one, since a small LLM copies a placeholder.
@@ -93,7 +93,7 @@ func (a Author) Write(
 		accept: func(answer string) string {
 			var found bool
 			drafts, found = findList[draft](answer, "claims")
-			unanswered = saysUnanswered(answer)
+			unanswered = saysUnanswered(answer) || found && len(drafts) == 0
 			if !found && !unanswered {
 				return "it was not complete JSON of the form asked for."
 			}
@@ -101,13 +101,11 @@ func (a Author) Write(
 		},
 		failure: "the LLM twice gave an answer that was not the JSON asked for",
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case unanswered:
+	}
+	if unanswered {
 		return nil, ErrUnanswered
-	case len(drafts) == 0:
-		return nil, errors.New("the LLM wrote no claims")
 	}
 	claims := review{checker: checker, passages: passages[:shown]}.supportedClaims(ctx, drafts)
 	if len(claims) == 0 {

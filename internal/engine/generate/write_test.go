@@ -162,6 +162,8 @@ func TestLLMMaySayThatThePassagesDoNotAnswer(t *testing.T) {
 	for _, answer := range []string{
 		`{"answered":false,"claims":[]}`,
 		`Sorry: {"answered":false}`,
+		`{"claims":[]}`,
+		`{"answered":true,"claims":[]}`,
 		`{"answered":false,` + opened[1:],
 	} {
 		got, err := answering(answer).Write(t.Context(), byWords(), "Who painted it?", passages)

@@ -88,6 +88,23 @@ func TestCitationsThatDoNotFitAreLeftOut(t *testing.T) {
 	}
 }
 
+func TestALongDuplicateIsNoClaimOfItsOwn(t *testing.T) {
+	rest := " The night ferry can take longer in " + strings.Repeat("fog, and in wind, ", 25) + "and in ice."
+	rep := askOfFerry(t, &fixedEntailer{verdict: infer.Verdict{Entailment: 1}}, ferryTakes40+rest, ferryNeeds40+rest)
+	if len(rep.Claims) != 1 || len(rep.Claims[0].Citations) != 1 || !strings.HasSuffix(rep.Claims[0].Text, rest) {
+		t.Errorf("want one claim of a paragraph, with one citation:\n%s", rep.Markdown)
+	}
+}
+
+func TestADisagreementWithinParagraphsIsFound(t *testing.T) {
+	rep := askOfFerry(t, infer.Off{},
+		"The night ferry takes cars and bicycles. "+ferryTakes40+" Take a coat on the night ferry.",
+		"The night ferry takes bicycles and cars. "+ferryTakes45+" Take a blanket on the night ferry.")
+	if len(rep.Outline.Disagreements) != 1 {
+		t.Errorf("want a disagreement:\n%s", rep.Markdown)
+	}
+}
+
 func TestEntailerIsNotLoadedForClaimsThatAreFarApart(t *testing.T) {
 	models := &fixedEntailer{}
 	rep := askOfFerry(t, models, ferryTakes40, "In winter storms the night ferry can take several hours, sailors warn.")

@@ -65,10 +65,14 @@ func (f *finding) isPartialCode() bool {
 // asPassage returns a finding as the LLM and the checks read it.
 func (f *finding) asPassage() generate.Passage {
 	var code strings.Builder
+	var rows []string
 	for _, s := range f.Sentences {
 		if s.Kind == document.Code {
 			code.WriteString(f.Passage.TextOf(s) + "\n")
 		}
+		if s.Kind == document.Row {
+			rows = append(rows, f.Passage.TextOf(s))
+		}
 	}
-	return generate.Passage{Context: f.Passage.Context, Text: f.Quote(), Code: code.String()}
+	return generate.Passage{Context: f.Passage.Context, Text: f.Quote(), Code: code.String(), Rows: rows}
 }

@@ -13,75 +13,61 @@ type Relation uint8
 // The relations.
 const (
 	Unrelated Relation = iota // or not judged
-	Same
+	Same                      // the second says nothing that the first does not
 	Contradictory
 )
 
-const (
-	// minOverlap is the share of their terms that two texts must have in common to be worth judging.
-	minOverlap = 0.6
-	// minContradiction is the probability from which two sentences contradict each other, in both directions.
-	minContradiction = 0.9
-)
+// minContradiction is the probability from which two sentences contradict each other, in both directions.
+const minContradiction = 0.9
 
-// Compare reports whether two answers to a question say the same, or contradict each other
-// about one subject. It needs the model only for texts that share most of their words.
+// Compare reports whether b, an answer to a question, only repeats a, or contradicts it about one subject. They are
+// compared sentence by sentence, and the model reads only sentences that differ and share most of their words.
 func (c *Checker) Compare(ctx context.Context, question string, a, b Quote) Relation {
 	language := lang.Detect(a.Text)
-	ours, theirs := closestSentences(a, b, language)
-	if ours.Text == "" || !haveOneSubject(question, ours, theirs, language) {
+	pairs, areAllPaired := pairSentences(a, b, language)
+	if len(pairs) == 0 || !haveOneTopic(question, a, b, language) {
 		return Unrelated
 	}
-	if differInOneValue(ours.Text, theirs.Text, language) {
-		return Contradictory
+	differing := slices.DeleteFunc(pairs, func(p pair) bool { return p.isCopy })
+	var related []pair
+	for _, p := range differing {
+		if haveOneSubject(p.ours, p.theirs) {
+			related = append(related, p)
+		}
 	}
-	isClose := overlap(termsOf(a.Text, language), termsOf(b.Text, language)) >= minOverlap
-	if isClose && c.Supports(ctx, []Quote{a}, b.Text) && c.Supports(ctx, []Quote{b}, a.Text) {
+	for _, p := range related {
+		if differInOneValue(p.ours.Text, p.theirs.Text, language) {
+			return Contradictory
+		}
+	}
+
+	mayRepeat := areAllPaired && len(related) == len(differing) && referToOneThing(a, b)
+	for _, p := range related {
+		if mayRepeat && c.agree(ctx, p.ours.Quote, p.theirs.Quote) {
+			continue
+		}
+		mayRepeat = false
+		if c.contradict(ctx, p.ours.Text, p.theirs.Text) {
+			return Contradictory
+		}
+	}
+	if mayRepeat {
 		return Same
 	}
-	if c.contradict(ctx, ours.Text, theirs.Text) {
-		return Contradictory
-	}
 	return Unrelated
+}
+
+// agree reports whether each of two sentences follows from the other.
+func (c *Checker) agree(ctx context.Context, a, b Quote) bool {
+	return c.Supports(ctx, []Quote{a}, b.Text) && c.Supports(ctx, []Quote{b}, a.Text)
 }
 
 // contradict has the model read two sentences without their titles and headings,
 // since it takes any difference between those for a contradiction.
 func (c *Checker) contradict(ctx context.Context, a, b string) bool {
-	return a != b && c.CanJudge(ctx, a+"\n"+b) &&
+	return c.CanJudge(ctx, a+"\n"+b) &&
 		c.judge(ctx, a, b).Contradiction >= minContradiction &&
 		c.judge(ctx, b, a).Contradiction >= minContradiction
-}
-
-// closestSentences returns the sentence of each quote that are most alike, or zero Quotes if none are close.
-// It prefers two that differ to two that are the same.
-func closestSentences(a, b Quote, language lang.Language) (ours, theirs Quote) {
-	others := lang.Sentences(b.Text)
-	otherTerms := make([][]string, len(others))
-	for i, other := range others {
-		otherTerms[i] = termsOf(other, language)
-	}
-	best := 0.0
-	for _, sentence := range lang.Sentences(a.Text) {
-		terms := termsOf(sentence, language)
-		for i, other := range others {
-			score := overlap(terms, otherTerms[i])
-			if sentence == other {
-				score = minOverlap
-			}
-			if score >= minOverlap && score > best {
-				best = score
-				ours = Quote{Context: a.Context, Text: sentence}
-				theirs = Quote{Context: b.Context, Text: other}
-			}
-		}
-	}
-	return ours, theirs
-}
-
-// overlap is the share of two sets of terms that both have.
-func overlap(a, b []string) float64 {
-	return float64(2*countShared(a, b)) / float64(max(len(a)+len(b), 1))
 }
 
 // differInOneValue reports whether two sentences are the same words but for one value of one kind.

@@ -12,7 +12,7 @@ import (
 
 func TestClaimsWithTheRealModel(t *testing.T) {
 	models := realmodels.Provider(t)
-	for _, name := range []string{"claims.txt", "claims_unseen.txt"} {
+	for _, name := range []string{"claims.txt", "claims_policies.txt", "claims_unseen.txt"} {
 		total := map[string]int{}
 		passed := map[string]int{}
 		for _, lines := range readBlocks(t, name) {

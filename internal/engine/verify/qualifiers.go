@@ -24,7 +24,7 @@ var qualifiers = lang.Table(map[qualifier]string{
 	condition:   "if unless provided except",
 	possibility: "may might could possibly perhaps probably",
 	hearsay:     "allege alleges alleged allegedly reportedly",
-	intention:   "planned intends intended proposed expected",
+	intention:   "planned intends intended proposed expected should",
 })
 
 // standIns can replace a qualifier, but are too often something else to count as one.

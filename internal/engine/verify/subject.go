@@ -6,20 +6,34 @@ import (
 	"krawl/internal/text/lang"
 )
 
-// haveOneSubject reports whether nothing shows two sentences to be about different things. The
-// model cannot be asked: it finds a contradiction between the prices of any two products.
-func haveOneSubject(question string, a, b Quote, language lang.Language) bool {
+// The model cannot be asked whether two texts are about one thing: it finds a contradiction
+// between the prices of any two products. So their headings and names must tell.
+
+// haveOneTopic reports whether nothing in their titles and headings shows two quotes to be about different things.
+func haveOneTopic(question string, a, b Quote, language lang.Language) bool {
+	asked := termsOf(question, language)
+	return !hasOwnAskedHeading(asked, a, b, language) && !hasOwnAskedHeading(asked, b, a, language) &&
+		!haveRivalHeadings(a, b, language)
+}
+
+// haveOneSubject reports whether no name or pronoun shows two sentences to be about different things.
+func haveOneSubject(a, b *sentence) bool {
 	if !isNamedIn(a.withContext(), b.Text) && !isNamedIn(b.withContext(), a.Text) {
 		return false
 	}
-	asked := termsOf(question, language)
-	if hasOwnAskedHeading(asked, a, b, language) || hasOwnAskedHeading(asked, b, a, language) {
-		return false
+	if a.antecedent != nil && b.antecedent != nil {
+		isClose := overlap(a.antecedent.terms, b.antecedent.terms) >= minOverlap
+		return isClose && haveOneSubject(a.antecedent, b.antecedent)
 	}
-	if lang.RefersBack(a.Text) && lang.RefersBack(b.Text) && !isNamedIn(a.context(), b.context()) {
-		return isNamedIn(b.context(), a.context())
+	return referToOneThing(a.Quote, b.Quote)
+}
+
+// referToOneThing is false of two texts that open with a pronoun, under titles with different names.
+func referToOneThing(a, b Quote) bool {
+	if !lang.RefersBack(a.Text) || !lang.RefersBack(b.Text) {
+		return true
 	}
-	return !haveRivalHeadings(a, b, language)
+	return isNamedIn(a.context(), b.context()) || isNamedIn(b.context(), a.context())
 }
 
 // isNamedIn reports whether a text has all the names of a sentence, with their numbers.

@@ -45,11 +45,16 @@ func (c *Checker) entails(ctx context.Context, quotes []Quote, claim string) boo
 	if share == 0 || !passesRules(quotes, source, claim) {
 		return false
 	}
-	needed := minEntailmentOfCopy
-	if share < copyShare {
+	var needed float64
+	switch {
+	case share < copyShare:
 		needed = minEntailment
-	} else if len(quotes) > 1 {
+	case shortensTooFar(source, claim):
+		return false
+	case len(quotes) > 1:
 		needed = minEntailmentOfJoinedCopy
+	default:
+		needed = minEntailmentOfCopy
 	}
 	premise := premiseOf(quotes)
 	return c.CanJudge(ctx, premise) && c.judge(ctx, premise, respell(claim, premise)).Entailment >= needed

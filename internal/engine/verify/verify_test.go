@@ -94,6 +94,19 @@ Staff who work nights get a large bonus, but do not get a car in winter.
 - Staff get a large bonus.
 - Staff who work nights do not get a car.
 
+New customers pay $12 per user per month, up to a total of $500.
++ New customers pay $12 a month for each user, up to a total of $500.
+- Customers pay $12 per user per month, up to a total of $500.
+- New customers pay $12 per month, up to a total of $500.
+- New customers pay $12 per user per month.
+
+With approval, staff can buy a desk. In 2019, the firm moved. Orders usually ship free. Visitors should sign in.
++ Staff can buy a desk with approval.
++ The firm moved.
+- Staff can buy a desk.
+- Orders ship free.
+- Visitors must sign in.
+
 The mill in Leeds has closed for good. The shop may move.
 + The mill in Leeds is shut. The shop could move.
 - The mill in Leeds has closed for good. The shop moves.
@@ -176,6 +189,20 @@ func TestMentions(t *testing.T) {
 	}
 }
 
+func TestANegatedPhraseIsNotMentioned(t *testing.T) {
+	const text = "It isn't refundable, and is non-transferable. No card is required. You cannot cancel, but may pause. " +
+		"It is not currently available on Linux. It comes without support for teams. It does not cost over $20."
+	for phrase, want := range map[string]bool{
+		"refundable": false, "transferable": false, "required": false, "cancel": false, "available": false,
+		"Available": false, "support": false,
+		"isn't refundable": true, "non-transferable": true, "pause": true, "teams": true, "Linux": true, "$20": true,
+	} {
+		if got := verify.Mentions(text, phrase); got != want {
+			t.Errorf("%q: got %v", phrase, got)
+		}
+	}
+}
+
 func TestCompareWithoutAModel(t *testing.T) {
 	const table = `
 contradictory
@@ -190,9 +217,33 @@ contradictory
 Terms | The ferry is red. It sails at noon. A ticket costs $5.
 Questions | The ferry is red. A ticket costs $6.
 
+contradictory
+Travel | Keep all your receipts. Meals are covered up to $60 a day. Alcohol is not covered.
+Questions | Keep your receipts, all of them. Meals are covered up to $75 a day.
+
+contradictory: What is the meal allowance for travel?
+Travel | Meals are covered up to $60 a day.
+Questions | Keep receipts when you travel. Meals are covered up to $75 a day.
+
+contradictory
+Timetable | The night ferry leaves from the pier. It takes 40 minutes.
+Guide | The night ferry leaves from the pier. It takes 45 minutes.
+
+unrelated
+The Basic plan suits one person. It costs $5 a month.
+The Team plan suits a group. It costs $9 a month.
+
 same
 The warranty lasts two years.
 The warranty lasts 2 years.
+
+same
+The small room seats 4 people. The large room seats 12 people.
+The large room seats twelve people.
+
+unrelated
+The warranty lasts two years.
+The warranty lasts two years. Batteries are excluded.
 
 unrelated
 Pier 7 is closed to visitors.

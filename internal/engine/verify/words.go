@@ -91,24 +91,6 @@ func keepsWords(quote, claim string) bool {
 	return false
 }
 
-// Mentions reports whether a short phrase, such as a name or a date, stands in a text with no
-// negation just before it. A value may be spelled otherwise. It does not ask what is said of the phrase.
-func Mentions(text, phrase string) bool {
-	language := lang.Detect(text)
-	known := wordsOf(text, language)
-	wanted := wordsOf(phrase, language)
-	if len(wanted) == 0 {
-		return false
-	}
-	for start := range len(known) - len(wanted) + 1 {
-		isNegated := start > 0 && lang.NegationOf(known[start-1].text, language) != lang.NoNegation
-		if !isNegated && slices.EqualFunc(known[start:start+len(wanted)], wanted, word.gives) {
-			return true
-		}
-	}
-	return false
-}
-
 // gives reports whether w is the word that is wanted, or a value that says as much: $20
 // gives 20, and a date gives its year.
 func (w word) gives(wanted word) bool {

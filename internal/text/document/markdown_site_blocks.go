@@ -203,11 +203,5 @@ func matchFence(pattern *regexp.Regexp, line []byte, start int) *siteBlock {
 	if match == nil {
 		return nil
 	}
-	block := &siteBlock{end: start}
-	for i := 2; i < len(match); i += 2 {
-		if match[i] < match[i+1] {
-			block.captions = append(block.captions, byteRange{start: start + match[i], end: start + match[i+1]})
-		}
-	}
-	return block
+	return &siteBlock{end: start, captions: capturedRanges(match, start)}
 }

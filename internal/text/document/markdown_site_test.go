@@ -118,6 +118,31 @@ func TestTemplates(t *testing.T) {
 	})
 }
 
+func TestTextInATagsArgumentsIsKept(t *testing.T) {
+	checkBlocks(t, "a.mdx", []blocksCase{
+		{
+			name:    "within a sentence",
+			content: `Each {{< term text="Pod" id="pod" >}} is <Badge text="free" />. {% include tip content="Ask us." %}`,
+			want:    []string{"Each Pod is free. Ask us."},
+		},
+		{
+			name:    "a shortcode that fills in a value",
+			content: `Version {{< param "version" >}} is {{< b title="No" >}}needed{{< /b >}}.`,
+			want:    []string{"Version … is needed."},
+		},
+		{
+			name:    "strings of JSX",
+			content: "<Card title={\"Pro plan\"} description={`It costs $20.`} label={name} />",
+			want:    []string{"Pro plan", "It costs $20."},
+		},
+		{
+			name:    "an argument with no name",
+			content: "{{< alert \"Back up first.\" >}}\n\n{{< include \"a.md\" >}}",
+			want:    []string{"Back up first."},
+		},
+	})
+}
+
 func TestWhatOnlyLooksLikeASitesMarkupIsKept(t *testing.T) {
 	for _, prose := range []string{
 		"import duties rose in May.",

@@ -54,6 +54,7 @@ type byteRange struct{ start, end int }
 var (
 	endOfElement   = regexp.MustCompile(`</([A-Z][\w.]*)\s*>`)
 	endOfStatement = regexp.MustCompile(`\{%[-+]?\s*end(\w+)`)
+	endOfShortcode = regexp.MustCompile(`\{\{[<%]\s*/\s*([\w./-]+)`)
 	rawSection     = regexp.MustCompile(`(?s)\{%-?\s*raw\s*-?%\}(.*?)\{%-?\s*endraw\s*-?%\}`)
 
 	tagScannerKey = parser.NewContextKey()
@@ -61,7 +62,7 @@ var (
 
 func newTagScanner(source []byte) *tagScanner {
 	s := &tagScanner{source: source, ended: map[string]bool{}, budget: 16*len(source) + 32*maxTagBytes}
-	for _, pattern := range []*regexp.Regexp{endOfElement, endOfStatement} {
+	for _, pattern := range []*regexp.Regexp{endOfElement, endOfStatement, endOfShortcode} {
 		for _, match := range pattern.FindAllSubmatch(source, maxParts) {
 			s.ended[string(match[1])] = true
 		}
@@ -114,8 +115,11 @@ func (s *tagScanner) isRaw(offset int) bool {
 }
 
 // captionAttribute matches an attribute whose value is shown to a reader, such as a tab's label.
-var captionAttribute = regexp.MustCompile(
-	`\s(?:title|label|caption|summary|description|content|text)=(?:"([^"]+)"|'([^']+)')`)
+var captionAttribute = regexp.MustCompile(`\s(?:title|label|caption|summary|description|content|text)=` +
+	`\{?(?:"([^"]+)"|'([^']+)'|\x60([^\x60{]+)\x60)`)
+
+// captionArgument matches a shortcode whose first argument is several words, and so no name or path.
+var captionArgument = regexp.MustCompile(`^\{\{[<%]\s*[\w/-]+\s+"([^"\s]+ [^"]+)"`)
 
 // captions returns where a tag has text that a reader is shown.
 func (s *tagScanner) captions(tag siteTag) []byteRange {
@@ -123,11 +127,21 @@ func (s *tagScanner) captions(tag siteTag) []byteRange {
 		return nil
 	}
 	var captions []byteRange
-	for _, match := range captionAttribute.FindAllSubmatchIndex(s.source[tag.start:tag.end], -1) {
-		// The group that did not match has the offsets -1.
-		start := max(match[2], match[4])
-		end := max(match[3], match[5])
-		captions = append(captions, byteRange{start: tag.start + start, end: tag.start + end})
+	for _, pattern := range []*regexp.Regexp{captionArgument, captionAttribute} {
+		for _, match := range pattern.FindAllSubmatchIndex(s.source[tag.start:tag.end], -1) {
+			captions = append(captions, capturedRanges(match, tag.start)...)
+		}
 	}
 	return captions
+}
+
+// capturedRanges returns the groups of a match that hold any text. The match was made from this offset on.
+func capturedRanges(match []int, offset int) []byteRange {
+	var ranges []byteRange
+	for group := range slices.Chunk(match[2:], 2) {
+		if group[0] < group[1] {
+			ranges = append(ranges, byteRange{start: offset + group[0], end: offset + group[1]})
+		}
+	}
+	return ranges
 }

@@ -112,13 +112,30 @@ func (s *tagScanner) shownText(tag siteTag) string {
 		return string(s.source[tag.codeStart:tag.codeEnd])
 	}
 	if tag.kind != valueTag {
-		return ""
+		return s.standIn(tag)
 	}
 	written := s.source[tag.start:tag.end]
 	if s.isTemplate || siteValue.Match(written) {
 		return unknownValue
 	}
 	return string(written)
+}
+
+// standIn returns the words that take the place of a tag in its sentence. A tag that encloses its text has none.
+func (s *tagScanner) standIn(tag siteTag) string {
+	isLoneStatement := tag.kind == statementTag && !s.ended[tag.name] && !strings.HasPrefix(tag.name, "/")
+	if tag.kind != emptyTag && !isLoneStatement {
+		return ""
+	}
+	var captions []string
+	for _, caption := range s.captions(tag) {
+		captions = append(captions, string(s.source[caption.start:caption.end]))
+	}
+	isShortcode := bytes.HasPrefix(s.source[tag.start:], []byte("{{"))
+	if len(captions) == 0 && isShortcode {
+		return unknownValue
+	}
+	return strings.Join(captions, " ")
 }
 
 var htmlCodeTag = regexp.MustCompile(`^<(/?)(?:pre|code)[\s>]`)
