@@ -35,6 +35,7 @@ var benchmarks = []benchmark{
 	{"keys", benchKeys},
 	{"pages", benchPages},
 	{"corpus", benchCorpus},
+	{"models", benchModels},
 	{"length", benchLength},
 	{"lookouts", benchLookouts},
 	{"endpoints", benchEndpoints},
@@ -53,7 +54,7 @@ var benchmarks = []benchmark{
 
 var (
 	binaryFlag = flag.String("binary", "", "measure the krawl at this `path`, in place of building one")
-	dataFlag   = flag.String("data", "", "the data `folder` that docs/quality.md describes, for the corpus benchmark")
+	dataFlag   = flag.String("data", "", "the data `folder` that docs/quality.md describes, for corpus and models")
 	soakFlag   = flag.Duration("soak", 20*time.Minute, "how long the soak benchmark runs")
 )
 

@@ -46,7 +46,7 @@ func TestAMatchIsThePassageThatWasIndexed(t *testing.T) {
 			t.Errorf("passage %d has another vector than its own", p.Number)
 		}
 	}
-	if reflect.TypeFor[passage.Passage]().NumField() != 6 || reflect.TypeFor[passage.Sentence]().NumField() != 8 {
+	if reflect.TypeFor[passage.Passage]().NumField() != 7 || reflect.TypeFor[passage.Sentence]().NumField() != 8 {
 		t.Error("a passage has other fields than encodePassage stores")
 	}
 }
