@@ -6,10 +6,11 @@ import (
 )
 
 const (
-	// maxLead is a lead beyond which the second best is no rival at all.
-	maxLead = 5
-	// closestCount is how many passages the best one's similarity is compared with.
-	closestCount = 10
+	// The best passage's similarity is compared with those of the passages between these ranks.
+	firstOnTopic = 5
+	lastOnTopic  = 25
+	// typicalBytes is the length of a passage that makes it neither more nor less likely to answer.
+	typicalBytes = 400
 	// topicSimilarity is that of a passage which only shares a query's topic. A small folder has
 	// none such, which must not make its best passage stand out.
 	topicSimilarity = 0.3
@@ -49,33 +50,52 @@ func (l *list) confidence() float64 {
 	}
 	best := l.entries[0]
 	w := best.scale.confidence
-	return w.base +
+	sum := w.base +
 		w.logit*best.logitOrUnread(best.scale.score) +
 		w.similarityGap*l.similarityGap() +
+		w.share*l.shareOfBest() +
 		w.coverage*best.coverage +
 		w.matches*math.Log1p(float64(best.matches)) +
-		w.lead*l.lead()
+		w.absentShare*l.absentShare +
+		w.length*(best.logLength()-math.Log(typicalBytes))
+	if l.rerankerAgrees() {
+		sum += w.agreement
+	}
+	return sum
 }
 
-// similarityGap is how much more like the query the best passage is than the closest ones are on average.
-// Where many are equally close, they tend to share its topic and no more.
+// similarityGap is how much more like the query the best passage is than those that only share its topic.
 func (l *list) similarityGap() float64 {
-	similarities := slices.Repeat([]float64{topicSimilarity}, closestCount)
+	similarities := slices.Repeat([]float64{topicSimilarity}, lastOnTopic)
 	for _, e := range l.entries {
 		similarities = append(similarities, e.similarity)
 	}
 	slices.Sort(similarities)
+	slices.Reverse(similarities)
 	sum := 0.0
-	for _, similarity := range similarities[len(similarities)-closestCount:] {
+	for _, similarity := range similarities[firstOnTopic:lastOnTopic] {
 		sum += similarity
 	}
-	return l.entries[0].similarity - sum/closestCount
+	return l.entries[0].similarity - sum/(lastOnTopic-firstOnTopic)
 }
 
-func (l *list) lead() float64 {
-	lead := float64(maxLead)
+// shareOfBest is the probability that the scores give the best passage, against its rivals and against
+// there being no answer. A passage that completes it is no rival.
+func (l *list) shareOfBest() float64 {
+	best := l.entries[0]
+	odds := 1 + math.Exp(best.scale.noAnswer-best.alone)
 	for _, rival := range l.entries[1:] {
-		lead = min(lead, l.entries[0].alone-rival.alone)
+		completes := rival.partner == best && (rival.namedShare > 0 || best.mentions(rival.doc))
+		if !completes {
+			odds += math.Exp(rival.alone - best.alone)
+		}
 	}
-	return lead
+	return 1 / odds
+}
+
+// rerankerAgrees reports whether the reranker alone would have put the best passage first too.
+func (l *list) rerankerAgrees() bool {
+	best := l.entries[0]
+	isPreferred := func(e *entry) bool { return e.isReranked && e.logit > best.logit }
+	return best.isReranked && !slices.ContainsFunc(l.entries, isPreferred)
 }

@@ -19,6 +19,9 @@ type links struct {
 	sharedNames []string      // those of its names that just one other document has
 }
 
+// fewDocuments is a number of them that may all mention another for a reason.
+const fewDocuments = 3
+
 // link finds the documents that each passage mentions, and the names that tie two documents together.
 func link(documents []*Candidates) {
 	if len(documents) < 2 {
@@ -26,23 +29,35 @@ func link(documents []*Candidates) {
 	}
 	subjects := subjectIndexes{documents: documents}
 	documentsWith := map[string][]*Candidates{}
+	mentionedBy := map[*Candidates][]*Candidates{}
 	for _, doc := range documents {
 		for _, c := range doc.passages {
 			c.findNames()
 			c.setMentions(subjects.in(doc.info.Language))
 			for _, name := range c.links.names {
-				if !slices.Contains(documentsWith[name], doc) {
-					documentsWith[name] = append(documentsWith[name], doc)
-				}
+				documentsWith[name] = appendOnce(documentsWith[name], doc)
+			}
+			for _, mentioned := range c.links.mentions {
+				mentionedBy[mentioned] = appendOnce(mentionedBy[mentioned], doc)
 			}
 		}
 	}
 	isUnshared := func(name string) bool { return len(documentsWith[name]) != 2 }
+	// A name that most documents have, such as a manual's product, ties no two of them together.
+	isEverywhere := func(doc *Candidates) bool { return len(mentionedBy[doc]) > max(len(documents)/2, fewDocuments) }
 	for _, doc := range documents {
 		for _, c := range doc.passages {
+			c.links.mentions = slices.DeleteFunc(c.links.mentions, isEverywhere)
 			c.links.sharedNames = slices.DeleteFunc(slices.Clone(c.links.names), isUnshared)
 		}
 	}
+}
+
+func appendOnce(documents []*Candidates, doc *Candidates) []*Candidates {
+	if slices.Contains(documents, doc) {
+		return documents
+	}
+	return append(documents, doc)
 }
 
 func (c *candidate) findNames() {

@@ -9,6 +9,8 @@ type scale struct {
 	score scoreWeights
 	// priority estimates that before the reranker has read it.
 	priority scoreWeights
+	// noAnswer is the score that competes with the passages' for there being no answer.
+	noAnswer float64
 	// confidence turns what is known of the best passage into the log-odds that it answers at all.
 	confidence confidenceWeights
 	// close is what the best passage must reach in one respect, to be about the query.
@@ -36,10 +38,13 @@ type scoreWeights struct {
 type confidenceWeights struct {
 	base          float64
 	logit         float64
-	similarityGap float64 // for how much more like the query it is than the closest ten are
+	agreement     float64 // if the reranker alone would have put it first
+	similarityGap float64 // for how much more like the query it is than others on the topic are
+	share         float64 // for its probability among its rivals
 	coverage      float64
 	matches       float64 // for the logarithm of the number of the query's words that it has
-	lead          float64 // for how far it is ahead of the second best
+	absentShare   float64 // for the share of the query's words that no searched text has
+	length        float64 // for the logarithm of its length
 }
 
 type closeness struct {
@@ -50,7 +55,8 @@ type closeness struct {
 
 var wordScale = scale{
 	score:      scoreWeights{base: -7, bm25: 7, coverage: 3, topicShare: 2, namedShare: 9, continuation: -0.5},
-	confidence: confidenceWeights{base: -4.6, coverage: 2.9, matches: 1.6, lead: 0.3},
+	noAnswer:   -4,
+	confidence: confidenceWeights{base: -5, share: 1.8, coverage: 2.9, matches: 1.6},
 	close:      closeness{coverage: 0.25},
 	margin:     4,
 }
@@ -58,20 +64,29 @@ var wordScale = scale{
 var modelScales = [infer.Families]scale{
 	infer.English: {
 		score: scoreWeights{
-			base:             -9.5,
-			logit:            0.25,
+			base:             -9,
+			logit:            0.3,
 			unreadLogit:      -11,
 			similarity:       14.5,
-			sentenceCoverage: 2.5,
+			sentenceCoverage: 3,
 			topicShare:       4,
 			namedShare:       4,
-			length:           0.4,
-			continuation:     -1.3,
+			length:           0.3,
+			continuation:     -1.1,
 		},
-		priority:   scoreWeights{similarity: 18, bm25: 2, sentenceCoverage: 3, namedShare: 4, continuation: -1.2},
-		confidence: confidenceWeights{base: -0.45, logit: 0.14, similarityGap: 9.5},
-		close:      closeness{coverage: 0.5, similarity: 0.25, logit: -8},
-		margin:     3.5,
+		priority: scoreWeights{similarity: 18, bm25: 2, sentenceCoverage: 3, namedShare: 4, continuation: -1.2},
+		noAnswer: -2,
+		confidence: confidenceWeights{
+			base:          -1.3,
+			logit:         0.05,
+			agreement:     0.6,
+			similarityGap: 3.5,
+			share:         2,
+			absentShare:   -0.8,
+			length:        0.4,
+		},
+		close:  closeness{coverage: 0.5, similarity: 0.25, logit: -8},
+		margin: 3.5,
 	},
 	infer.Multilingual: {
 		score: scoreWeights{
@@ -86,7 +101,8 @@ var modelScales = [infer.Families]scale{
 			continuation:     -0.3,
 		},
 		priority:   scoreWeights{base: 2, similarity: 11, bm25: 6, sentenceCoverage: 2.5, namedShare: 4},
-		confidence: confidenceWeights{base: 0.35, logit: 0.21, similarityGap: 3.6},
+		noAnswer:   -2,
+		confidence: confidenceWeights{base: -0.3, logit: 0.17, similarityGap: 2.5, share: 1.2, absentShare: -0.4},
 		close:      closeness{coverage: 0.5, similarity: 0.3, logit: -5},
 		margin:     6,
 	},

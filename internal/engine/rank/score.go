@@ -12,6 +12,8 @@ type list struct {
 	isPlanned  bool
 	isAnswered bool
 	weights    weights
+	// absentShare is the share of the query's words that no searched text has.
+	absentShare float64
 	// entries are in order once the list is scored: the one that answers best alone, then the others by their totals.
 	entries []*entry
 }
@@ -41,7 +43,6 @@ const emptyWeight = -8
 
 // weighted adds up what is known of an entry.
 func (e *entry) weighted(w scoreWeights) float64 {
-	const shortest = 20 // bytes, below which length makes no more difference
 	empty := e.emptyShare()
 	sum := w.base +
 		w.logit*e.logitOrUnread(w) +
@@ -51,12 +52,17 @@ func (e *entry) weighted(w scoreWeights) float64 {
 		w.sentenceCoverage*e.sentenceCoverage +
 		w.topicShare*e.topicShare +
 		w.namedShare*e.namedShare +
-		w.length*math.Log(float64(shortest+len(e.Text))) +
+		w.length*e.logLength() +
 		emptyWeight*empty*empty
 	if e.Continues {
 		sum += w.continuation
 	}
 	return sum
+}
+
+func (e *entry) logLength() float64 {
+	const shortest = 20 // bytes, below which length makes no more difference
+	return math.Log(float64(shortest + len(e.Text)))
 }
 
 func (e *entry) logitOrUnread(w scoreWeights) float64 {
@@ -78,7 +84,20 @@ func (l *list) score() {
 		return cmp.Or(cmp.Compare(b.alone, a.alone), inReadingOrder(a, b))
 	})
 	l.setPartners()
+	l.keepTopicsInReach()
 	slices.SortStableFunc(l.entries[1:], func(a, b *entry) int { return cmp.Compare(b.total, a.total) })
+}
+
+// keepTopicsInReach has the opening of a section reported if its heading is what the query asks about,
+// as "Keywords" is for "What are the keywords in Go?". Its text need not repeat that, so it may score badly.
+func (l *list) keepTopicsInReach() {
+	const leastTopicShare = 0.5
+	best := l.entries[0]
+	for _, e := range l.entries {
+		if e.topicShare >= leastTopicShare && !e.Continues && e.emptyShare() < 1 {
+			e.total = max(e.total, best.alone-best.scale.margin/2)
+		}
+	}
 }
 
 func inReadingOrder(a, b *entry) int {

@@ -131,6 +131,11 @@ func (v *vocabulary) countMatches(q *query, counts wordCounts) int {
 // matchWords starts the list of a query, with what words say of each candidate.
 func (r *Ranker) matchWords(q *query, documents []*Candidates) *list {
 	l := &list{query: q, weights: r.vocabulary.weigh(q, r.vocabulary.frequencies)}
+	for word, count := range r.vocabulary.frequencies.Counts {
+		if count == 0 {
+			l.absentShare += l.weights[word]
+		}
+	}
 	named := r.namedShares(l, documents)
 	for _, doc := range documents {
 		for _, c := range doc.passages {

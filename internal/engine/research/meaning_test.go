@@ -95,3 +95,17 @@ func TestAnOverviewMayBeAskedForInAnyWords(t *testing.T) {
 		t.Error(rep.Markdown)
 	}
 }
+
+func TestANameThatEveryDocumentHasLeadsNowhere(t *testing.T) {
+	docs := files{
+		"about.md": "---\ntitle: Welcome\n---\nZephyr is a place to share recipes with other cooks.",
+		"abuse.md": "---\ntitle: Zephyr Abuse Policy\n---\nZephyr does not allow threats of violence.",
+	}
+	for _, topic := range []string{"Refunds", "Invoices", "Taxes", "Coupons", "Trials"} {
+		docs[topic+".md"] = "# " + topic + "\n\n" + topic + " at Zephyr are handled by the billing team within a week."
+	}
+	rep := ask(t, newEngineWith(t, realmodels.Provider(t), docs), "how long until i get a refund")
+	if strings.Contains(rep.Markdown, "violence") || strings.Contains(rep.Markdown, "recipes") {
+		t.Error(rep.Markdown)
+	}
+}

@@ -38,7 +38,8 @@ func subjects(doc *Document) []string {
 	untitled := len(found) == 0 || !strings.Contains(doc.Text, title)
 	for _, name := range openingNames(opening, doc.Language) {
 		isFullName := strings.Contains(name, " ") && strings.Contains(opening, name)
-		if untitled || isFullName && !strings.Contains(title, name) {
+		// "Acme Cookie Policy" may open with "Acme", and is not about Acme.
+		if (untitled || isFullName) && !strings.Contains(title, name) {
 			add(name)
 		}
 	}
