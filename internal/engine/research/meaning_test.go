@@ -24,7 +24,8 @@ var staffHandbook = files{
 	"chat.md": "# Chat\n\nThe channel for pets is where we share photos of our dogs at work.\n",
 	"plans.md": "# Plans\n\n## Basic plan\n\nSupport is by email only.\n\n" +
 		"## Team plan\n\nSupport is by phone and email.\n",
-	"contents.md": "# Contents\n\n- [Outside employment](conduct.md)\n- [Bereavement](leave.md)\n- [About us](about.md)\n",
+	"contents.md": "# Contents\n\n- [Outside employment](conduct.md)\n- [Bereavement](leave.md)\n" +
+		"- [About us](about.md)\n",
 }
 
 func TestWithModelsTheAnswerIsNearTheTop(t *testing.T) {
@@ -91,7 +92,8 @@ func TestAnOverviewMayBeAskedForInAnyWords(t *testing.T) {
 		}
 	}
 	req := research.Request{Query: "What does this page say about the price of tungsten?", URLs: []string{english}}
-	if rep, err := engine.Run(t.Context(), account, req, research.Journal{}); err == nil && rep.Confidence == report.High {
+	rep, err := engine.Run(t.Context(), account, req, research.Journal{})
+	if err == nil && rep.Confidence == report.High {
 		t.Error(rep.Markdown)
 	}
 }

@@ -91,7 +91,8 @@ func TestAClaimHasItsContextAndItsPlace(t *testing.T) {
 	}
 	stored := rep.Sources[0].FullText()
 	citation := claim.Citations[0]
-	if citation.Start != strings.LastIndex(stored, citation.Quote) || stored[citation.Start:citation.End] != citation.Quote {
+	if citation.Start != strings.LastIndex(stored, citation.Quote) ||
+		stored[citation.Start:citation.End] != citation.Quote {
 		t.Errorf("%+v is not the second of its kind in %q", citation, stored)
 	}
 }

@@ -97,7 +97,7 @@ func TestTemplates(t *testing.T) {
 		{
 			name:    "shortcodes",
 			content: "{{% note title=\"Title\" %}}\nOne {{< new-in 1.2 />}} {{</* shown */>}}.\n{{% /note %}}",
-			want:    []string{"Title", "One {{</* shown */>}}."},
+			want:    []string{"Title", "One … {{</* shown */>}}."},
 		},
 		{
 			name: "targets",
