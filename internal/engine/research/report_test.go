@@ -21,7 +21,8 @@ import (
 func TestTheReportReadsAsProse(t *testing.T) {
 	rep := ask(t, newEngine(t, files{
 		"a.md": "# Ferries\n\nThe night_ferry (R&D, 2 * 3 < 7) takes 40 minutes!",
-		"b.md": "# Island guide\n\n## Getting there\n\nThe night ferry is often full of people who go home late, with minutes to spare, as one study [7] found.",
+		"b.md": "# Island guide\n\n## Getting there\n\nThe night ferry is often full of people who go home late, " +
+			"with minutes to spare, as one study [7] found.",
 	}), "How many minutes is the night ferry?")
 	const want = `# How many minutes is the night ferry?
 
