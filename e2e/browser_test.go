@@ -189,11 +189,12 @@ func TestBrowserShowsUntrustedMarkupAsText(t *testing.T) {
 		"/ui/deliveries/" + d.ID,
 		"/results/" + changed.ID + "?format=html",
 	}
+	readByKrawl := imageHost.requests.Load() // since a URL in a question is read
 	tab := newBrowserTab(t, s.url)
 	for _, path := range paths {
 		tab.open(path)
 		tab.waitForText("<script>alert(2)")
 		assertEqual(t, "injected elements in "+path, tab.eval(countInjected), "0")
 	}
-	assertEqual(t, "requests for an image", imageHost.requests.Load(), 0)
+	assertEqual(t, "requests for an image", imageHost.requests.Load(), readByKrawl)
 }
