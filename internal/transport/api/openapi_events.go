@@ -30,7 +30,7 @@ var eventKinds = []eventKind{
 		name:     "task.completed",
 		summary:  "A task has its result",
 		required: []string{"task_id", "result_id", "query"},
-		optional: []string{"metadata", "batch_id"},
+		optional: []string{"confidence", "metadata", "batch_id"},
 		example: webhook.Event{
 			Type:       webhook.Completed,
 			TaskID:     exampleID,
