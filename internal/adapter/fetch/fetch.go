@@ -67,6 +67,9 @@ type Page struct {
 	// Body and Hint are what Document was read from.
 	Body []byte
 	Hint document.Hint
+	// Outer is set if Body has more than the site's first answer, since frames or a
+	// meta refresh were followed. It is that first answer.
+	Outer []byte
 }
 
 // New returns a Reader whose every connection is checked by guard.

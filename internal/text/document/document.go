@@ -33,12 +33,34 @@ const (
 	Item // of a list
 	Row  // of a table, written with its column names: "Plan: Pro; Price: $20"
 	Code
-	Entry // of a feed: its title, then its summary
+	Entry   // of a feed: its title, then its text
+	Control // a button, a field or a choice, with its state: "Add to cart (disabled)"
 )
+
+// Region is the part of a page that a block is in. Other formats have only Content.
+type Region uint8
+
+// The regions.
+const (
+	Content    Region = iota
+	Margin            // a header, a footer, a banner or a sidebar
+	Navigation        // a menu, a breadcrumb, a pager, a search box, a row of share buttons or a cookie prompt
+	Advert            // a box that is marked as sponsored, or that recommends other things
+	Metadata          // what a page says of itself to programs, such as JSON-LD
+)
+
+// Link is a link in a block.
+type Link struct {
+	Text string // what the visitor clicks; it may be empty
+	URL  string // absolute, if the page's own URL is known
+}
 
 // Block is one unit of a document, in reading order.
 type Block struct {
-	Kind Kind
+	Kind   Kind
+	Region Region
+	// Hidden says that the page does not show it at first, as in a closed panel or another tab.
+	Hidden bool
 	// IsLink says that a paragraph or list item has no words outside links, like a line of a contents page.
 	IsLink bool
 	// Text is a substring of the document's Text. Except in Code it is one
@@ -46,6 +68,8 @@ type Block struct {
 	Text string
 	// Section lists the headings above the block, outermost first.
 	Section []string
+	// Links are kept only when a page is read whole.
+	Links []Link
 	// Entry is set for a block of that kind.
 	Entry *FeedEntry
 

@@ -21,8 +21,8 @@ var errPanic = errors.New("the document could not be parsed")
 type Hint struct {
 	Name        string // a file's name or a page's URL
 	ContentType string // as the server declared it, if any
-	// Whole keeps all of a page but its boilerplate, where otherwise an article
-	// would be cut out of it.
+	// Whole keeps all that a visitor could read or reach by a click, and labels each block.
+	// Otherwise an article is cut out of the page, and its navigation and adverts are left out.
 	Whole bool
 }
 
