@@ -1,10 +1,11 @@
 package fetch
 
 import (
-	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
+	"krawl/internal/platform/textutil"
 	"krawl/internal/text/document"
 	"krawl/internal/text/lang"
 )
@@ -16,7 +17,15 @@ const (
 )
 
 var (
-	price = regexp.MustCompile(`\p{Sc} ?\d|\d ?(\p{Sc}|USD|EUR|GBP)`)
+	price      = regexp.MustCompile(`\p{Sc} ?\d|\d ?(\p{Sc}|USD|EUR|GBP)`)
+	partFailed = anyOf(
+		`(temporar|currently|momentan|vorübergehend|derzeit|zurzeit)\pL* (un|not |nicht |in|no )(available|verfügbar|disponib)`,
+		`(could ?n[o']t|cannot|can't|unable to|failed to|error|problem|trouble) (be |while )?(load|fetch|retriev|display)`,
+		`went wrong|error (has )?occurred|try again|check back (soon|later|shortly)|\bbe back (soon|shortly|in)\b`,
+		`\b(upgrading|updating|working on) (our|the) (store|shop|site|website|systems?)`,
+		`fehler ist aufgetreten|nicht geladen werden|später (erneut|noch)|erreur (est survenue|s'est produite)|réessayer`,
+		`se ha producido un error|int[eé]nt[ae]\pL* (de nuevo|más tarde)|попробуйте (позже|ещё)|稍后再试`,
+	)
 	// partialNotice matches a notice about one part of a page, or about another time.
 	partialNotice = anyOf(
 		`\b(comments|map|chat|video|player|form)\b`,
@@ -24,8 +33,18 @@ var (
 	)
 )
 
-// checkBlocked returns an error that wraps ErrBlocked if doc is only a notice.
-func checkBlocked(doc *document.Document) error {
+// checkBlocked returns a *BlockedError if a page is only a wall, an error or a notice.
+func checkBlocked(page *Page, requested string) error {
+	doc := contentOf(page.Document)
+	if doc == nil {
+		return nil
+	}
+	if reason := wallReason(doc, requested, page.URL); reason != "" {
+		return &BlockedError{Reason: reason}
+	}
+	if isErrorBody(doc) {
+		return &BlockedError{Reason: "it is an error, sent as a success", Words: Words(doc)}
+	}
 	if hasContent(doc) {
 		return nil
 	}
@@ -50,12 +69,55 @@ func checkBlocked(doc *document.Document) error {
 	if otherText > found.maxOtherText {
 		return nil
 	}
-	return fmt.Errorf("%w: %s", ErrBlocked, found.reason)
+	if found.isNews {
+		return &BlockedError{Reason: found.reason, Words: Words(doc)}
+	}
+	return &BlockedError{Reason: found.reason}
+}
+
+// contentOf returns a short page with only what it shows as its content. It returns nil for a long one, or a feed.
+func contentOf(doc *document.Document) *document.Document {
+	if doc.Feed {
+		return nil
+	}
+	content := &document.Document{Title: doc.Title, Prompt: doc.Prompt}
+	for _, block := range doc.Blocks {
+		if block.Hidden || block.Region != document.Content || block.Kind == document.Control {
+			continue
+		}
+		if len(content.Text)+len(block.Text) > maxWallText {
+			return nil
+		}
+		content.Blocks = append(content.Blocks, block)
+		content.Text += block.Text + "\n"
+	}
+	return content
+}
+
+// Words returns the start of what a page says, on one line.
+func Words(doc *document.Document) string {
+	const maxChars = 200
+	var words []string
+	size := 0
+	for _, block := range doc.Blocks {
+		if size < maxChars && !block.Hidden && block.Region == document.Content {
+			words = append(words, textutil.Short(block.Text, maxChars))
+			size += len(block.Text)
+		}
+	}
+	return textutil.Short(textutil.Flat(strings.Join(words, " · ")), maxChars)
+}
+
+// SaysFailure reports whether a text says that its page, or a part of it, cannot be shown for now.
+func SaysFailure(text string) bool {
+	return slices.ContainsFunc(lang.Sentences(strings.ReplaceAll(text, "’", "'")), func(sentence string) bool {
+		return matchNotice(sentence) != nil || partFailed.MatchString(sentence)
+	})
 }
 
 // hasContent reports whether doc is worth reading even if it has a notice too.
 func hasContent(doc *document.Document) bool {
-	if doc.Feed || len(doc.Text) > maxNoticeText || price.MatchString(doc.Text) {
+	if len(doc.Text) > maxNoticeText || price.MatchString(doc.Text) {
 		return true
 	}
 	records := 0

@@ -87,6 +87,7 @@ func (r *Reader) readBody(
 		return nil, document.ErrTooLarge
 	}
 	deadline.pause()
+	defer deadline.resume()
 	return body, permit.Acquire(ctx, document.Weight(body))
 }
 

@@ -24,6 +24,23 @@ var ErrNotModified = errors.New("the page has not changed")
 // CAPTCHA or a notice that the site is busy.
 var ErrBlocked = errors.New("the page is blocked")
 
+// BlockedError is an ErrBlocked with its cause.
+type BlockedError struct {
+	Reason string
+	// Words are what the page says, if that may be news to a person: that the site is down, for one.
+	Words string
+}
+
+func (e *BlockedError) Error() string {
+	message := ErrBlocked.Error() + ": " + e.Reason
+	if e.Words != "" {
+		message += ": “" + e.Words + "”"
+	}
+	return message
+}
+
+func (e *BlockedError) Unwrap() error { return ErrBlocked }
+
 var (
 	errRedirects = fmt.Errorf("the site redirected more than %d times", maxRedirects)
 	errTimeout   = fmt.Errorf("the site did not send the whole page within %s", pageTimeout)

@@ -43,10 +43,10 @@ type Config struct {
 
 // Options say how one page is to be read.
 type Options struct {
-	// Whole keeps all of a page but its boilerplate, as document.Hint.Whole does.
+	// Whole keeps all of a page, as document.Hint.Whole does.
 	Whole bool
 	// Validators from an earlier Page make the read conditional: it ends in
-	// ErrNotModified if the site says that they still hold.
+	// ErrNotModified if the site says that they still hold, or sends the same bytes.
 	Validators Validators
 	// Permit, if set, is acquired for the page. The caller releases it when done with the page.
 	Permit *document.Permit
@@ -57,6 +57,8 @@ type Options struct {
 type Validators struct {
 	ETag         string `json:"etag,omitempty"`
 	LastModified string `json:"last_modified,omitempty"`
+	// SHA256 is of the page's bytes, its type and its URL.
+	SHA256 string `json:"sha256,omitempty"`
 }
 
 // Page is a document and where it was found.
@@ -67,9 +69,8 @@ type Page struct {
 	// Body and Hint are what Document was read from.
 	Body []byte
 	Hint document.Hint
-	// Outer is set if Body has more than the site's first answer, since frames or a
-	// meta refresh were followed. It is that first answer.
-	Outer []byte
+	// MissingFrames are the frames of the page that could not be loaded.
+	MissingFrames []MissingFrame
 }
 
 // New returns a Reader whose every connection is checked by guard.
@@ -119,28 +120,16 @@ func (r *Reader) Read(ctx context.Context, url string, options Options) (*Page, 
 func (r *Reader) readOnce(ctx context.Context, url string, options Options) (*Page, error) {
 	ctx, deadline := withPausableDeadline(ctx, r.timeout)
 	defer deadline.stop()
-	response, err := r.get(ctx, deadline, url, options.Validators)
+	v := newVisit(r, deadline, options.Permit)
+	page, err := v.load(ctx, url, options.Validators)
 	if err != nil {
 		return nil, err
 	}
-	defer response.Body.Close()
-
-	isConditional := options.Validators != Validators{}
-	if isConditional && response.StatusCode == http.StatusNotModified {
-		return nil, ErrNotModified
-	}
-	if !isSuccess(response) {
-		r.limiter.honourRetryAfter(response)
-		return nil, statusError(response, deadline.stop)
-	}
-	if err := checkContentEncoding(response); err != nil {
+	page.Hint.Whole = options.Whole
+	if err := parsePage(page, url); err != nil {
 		return nil, err
 	}
-	body, err := r.readBody(ctx, deadline, response, options.Permit)
-	if err != nil {
-		return nil, explain(ctx, err)
-	}
-	return parsePage(response, MaskSecrets(body, url, response.Request.URL.String()), options.Whole)
+	return page, nil
 }
 
 // checkContentEncoding refuses a compressed body. The transport asks only for
@@ -154,30 +143,20 @@ func checkContentEncoding(response *http.Response) error {
 	return nil
 }
 
-func parsePage(response *http.Response, body []byte, whole bool) (*Page, error) {
-	if len(body) == 0 {
-		return nil, &readError{message: "the site sent an empty page", cause: document.ErrEmpty}
+// parsePage sets a page's Document. requested is the URL that led to it.
+func parsePage(page *Page, requested string) error {
+	if len(page.Body) == 0 {
+		return &readError{message: "the site sent an empty page", cause: document.ErrEmpty}
 	}
-	final := *response.Request.URL
-	final.User = nil
-	hint := document.Hint{Name: final.String(), ContentType: response.Header.Get("Content-Type"), Whole: whole}
-	doc, err := document.Read(body, hint)
+	doc, err := document.Read(page.Body, page.Hint)
 	if errors.Is(err, document.ErrNeedsScripts) {
-		return nil, fmt.Errorf("%w: it is empty until its scripts run, and Krawl does not run scripts", ErrBlocked)
+		return &BlockedError{Reason: "it is empty until its scripts run, and Krawl does not run scripts"}
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := checkBlocked(doc); err != nil {
-		return nil, err
-	}
-	return &Page{
-		URL:        final.String(),
-		Document:   doc,
-		Validators: Validators{ETag: response.Header.Get("ETag"), LastModified: response.Header.Get("Last-Modified")},
-		Body:       body,
-		Hint:       hint,
-	}, nil
+	page.Document = doc
+	return checkBlocked(page, requested)
 }
 
 // MaskSecrets returns a page's bytes without the secrets of the URLs that led to it.

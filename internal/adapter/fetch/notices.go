@@ -11,6 +11,7 @@ type notice struct {
 	reason       string
 	maxOtherText int // in bytes; a page with more is not such a notice
 	pattern      *regexp.Regexp
+	isNews       bool // its words are worth passing on
 }
 
 // onlyHeadings is the maxOtherText of a notice that a real page may hold too. It allows headings and nothing else.
@@ -116,6 +117,7 @@ var notices = []notice{
 	},
 	{
 		reason:       "the site says that it is down for maintenance",
+		isNews:       true,
 		maxOtherText: 250,
 		pattern: anyOf(
 			theSite+isNow+`((down|closed|offline|unavailable) `+

@@ -12,9 +12,8 @@ const (
 )
 
 // get requests a page and follows its redirects. Each request waits for robots.txt and the rate limit.
-func (r *Reader) get(
-	ctx context.Context, deadline *pausableDeadline, rawURL string, known Validators,
-) (*http.Response, error) {
+func (v *visit) get(ctx context.Context, rawURL string, known Validators) (*http.Response, error) {
+	r := v.reader
 	u, err := r.guard.Check(ctx, rawURL)
 	if err != nil {
 		return nil, err
@@ -23,17 +22,18 @@ func (r *Reader) get(
 	if err != nil {
 		return nil, explain(ctx, err)
 	}
-	if err := r.waitUntilAllowed(ctx, deadline, u); err != nil {
+	if err := r.waitUntilAllowed(ctx, v.deadline, u); err != nil {
 		return nil, err
 	}
 	var redirectErr error // kept apart, since the client's own error would quote the URL
 	client := http.Client{
 		Transport: r.transport,
+		Jar:       v.cookies,
 		CheckRedirect: func(next *http.Request, via []*http.Request) error {
 			if err := checkRedirect(next, via); err != nil {
 				return err
 			}
-			redirectErr = r.waitUntilAllowed(ctx, deadline, next.URL)
+			redirectErr = r.waitUntilAllowed(ctx, v.deadline, next.URL)
 			return redirectErr
 		},
 	}

@@ -18,6 +18,19 @@ type builder struct {
 	feed      bool
 	// noTitleHeading keeps the first heading from serving as the title, since it names only a part.
 	noTitleHeading bool
+	// hasOwnHeadings says that the format has headings, besides the titles of its tables.
+	hasOwnHeadings bool
+
+	prompt       Prompt
+	needsScripts bool
+	opaque       bool
+
+	// whole keeps the blocks that research has no use for, and the links.
+	whole bool
+	// Each block is labelled with these. The links are those of the next block alone.
+	region Region
+	hidden bool
+	links  []Link
 
 	blocks  []Block
 	outline outline
@@ -94,14 +107,34 @@ func appendCell(cells []Cell, column, value string) []Cell {
 
 // addBlock adds a block whose text is already clean.
 func (b *builder) addBlock(block Block) {
-	if block.Text == "" || b.full() {
+	block.Region = max(block.Region, b.region)
+	block.Hidden = block.Hidden || b.hidden
+	if b.whole && block.Links == nil {
+		block.Links = b.links
+	}
+	b.links = nil
+	if block.Text == "" || b.full() || !b.whole && !block.IsQuotable() {
 		return
 	}
-	block.Section = b.outline.headings
+	if block.Section == nil {
+		block.Section = b.outline.headings
+	}
 	b.blocks = append(b.blocks, block)
 	b.size += len(block.Text) + len("\n\n")
 	b.cells += len(block.cells)
 	b.sentences += lang.Stops(block.Text)
+}
+
+// addDocument adds the blocks of another document, under the current headings.
+func (b *builder) addDocument(doc *Document) {
+	for _, block := range doc.Blocks {
+		block.Section = slices.Concat(b.outline.headings, block.Section)
+		if block.Kind == Entry {
+			block.Kind = Paragraph
+			block.Entry = nil
+		}
+		b.addBlock(block)
+	}
 }
 
 // document returns the finished Document. name is its title if it has no other.
@@ -114,11 +147,14 @@ func (b *builder) document(name string) (*Document, error) {
 	}
 	text := b.joinBlocks()
 	return &Document{
-		Title:     strings.Clone(truncateLabel(b.chooseTitle(name))), // a title may be kept longer than the text
-		Published: b.published,
-		Text:      text,
-		Blocks:    b.blocks,
-		Feed:      b.feed,
+		Title:        strings.Clone(truncateLabel(b.chooseTitle(name))), // a title may be kept longer than the text
+		Published:    b.published,
+		Text:         text,
+		Blocks:       b.blocks,
+		Feed:         b.feed,
+		NeedsScripts: b.needsScripts,
+		Prompt:       b.prompt,
+		Opaque:       b.opaque,
 	}, nil
 }
 
@@ -149,7 +185,7 @@ func (b *builder) chooseTitle(name string) string {
 	if title := oneLine(b.title); title != "" {
 		return title
 	}
-	first := slices.IndexFunc(b.blocks, isHeading)
+	first := slices.IndexFunc(b.blocks, func(block Block) bool { return isHeading(block) && block.Region == Content })
 	if first >= 0 && !b.noTitleHeading {
 		return b.blocks[first].Text
 	}
@@ -161,7 +197,7 @@ func isHeading(block Block) bool { return block.Kind == Heading }
 // outline tracks the headings above the next block.
 type outline struct {
 	headings []string // shared by blocks, so never changed in place
-	levels   []int    // of headings, ascending
+	levels   []int    // of headings, ascending; never changed in place either
 
 	firstLevel        int  // of the document's first heading
 	firstLevelRepeats bool // a later heading has that level too
@@ -171,12 +207,12 @@ type outline struct {
 func (o *outline) close(level int) {
 	kept, _ := slices.BinarySearch(o.levels, level)
 	o.headings = slices.Clip(o.headings[:kept])
-	o.levels = o.levels[:kept]
+	o.levels = slices.Clip(o.levels[:kept])
 }
 
 func (o *outline) open(level int, heading string) {
 	o.headings = slices.Clip(append(o.headings, truncateLabel(heading)))
-	o.levels = append(o.levels, level)
+	o.levels = slices.Clip(append(o.levels, level))
 	switch o.firstLevel {
 	case 0:
 		o.firstLevel = level

@@ -34,8 +34,7 @@ func guessSeparator(text string) rune {
 	best := ','
 	mostRows := 0
 	for _, separator := range separators {
-		rows, _ := parseCSV(sample, separator) // the rows before an error are enough
-		if count := fittingRows(rows); count > mostRows {
+		if count := fittingRows(sampleRows(sample, separator)); count > mostRows {
 			best = separator
 			mostRows = count
 		}
@@ -80,8 +79,14 @@ func firstRowOfWidth(rows [][]string, width int) int {
 	return slices.IndexFunc(rows, func(row []string) bool { return len(row) >= width })
 }
 
-// parseCSV returns the rows that have a value, each without the empty cells at its
-// end. With an error, it returns the rows before it.
+// sampleRows returns the rows that have a value, up to any error.
+func sampleRows(text string, separator rune) [][]string {
+	rows, _ := parseCSV(text, separator)
+	return slices.DeleteFunc(rows, func(row []string) bool { return len(row) == 0 })
+}
+
+// parseCSV returns the rows, each without the empty cells at its end, and an empty one for
+// each gap between them. With an error, it returns the rows before it.
 func parseCSV(text string, separator rune) ([][]string, error) {
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma = separator
@@ -100,10 +105,10 @@ func parseCSV(text string, separator rune) ([][]string, error) {
 			}
 			row = splitWithStrayQuote(text[start:reader.InputOffset()], separator)
 		}
-		row = cleanRow(row)
-		if len(row) > 0 {
-			rows = append(rows, row)
+		if text[start] == '\n' { // the reader skips blank lines
+			rows = appendRow(rows, nil)
 		}
+		rows = appendRow(rows, cleanRow(row))
 	}
 	return rows, errTooLong
 }

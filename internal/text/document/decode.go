@@ -43,9 +43,9 @@ func hasManyControls(text string) bool {
 func binaryError(data []byte) error {
 	kind := mimetype.Detect(data)
 	if kind.Extension() == "" || strings.HasPrefix(kind.String(), "text/") {
-		return errors.New("the document is binary, not text")
+		return noTextError{errors.New("the document is binary, not text")}
 	}
-	return &unsupportedError{what: "binary (" + kind.String() + ")"}
+	return noTextError{&unsupportedError{what: "binary (" + kind.String() + ")"}}
 }
 
 var terminalCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)

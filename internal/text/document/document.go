@@ -21,6 +21,11 @@ type Document struct {
 	// Feed is true if the blocks are the latest entries of a feed. An entry that
 	// is missing from a later copy has then only scrolled off.
 	Feed bool
+	// NeedsScripts says that a part of the page is left empty for its scripts to draw.
+	NeedsScripts bool
+	// Opaque says that the file's format cannot be read, so that its one block only gives its size and hash.
+	Opaque bool
+	Prompt Prompt
 }
 
 // Kind is the type of a block.
@@ -51,15 +56,15 @@ const (
 
 // Link is a link in a block.
 type Link struct {
-	Text string // what the visitor clicks; it may be empty
-	URL  string // absolute, if the page's own URL is known
+	Text string // what the visitor clicks
+	URL  string // absolute, if the page's own URL is known, unless it is only a fragment
 }
 
 // Block is one unit of a document, in reading order.
 type Block struct {
 	Kind   Kind
 	Region Region
-	// Hidden says that the page does not show it at first, as in a closed panel or another tab.
+	// Hidden says that the page does not show it, and gives no sign that a click will, as it does for a closed panel.
 	Hidden bool
 	// IsLink says that a paragraph or list item has no words outside links, like a line of a contents page.
 	IsLink bool
@@ -77,10 +82,16 @@ type Block struct {
 	cells []cellSpan
 }
 
+// IsQuotable reports whether a block may be quoted as what its page says.
+func (b Block) IsQuotable() bool {
+	return !b.Hidden && b.Region != Navigation && b.Region != Advert
+}
+
 // FeedEntry is the metadata of an entry in a feed.
 type FeedEntry struct {
-	ID   string    // its guid, or else its link
-	Date time.Time // zero if the feed does not say
+	Title string
+	ID    string    // its guid, or else its link
+	Date  time.Time // zero if the feed does not say
 }
 
 // Cell is a value in a table.

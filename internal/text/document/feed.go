@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/mmcdole/gofeed"
+	ext "github.com/mmcdole/gofeed/extensions"
 )
 
 var errDamagedFeed = errors.New("the feed is damaged")
@@ -44,15 +46,52 @@ func parseFeed(text string) (feed *gofeed.Feed, err error) {
 }
 
 func entryBlock(item *gofeed.Item) Block {
-	summary := stripHTML(item.Description)
-	if summary == "" {
-		summary = stripHTML(item.Content)
-	}
-	entry := &FeedEntry{ID: oneLine(cmp.Or(item.GUID, item.Link))}
+	title := stripHTML(item.Title)
+	entry := &FeedEntry{Title: truncateLabel(title), ID: oneLine(cmp.Or(item.GUID, item.Link))}
 	if date := cmp.Or(item.PublishedParsed, item.UpdatedParsed); date != nil {
 		entry.Date = storableDate(*date)
 	}
-	return Block{Kind: Entry, Text: entryText(stripHTML(item.Title), summary), Entry: entry}
+	block := Block{Kind: Entry, Text: entryText(title, entryBody(item)), Entry: entry}
+	for _, file := range item.Enclosures {
+		block.Links = append(block.Links, Link{Text: "Attachment", URL: file.URL})
+	}
+	return block
+}
+
+// entryBody joins an entry's summary, its full text and the descriptions of its media.
+// A teaser that only repeats the start of a longer text is left out.
+func entryBody(item *gofeed.Item) string {
+	fields := []string{item.Description, item.Content}
+	if item.ITunesExt != nil {
+		fields = append(fields, item.ITunesExt.Summary)
+	}
+	fields = appendMediaTexts(fields, item.Extensions["media"])
+	body := ""
+	for _, field := range fields[:min(len(fields), maxEntryFields)] {
+		text := stripHTML(field)
+		switch {
+		case strings.Contains(body, withoutEllipsis(text)):
+		case strings.Contains(text, withoutEllipsis(body)):
+			body = text
+		default:
+			body = entryText(body, text)
+		}
+	}
+	return body
+}
+
+const maxEntryFields = 16
+
+func withoutEllipsis(text string) string { return strings.TrimRight(text, " .…[]") }
+
+func appendMediaTexts(texts []string, elements map[string][]ext.Extension) []string {
+	for _, description := range elements["description"] {
+		texts = append(texts, description.Value)
+	}
+	for _, holder := range slices.Concat(elements["group"], elements["content"]) {
+		texts = appendMediaTexts(texts, holder.Children)
+	}
+	return texts
 }
 
 // entryText ends the title as a sentence, so that it does not run into the summary.

@@ -11,7 +11,12 @@ import (
 // To add one, declare it in a file of its own and list it here. Plain text accepts anything, so it stays last.
 var formats = []*format{
 	pdfFormat,
+	wordFormat,
+	sheetsFormat,
+	slidesFormat,
+	openDocumentFormat,
 	markdownFormat,
+	rstFormat,
 	xmlFormat,
 	jsonFormat,
 	htmlFormat,
@@ -43,6 +48,8 @@ type input struct {
 	text     string // data as clean UTF-8; empty for a binary format
 	hint     Hint
 	declared *format // by the hint; nil if it names none
+	// readFrame is [Read], which a format cannot name without a cycle in its initialisation.
+	readFrame func([]byte, Hint) (*Document, error)
 }
 
 // sniffSize is how many bytes at the start of a document are enough to recognise it.
@@ -64,7 +71,9 @@ func Extensions() []string {
 }
 
 // IsBinary reports whether data has a format that is not text, such as PDF.
-func IsBinary(data []byte) bool { return sniffBinary(&input{data: data}) != nil }
+func IsBinary(data []byte) bool {
+	return sniffPDF(&input{data: data}, false) || isZip(data)
+}
 
 func formatOfName(name string) *format {
 	extension := strings.ToLower(path.Ext(name))

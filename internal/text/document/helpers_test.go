@@ -39,6 +39,7 @@ var kindMarks = map[document.Kind]string{
 	document.Row:     "| ",
 	document.Code:    "` ",
 	document.Entry:   "> ",
+	document.Control: "* ",
 }
 
 // blocksCase gives the blocks that are expected of some content, each after the mark for its kind.

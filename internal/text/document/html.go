@@ -2,7 +2,11 @@ package document
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 )
 
 var htmlFormat = &format{
@@ -41,33 +45,97 @@ func readHTML(b *builder, in *input) error {
 	meta := readMeta(root)
 	b.title = meta.title
 	b.published = meta.published
-	removeWhere(root, isHidden)
-	if isEmptyShell(root) {
+	data := readStructuredData(root)
+	w := blockWriter{b: b, hint: in.hint, readFrame: in.readFrame, base: baseOf(root, in.hint.Name)}
+	removeUnreadable(root)
+	joinSplitPrices(root)
+	w.layout = newLayout(root)
+	if !w.layout.hasContent(root) {
+		if isEmptyShell(root) && !data.hasOffer() {
+			return emptyPageError(in.text)
+		}
+		clear(w.layout.parts) // it has nothing else, like a table of contents
+	}
+	w.layout.promptOf(root, &b.prompt)
+
+	isArticle := !in.hint.Whole && w.layout.keepArticle(root, meta)
+	if !isArticle {
+		spellOut(root, w.layout.stats)
+	}
+	if !isArticle && !in.hint.Whole {
+		w.layout.dropNavigation(root)
+	}
+	w.write(root)
+	if !slices.ContainsFunc(b.blocks, isShown) && !data.hasOffer() {
 		return emptyPageError(in.text)
 	}
-	removeBoilerplate(root, in.hint.Whole)
-	if !in.hint.Whole {
-		keepMainContent(root, meta)
-	}
-	writeBlocks(b, root)
-	if len(b.blocks) == 0 {
-		return readWithBoilerplate(b, in.text)
-	}
 	b.noTitleHeading = b.outline.firstLevel > 1 && b.outline.firstLevelRepeats
+	if !isArticle {
+		data.write(b)
+	}
 	return nil
 }
 
-// readWithBoilerplate reads a page that has nothing else, such as a table of contents.
-func readWithBoilerplate(b *builder, text string) error {
-	root, err := parseVisibleHTML(text)
-	if err != nil {
-		return err
+func isShown(block Block) bool { return !block.Hidden }
+
+// hasContent reports whether n shows text or a frame outside its margins and menus, or a price in them.
+func (l *layout) hasContent(n *html.Node) bool {
+	switch {
+	case n.Type == html.TextNode:
+		return !isBlank(n.Data)
+	case l.hidden[n]:
+		return false
+	case l.parts[n] != contentPart:
+		return priceTag.MatchString(textOf(n))
 	}
-	writeBlocks(b, root)
-	if len(b.blocks) == 0 {
-		return emptyPageError(text)
+	for child := range n.ChildNodes() {
+		if l.hasContent(child) {
+			return true
+		}
 	}
-	return nil
+	return hasTag(n, atom.Iframe, atom.Frame)
+}
+
+// isEmptyShell reports whether a page with no content has a place for some: a <main>, or both a menu and a footer.
+func isEmptyShell(root *html.Node) bool {
+	var hasMenu, hasFooter bool
+	for n := range root.Descendants() {
+		hasMenu = hasMenu || hasTag(n, atom.Nav, atom.Header)
+		hasFooter = hasFooter || n.DataAtom == atom.Footer
+		if isMain(n) {
+			return true
+		}
+	}
+	return hasMenu && hasFooter
+}
+
+// dropNavigation removes what is of no use to research, though no markup calls it navigation:
+// runs of links outside the content, and the buttons of a page that sells nothing.
+func (l *layout) dropNavigation(root *html.Node) {
+	var hasPrice, hasMain bool
+	for n := range root.Descendants() {
+		hasPrice = hasPrice || isPriceText(n)
+		hasMain = hasMain || isMain(n)
+	}
+	hasProse := l.page.unlinked()*4 > l.page.total
+	var drop func(n *html.Node, dropsLinks bool)
+	drop = func(n *html.Node, dropsLinks bool) {
+		for _, child := range slices.Collect(n.ChildNodes()) {
+			isMenu := dropsLinks && isLinkRun(child, l.stats[child]) && !hasTag(n, atom.Td, atom.Li)
+			if isMenu || !hasPrice && isPlainButton(child) {
+				n.RemoveChild(child)
+				continue
+			}
+			drop(child, dropsLinks && !isMain(child) || l.parts[child] == marginPart)
+		}
+	}
+	drop(root, hasMain || hasProse)
+}
+
+// isPlainButton leaves out a button that is disabled, and one that holds the heading of a section that it opens.
+func isPlainButton(n *html.Node) bool {
+	_, expands := lookupAttr(n, "aria-expanded")
+	return n.DataAtom == atom.Button && !isDisabled(n) && !expands && headingLevel(n.Parent.DataAtom) == 0
 }
 
 func emptyPageError(text string) error {

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,11 +34,30 @@ type article struct {
 }
 
 // keepArticle removes what is no part of the page's article, and reports whether the page is one.
-func keepArticle(root *html.Node, stats pageStats, meta pageMeta) bool {
-	dated := !meta.published.IsZero()
-	if !dated && !meta.article {
+func (l *layout) keepArticle(root *html.Node, meta pageMeta) bool {
+	if meta.published.IsZero() && !meta.article {
 		return false
 	}
+	type place struct{ node, parent, next *html.Node }
+	var removed []place
+	removeWhere(root, func(n *html.Node) bool {
+		isAround := l.parts[n] != contentPart || l.hidden[n] || isPlainButton(n) || hasTag(n, atom.Select, atom.Svg)
+		if isAround {
+			removed = append(removed, place{node: n, parent: n.Parent, next: n.NextSibling})
+		}
+		return isAround
+	})
+	if cutToArticle(root, measurePage(root), meta) {
+		return true
+	}
+	for _, p := range slices.Backward(removed) {
+		p.parent.InsertBefore(p.node, p.next)
+	}
+	return false
+}
+
+func cutToArticle(root *html.Node, stats pageStats, meta pageMeta) bool {
+	dated := !meta.published.IsZero()
 	if scoringCost(root, 0) > maxScoringCost {
 		return false
 	}
@@ -170,6 +190,5 @@ func (a article) isAside(n *html.Node) bool {
 	case n.DataAtom == atom.Figcaption:
 		return true
 	}
-	inSentence := !isBlock(n.DataAtom) && (isVisibleText(n.PrevSibling) || isVisibleText(n.NextSibling))
-	return !inSentence && hasWordIn(attr(n, "class"), asideWords)
+	return !isInSentence(n) && hasWordIn(attr(n, "class"), asideWords)
 }

@@ -38,6 +38,9 @@ func flattenFormula(math *html.Node) {
 	switch class := attr(wrapper, "class"); {
 	case strings.Contains(class, "mwe-math-mathml"): // MediaWiki hides it, and shows an image
 		wrapper.Attr = nil
+		if image := nextElement(wrapper); hasTag(image, atom.Img) {
+			image.Attr = nil
+		}
 	case strings.Contains(class, "katex-mathml"): // KaTeX's copy is loose symbols
 		drawn := wrapper.NextSibling
 		if drawn != nil && strings.Contains(attr(drawn, "class"), "katex-html") {

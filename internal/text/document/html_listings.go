@@ -68,20 +68,44 @@ func canBeEntry(line string) bool {
 	return len(line) <= maxEntry && !isPartOfSentence && !isValue
 }
 
-// card is a product whose price comes before its name. Its fields are indexes of blocks.
+// card is an entry of a listing. Its fields are indexes of blocks.
 type card struct{ start, name int }
 
-// findCard reports whether the blocks from start on make a card.
-func findCard(blocks []Block, start int) (card, bool) {
+// cardRun gathers the cards among the children of one element.
+type cardRun struct {
+	cards   []card
+	end     int     // of the last card's blocks
+	outline outline // before the first card
+}
+
+// note takes the blocks from start on for a card, if they make one.
+func (r *cardRun) note(blocks []Block, start int) {
 	own := blocks[start:]
 	if len(own) < 2 || len(own) > maxCardBlocks {
-		return card{}, false
+		return
 	}
 	name := cardNameIndex(own)
 	if name < 0 || name > maxAboveName || len(own[name].Text) > maxEntry {
-		return card{}, false
+		return
 	}
-	return card{start: start, name: start + name}, slices.ContainsFunc(own[:name], isPriceBlock)
+	if isHeading(own[name]) || isPriceBlock(own[0]) {
+		r.cards = append(r.cards, card{start: start, name: start + name})
+		r.end = len(blocks)
+	}
+}
+
+// finish keeps what each card says under its own name, and what follows the last out of it.
+func (r *cardRun) finish(b *builder) {
+	if len(r.cards) < 2 {
+		return
+	}
+	for _, c := range r.cards {
+		c.moveNameFirst(b.blocks)
+	}
+	if r.end == len(b.blocks) && slices.Equal(b.blocks[r.cards[0].start].Section, r.outline.headings) {
+		b.outline.headings = r.outline.headings
+		b.outline.levels = r.outline.levels
+	}
 }
 
 // cardNameIndex returns the index of the first heading, or -1. With no heading,

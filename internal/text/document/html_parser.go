@@ -51,7 +51,10 @@ func parseVisibleHTML(text string) (*html.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	removeWhere(root, isHidden)
+	removeUnreadable(root)
+	joinSplitPrices(root)
+	hidden := findHidden(root)
+	removeWhere(root, func(n *html.Node) bool { return hidden[n] || hasTag(n, atom.Svg, atom.Select) })
 	return root, nil
 }
 

@@ -64,10 +64,10 @@ func isDataTable(table *html.Node) bool {
 	return true
 }
 
-func writeHTMLTable(b *builder, table *html.Node) {
+func (w *blockWriter) writeTable(table *html.Node) {
 	for child := range table.ChildNodes() {
 		if child.DataAtom == atom.Caption {
-			b.add(Paragraph, textOf(child))
+			w.b.add(Paragraph, textOf(child))
 		}
 	}
 	var rows [][]tableCell
@@ -77,14 +77,18 @@ func writeHTMLTable(b *builder, table *html.Node) {
 		for groupEnd < len(nodes) && nodes[groupEnd].Parent == row.Parent {
 			groupEnd++
 		}
-		rows = append(rows, cellsOf(row, groupEnd-i))
+		cells := cellsOf(row, groupEnd-i)
+		if len(cells) > 0 && w.hint.Whole {
+			cells[0].links = w.linksIn(row)
+		}
+		rows = append(rows, cells)
 	}
 	if len(rows) > 1 && isBoldRow(nodes[0]) && !isBoldRow(nodes[1]) {
 		for i := range rows[0] {
 			rows[0][i].header = true
 		}
 	}
-	writeTable(b, rows)
+	writeTable(w.b, rows)
 }
 
 // cellsOf returns the cells of a row. rowsLeft counts it and the later rows of its group, which no span may pass.

@@ -24,7 +24,64 @@ func lookupAttr(n *html.Node, key string) (string, bool) {
 }
 
 // hasTag reports whether n is an element with one of the tags.
-func hasTag(n *html.Node, tags ...atom.Atom) bool { return slices.Contains(tags, n.DataAtom) }
+func hasTag(n *html.Node, tags ...atom.Atom) bool {
+	return n != nil && slices.Contains(tags, n.DataAtom)
+}
+
+// firstElement returns the first child of n that is an element, or nil.
+func firstElement(n *html.Node) *html.Node {
+	if child := n.FirstChild; child == nil || child.Type == html.ElementNode {
+		return child
+	}
+	return nextElement(n.FirstChild)
+}
+
+// nextElement returns the next sibling of n that is an element, or nil.
+func nextElement(n *html.Node) *html.Node {
+	n = n.NextSibling
+	for n != nil && n.Type != html.ElementNode {
+		n = n.NextSibling
+	}
+	return n
+}
+
+// previousElement returns the element before n, or nil if there is none or text stands between them.
+func previousElement(n *html.Node) *html.Node {
+	n = n.PrevSibling
+	if n != nil && n.Type == html.TextNode && isBlank(n.Data) {
+		n = n.PrevSibling
+	}
+	if n == nil || n.Type != html.ElementNode {
+		return nil
+	}
+	return n
+}
+
+// firstText returns the first text node at or below n that is not blank, or nil.
+func firstText(n *html.Node) *html.Node {
+	if isVisibleText(n) {
+		return n
+	}
+	for d := range n.Descendants() {
+		if isVisibleText(d) {
+			return d
+		}
+	}
+	return nil
+}
+
+// lastTextOf returns the text of the last node below n.
+func lastTextOf(n *html.Node) string {
+	for n.LastChild != nil {
+		n = n.LastChild
+	}
+	return n.Data
+}
+
+// isInSentence reports whether n is an inline element with text beside it.
+func isInSentence(n *html.Node) bool {
+	return !isBlock(n.DataAtom) && (isVisibleText(n.PrevSibling) || isVisibleText(n.NextSibling))
+}
 
 // isVisibleText reports whether n is a text node that is not blank.
 func isVisibleText(n *html.Node) bool { return n != nil && n.Type == html.TextNode && !isBlank(n.Data) }
@@ -62,9 +119,10 @@ func headingLevel(tag atom.Atom) int {
 func isBlock(tag atom.Atom) bool {
 	switch tag {
 	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Body, atom.Caption, atom.Center, atom.Dd,
-		atom.Details, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer,
-		atom.Form, atom.Header, atom.Hgroup, atom.Hr, atom.Legend, atom.Li, atom.Main, atom.Menu, atom.Nav,
-		atom.Ol, atom.P, atom.Pre, atom.Section, atom.Summary, atom.Table, atom.Td, atom.Th, atom.Tr, atom.Ul:
+		atom.Details, atom.Dialog, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure,
+		atom.Footer, atom.Form, atom.Header, atom.Hgroup, atom.Hr, atom.Legend, atom.Li, atom.Main, atom.Menu,
+		atom.Nav, atom.Ol, atom.Option, atom.P, atom.Pre, atom.Section, atom.Summary, atom.Table, atom.Td,
+		atom.Textarea, atom.Th, atom.Tr, atom.Ul:
 		return true
 	}
 	return headingLevel(tag) > 0
@@ -113,24 +171,26 @@ func endLine(text *strings.Builder) {
 
 // exponentMark returns "^" if n is an exponent after the text before, so that 10<sup>6</sup> does not read as 106.
 func exponentMark(n *html.Node, before string) string {
-	if n.DataAtom != atom.Sup || !unicode.IsDigit(lastRune(before)) {
+	if n.DataAtom != atom.Sup {
 		return ""
 	}
-	for n.FirstChild != nil {
-		n = n.FirstChild
-	}
-	first := firstRune(n.Data)
-	isNumber := unicode.IsDigit(first) || first == '-' || first == '−'
-	if n.Type == html.TextNode && isNumber {
+	if first := firstText(n); first != nil && isExponent(before, first.Data) {
 		return "^"
 	}
 	return ""
 }
 
+// isExponent reports whether a raised text is a number that follows a digit.
+func isExponent(before, raised string) bool {
+	first := firstRune(raised)
+	return unicode.IsDigit(lastRune(before)) && (unicode.IsDigit(first) || first == '-' || first == '−')
+}
+
 // textStats measures the text of an element, in visible bytes.
 type textStats struct {
 	total    int
-	linked   int  // the part of total that is in links
+	linked   int // the part of total that is in links
+	links    int
 	landmark bool // the element is or holds the page's <main> or an <h1>
 }
 
@@ -151,13 +211,15 @@ func (p pageStats) measure(n *html.Node) textStats {
 	}
 	sum := textStats{landmark: n.DataAtom == atom.H1 || isMain(n)}
 	for child := range n.ChildNodes() {
-		part := p.measure(child)
-		sum.total += part.total
-		sum.linked += part.linked
-		sum.landmark = sum.landmark || part.landmark
+		inner := p.measure(child)
+		sum.total += inner.total
+		sum.linked += inner.linked
+		sum.links += inner.links
+		sum.landmark = sum.landmark || inner.landmark
 	}
 	if n.DataAtom == atom.A && attr(n, "href") != "" {
 		sum.linked = sum.total
+		sum.links = 1
 	}
 	p[n] = sum
 	return sum

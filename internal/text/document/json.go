@@ -31,7 +31,7 @@ func sniffJSON(in *input, declared bool) bool {
 }
 
 func readJSON(b *builder, in *input) error {
-	root, err := parseJSON(in.text)
+	root, err := parseJSON(quoteNonFinite(in.text))
 	if err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func readJSON(b *builder, in *input) error {
 		return readFeed(b, in.text)
 	}
 	b.noTitleHeading = true
-	writeJSON(b, root, "")
+	writeJSON(b, asRecords(root), "")
 	return nil
 }
 

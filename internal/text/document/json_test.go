@@ -38,3 +38,13 @@ func TestJSON(t *testing.T) {
 		{name: "prose that opens with a bracket", content: "[1] is a note.", want: []string{"[1] is a note."}},
 	})
 }
+
+func TestJSONAsPythonWritesIt(t *testing.T) {
+	rows := []string{"| plan: Pro; price: 20", "| plan: NaN"}
+	checkBlocks(t, "a.json", []blocksCase{
+		{name: "by columns", content: `{"plan":{"0":"Pro","1":"NaN"},"price":{"0":20,"1":null}}`, want: rows},
+		{name: "split", content: `{"columns":["plan","price"],"index":[0,1],"data":[["Pro",20],["NaN",null]]}`, want: rows},
+		{name: "NaN", content: `[{"plan":"Pro","price":20},{"plan":"NaN","price":NaN}]`, want: rows},
+		{name: "Infinity", content: `{"limit":-Infinity}`, want: []string{"| limit: -Infinity"}},
+	})
+}

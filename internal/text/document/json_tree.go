@@ -28,6 +28,21 @@ type jsonValue struct {
 
 func (v jsonValue) isContainer() bool { return v.kind == jsonArray || v.kind == jsonObject }
 
+// member returns the member of an object that has a key.
+func (v jsonValue) member(key string) (jsonValue, bool) {
+	i := slices.IndexFunc(v.members, func(m jsonValue) bool { return m.key == key })
+	if i < 0 {
+		return jsonValue{}, false
+	}
+	return v.members[i], true
+}
+
+// textAt returns the text of the member that has a key, or "".
+func (v jsonValue) textAt(key string) string {
+	member, _ := v.member(key)
+	return member.text
+}
+
 // isTable reports whether v is an array that holds objects or arrays.
 func (v jsonValue) isTable() bool {
 	return v.kind == jsonArray && slices.ContainsFunc(v.members, jsonValue.isContainer)

@@ -11,6 +11,7 @@ import (
 	"krawl/internal/text/lang"
 
 	"github.com/yuin/goldmark/ast"
+	east "github.com/yuin/goldmark/extension/ast"
 	"golang.org/x/net/html/atom"
 )
 
@@ -34,6 +35,12 @@ func (m markdownWriter) inlineText(block ast.Node) string {
 
 func (m markdownWriter) writeInline(out *strings.Builder, parent ast.Node) {
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		if tag, ok := n.(*ast.RawHTML); ok {
+			if end := m.endOfStruck(tag); end != nil {
+				n = end
+				continue
+			}
+		}
 		switch n := n.(type) {
 		case *ast.Text:
 			m.writeText(out, n)
@@ -43,8 +50,8 @@ func (m markdownWriter) writeInline(out *strings.Builder, parent ast.Node) {
 			out.WriteString(tagText(string(n.Segments.Value(m.source)), out.String()))
 		case *siteInline:
 			out.WriteString(m.tags.shownText(n.tag))
-		case *ast.Image:
-			// Its description is no part of the text.
+		case *ast.Image, *east.Strikethrough:
+			// Neither a picture's description nor struck text is a part of the text.
 		case *ast.Emphasis:
 			stars := ""
 			if n.Level == 1 && m.insideWord(out.String(), n) {

@@ -29,6 +29,7 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 		}
 	}
 	inlines := append(parser.DefaultInlineParsers(), util.Prioritized(siteInlineParser{}, 350)) // before HTML
+	inlines = append(inlines, util.Prioritized(newDoubleTildes(), 500))
 	for i, p := range inlines {
 		inlines[i].Value = boundedInlines{p.Value.(parser.InlineParser)}
 	}

@@ -80,3 +80,11 @@ func TestSectionsAndCells(t *testing.T) {
 		t.Errorf("got the cells %+v", cells)
 	}
 }
+
+func TestStruckMarkdownIsNotRead(t *testing.T) {
+	checkBlocks(t, "a.md", []blocksCase{
+		{name: "tildes", content: "Now ~~$10~~ $20\n\n- ~~Gone~~\n- Here", want: []string{"Now $20", "- Here"}},
+		{name: "tag", content: "Now <del>**$10**</del> $20", want: []string{"Now $20"}},
+		{name: "ranges", content: "Ages 10~20 and 30~40", want: []string{"Ages 10~20 and 30~40"}},
+	})
+}

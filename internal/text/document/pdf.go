@@ -53,8 +53,12 @@ func readPDF(b *builder, in *input) error {
 	}
 	b.title = content.title
 	writePDF(b, content.pages)
+	b.outline.close(1)
+	for _, field := range content.fields {
+		b.addRow([]Cell{field})
+	}
 	if len(b.blocks) == 0 {
-		return errors.New("the PDF has no text: it may be a scan, and Krawl does not read pictures")
+		return noTextError{errors.New("the PDF has no text: it may be a scan, and Krawl does not read pictures")}
 	}
 	return nil
 }
@@ -72,7 +76,7 @@ func explainPDF(err error) error {
 	case err == nil, errors.Is(err, errPDFPages), errors.Is(err, errPDFText):
 		return err
 	case errors.Is(err, pdferrors.ErrPassword), errors.Is(err, pdferrors.ErrSecurity):
-		return errors.New("the PDF is encrypted, and cannot be read without its password")
+		return noTextError{errors.New("the PDF is encrypted, and cannot be read without its password")}
 	case errors.Is(err, pdferrors.ErrFormat), errors.Is(err, pdferrors.ErrPage):
 		return errors.New("the PDF is damaged")
 	}
@@ -81,8 +85,9 @@ func explainPDF(err error) error {
 
 // pdfContent is what PDFium finds in a file.
 type pdfContent struct {
-	title string
-	pages [][]pdfLine
+	title  string
+	pages  [][]pdfLine
+	fields []Cell
 }
 
 func extractPDF(engine pdfium.Pdfium, data []byte) (pdfContent, error) {
@@ -94,7 +99,11 @@ func extractPDF(engine pdfium.Pdfium, data []byte) (pdfContent, error) {
 	if err != nil {
 		return pdfContent{}, err
 	}
-	return pdfContent{title: extractTitle(engine, file.Document), pages: pages}, nil
+	fields, err := extractFields(engine, file.Document, len(pages))
+	if err != nil {
+		return pdfContent{}, err
+	}
+	return pdfContent{title: extractTitle(engine, file.Document), pages: pages, fields: fields}, nil
 }
 
 func extractPages(engine pdfium.Pdfium, file references.FPDF_DOCUMENT) ([][]pdfLine, error) {

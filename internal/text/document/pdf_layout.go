@@ -23,6 +23,10 @@ type pdfLayout struct {
 }
 
 func writePDF(b *builder, pages [][]pdfLine) {
+	for i, page := range pages {
+		pages[i] = findTables(page)
+	}
+	b.hasOwnHeadings = true
 	lines := withoutMargins(pages)
 	layout := pdfLayout{
 		lines:       lines,
@@ -89,6 +93,9 @@ func isInWord(r rune) bool { return r == '-' || isLetterOrDigit(r) }
 func (l pdfLayout) isWrapped(i int) bool {
 	line := l.lines[i]
 	next := l.lines[i+1]
+	if line.table != nil || next.table != nil {
+		return false
+	}
 	gap := (line.baseline - next.baseline) / line.fontSize
 	samePage := line.page == next.page
 	samePrintedLine := samePage && math.Abs(gap) < 0.5 && next.left >= line.right
@@ -163,6 +170,10 @@ func mayBeWideLetter(r rune) bool {
 }
 
 func (l pdfLayout) writeBlock(b *builder, lines []pdfLine) {
+	if lines[0].table != nil {
+		writePDFTable(b, lines[0].table)
+		return
+	}
 	text := l.join(lines)
 	size := lines[0].fontSize
 	if size > 1.15*l.bodySize && isTitle(text) {

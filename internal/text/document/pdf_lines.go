@@ -22,6 +22,9 @@ type pdfLine struct {
 
 	left, right, baseline float64
 	fontSize              float64
+
+	pieces []gridPiece // if wide gaps cut it into several
+	table  [][]string  // if it stands for all the lines of a table
 }
 
 func (l pdfLine) width() float64 { return l.right - l.left }
@@ -83,6 +86,10 @@ func (p pdfPage) lines() ([]pdfLine, error) {
 		if text != "" {
 			line := pdfLine{text: text, hyphenated: r == pdfHyphen, page: p.index}
 			if err := p.measure(&line, visible); err != nil {
+				return nil, err
+			}
+			line.pieces, err = p.piecesOf(line, chars, visible)
+			if err != nil {
 				return nil, err
 			}
 			lines = append(lines, line)

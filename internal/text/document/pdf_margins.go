@@ -37,7 +37,7 @@ func withoutMargins(pages [][]pdfLine) []pdfLine {
 }
 
 func isInMargin(page []pdfLine, i int) bool {
-	return len(page) > 1 && (i < marginLines || i >= len(page)-marginLines)
+	return len(page) > 1 && page[i].table == nil && (i < marginLines || i >= len(page)-marginLines)
 }
 
 // isLonePageNumber reports whether line i is the last, is the page's own number, and is far below the text.

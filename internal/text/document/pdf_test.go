@@ -99,3 +99,35 @@ func TestUnreadablePDFsSayWhy(t *testing.T) {
 		}
 	}
 }
+
+func TestPDFTables(t *testing.T) {
+	table := [][]string{{"Vessel", "Length", "Fee"}, {"Dinghy", "4 m", "$20"}, {"Sailing yacht", "", "$135"}}
+	cell := func(row, column int) string {
+		return fmt.Sprintf("BT /F 10 Tf %d %d Td (%s) Tj ET\n", 72+120*column, 680-16*row, table[row][column])
+	}
+	byRows := drawText(10, 720, "Fees are due in May.")
+	byColumns := byRows
+	for i := range 9 {
+		byRows += cell(i/3, i%3)
+		byColumns += cell(i%3, i/3)
+	}
+	want := []string{
+		"Fees are due in May.", "| Vessel: Dinghy; Length: 4 m; Fee: $20", "| Vessel: Sailing yacht; Fee: $135",
+	}
+	checkBlocks(t, "a.pdf", []blocksCase{
+		{name: "drawn by rows", content: makePDF("", byRows), want: want},
+		{name: "drawn by columns", content: makePDF("", byColumns), want: want},
+	})
+}
+
+func TestAFilledPDFForm(t *testing.T) {
+	const field = "<</Type/Annot/Subtype/Widget/FT/Tx/T(business_name)/V(Copper Pot)/Rect[72 600 300 620]>>"
+	// PDFium rebuilds the table of offsets that these edits spoil.
+	form := strings.NewReplacer(
+		"/Type/Catalog", "/Type/Catalog/AcroForm<</Fields[9 0 R]>>",
+		"/Type/Page/", "/Annots[9 0 R]/Type/Page/",
+		"xref\n0", "9 0 obj\n"+field+"\nendobj\nxref\n0",
+	).Replace(makePDF("", drawText(10, 720, "Please fill this in.")))
+	want := []string{"Please fill this in.", "| business name: Copper Pot"}
+	checkBlocks(t, "a.pdf", []blocksCase{{name: "text field", content: form, want: want}})
+}

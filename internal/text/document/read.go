@@ -24,6 +24,10 @@ type Hint struct {
 	// Whole keeps all that a visitor could read or reach by a click, and labels each block.
 	// Otherwise an article is cut out of the page, and its navigation and adverts are left out.
 	Whole bool
+	// Frames are those of the page's [References] that have been loaded.
+	Frames []Frame
+
+	isFrame bool
 }
 
 // Read turns the bytes of a file or page into a Document that has at least one
@@ -40,13 +44,16 @@ func Read(data []byte, hint Hint) (doc *Document, err error) {
 		return nil, ErrTooLarge
 	}
 	name := baseName(hint.Name)
-	in := &input{data: data, hint: hint, declared: declaredFormat(name, hint.ContentType)}
+	in := &input{data: data, hint: hint, declared: declaredFormat(name, hint.ContentType), readFrame: Read}
+	b := builder{whole: hint.Whole}
 	chosen, err := chooseFormat(in)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = chosen.parse(&b, in)
 	}
-	var b builder
-	if err := chosen.parse(&b, in); err != nil {
+	if _, hasNoText := errors.AsType[noTextError](err); hasNoText && hint.Whole {
+		return opaqueDocument(data, name)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if Supported(name) {

@@ -13,7 +13,8 @@ const spanColumns = 64
 type tableCell struct {
 	text             string
 	header           bool
-	colspan, rowspan int // 0 counts as 1
+	colspan, rowspan int    // 0 counts as 1
+	links            []Link // of its whole row, if it is the first
 }
 
 // writeTable adds a Row for each row of values, named by the header rows above it.
@@ -39,6 +40,9 @@ func writeTable(b *builder, rows [][]tableCell) {
 		case isOneWideCell && len(slots) >= len(columns): // a title across the table
 			b.add(Paragraph, filled[0].text)
 		case isBlankRow || slices.ContainsFunc(filled, isValue):
+			if len(row) > 0 {
+				b.links = row[0].links
+			}
 			b.addRow(namedCells(columns, slots))
 			unusedHeaders = nil
 		default:

@@ -1,7 +1,9 @@
 package document
 
 import (
+	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -33,18 +35,64 @@ var listMarker = regexp.MustCompile(`^(?:[-*+•‣◦]|(\d{1,2})[.)])\s+`)
 // readText reads plain text: paragraphs between blank lines, lists, and
 // headings that are underlined or open the file.
 func readText(b *builder, text string) {
+	if isSettings(text) {
+		readSettings(b, text)
+		return
+	}
+	b.hasOwnHeadings = true
 	r := textReader{b: b}
-	for line := range strings.Lines(text) {
+	for run := range lineRuns(text) {
 		if b.full() {
 			return
 		}
-		r.readLine(strings.TrimSpace(line))
+		r.readRun(run)
 	}
 	if len(b.blocks) == 0 { // a lone line is content, not a title
 		b.add(r.kind, strings.Join(r.lines, "\n"))
 		return
 	}
 	r.flush()
+}
+
+// lineRuns yields the runs of lines between blank ones. A long run comes in pieces.
+func lineRuns(text string) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		var run []string
+		for line := range strings.Lines(text + "\n\n") {
+			line = strings.TrimRightFunc(line, unicode.IsSpace)
+			if line != "" {
+				run = append(run, line)
+			}
+			if len(run) > 0 && (line == "" || len(run) > maxParts) {
+				if !yield(run) {
+					return
+				}
+				run = nil
+			}
+		}
+	}
+}
+
+// readRun reads a paragraph, a list, or a table with the lines above it.
+func (r *textReader) readRun(lines []string) {
+	if len(r.lines) > 0 {
+		r.flush()
+	}
+	start := max(0, slices.IndexFunc(lines, hasColumnGap))
+	var rows [][]string
+	if !listMarker.MatchString(strings.TrimSpace(lines[start])) {
+		rows = alignedRows(lines[start:])
+	}
+	if rows != nil {
+		lines = lines[:start]
+	}
+	for _, line := range lines {
+		r.readLine(strings.TrimSpace(line))
+	}
+	if rows != nil {
+		r.flush()
+		addTable(r.b, rows)
+	}
 }
 
 // textReader gathers lines into blocks.
@@ -57,8 +105,6 @@ type textReader struct {
 func (r *textReader) readLine(line string) {
 	marker := r.itemMarker(line)
 	switch {
-	case line == "":
-		r.flush()
 	case isUnderline(line):
 		if r.holdsTitle() {
 			r.b.addHeading(underlineLevel(line), r.lines[0])

@@ -22,7 +22,9 @@ var xmlFormat = &format{
 var (
 	xmlStart       = regexp.MustCompile(`(?s)^\s*(<!--.*?-->\s*)*<(\?xml|(rss|feed|rdf:RDF|svg)[\s>])`)
 	xmlDeclaration = regexp.MustCompile(`^\s*<\?xml\s[^>]*>`)
-	feedRoot       = regexp.MustCompile(`<(rss|feed|rdf:RDF)[\s>]`)
+	// lateFeedStart captures the start of a feed, which a server's warning may come before.
+	lateFeedStart = regexp.MustCompile(`(?s)^.{0,1000}?(<\?xml\s[^>]*>\s*(<\?.*?\?>\s*)*<(rss|feed|rdf:RDF)[\s>])`)
+	feedRoot      = regexp.MustCompile(`<(rss|feed|rdf:RDF)[\s>]`)
 )
 
 // sniffXML leaves XHTML to the HTML parser. A feed may have <html> in its entries.
@@ -30,6 +32,9 @@ func sniffXML(in *input, declared bool) bool {
 	start := head(in.text)
 	if isHTMLPage(start) {
 		return false
+	}
+	if (declared || in.declared == nil) && lateFeedStart.MatchString(start) {
+		return true
 	}
 	hasHTML := strings.Contains(start, "<html")
 	if xmlStart.MatchString(start) {
@@ -40,7 +45,11 @@ func sniffXML(in *input, declared bool) bool {
 
 func readXML(b *builder, in *input) error {
 	// The text is UTF-8 by now, whatever its declaration says.
-	text := strings.TrimPrefix(in.text, xmlDeclaration.FindString(head(in.text)))
+	text := in.text
+	if match := lateFeedStart.FindStringSubmatchIndex(head(text)); match != nil {
+		text = text[match[2]:]
+	}
+	text = strings.TrimPrefix(text, xmlDeclaration.FindString(head(text)))
 	// A feed is parsed here too, since gofeed bounds neither its depth nor its elements.
 	root, err := parseXML(text)
 	if err != nil {
@@ -50,7 +59,7 @@ func readXML(b *builder, in *input) error {
 	case "rss", "feed", "rdf":
 		return readFeed(b, text)
 	case "svg":
-		return &unsupportedError{what: "an SVG picture"}
+		return noTextError{&unsupportedError{what: "an SVG picture"}}
 	}
 	writeXML(b, root)
 	return nil

@@ -38,7 +38,7 @@ func TestFeeds(t *testing.T) {
 			{"id": "urn:1", "title": "Vec<T>", "content_text": "It is €5.", "date_published": "2025-01-01T00:00:00Z"}]}`,
 	}
 	const text = "Vec<T>. It is €5."
-	entry := &document.FeedEntry{ID: "urn:1", Date: time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)}
+	entry := &document.FeedEntry{Title: "Vec<T>", ID: "urn:1", Date: time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)}
 	want := &document.Document{
 		Title:  "News",
 		Text:   text,
@@ -60,4 +60,29 @@ func TestFeedWithNoEntries(t *testing.T) {
 	if !doc.Feed || doc.Text != "News" {
 		t.Errorf("got %+v, want a feed with only its title", doc)
 	}
+}
+
+func TestAFeedEntryIsReadWhole(t *testing.T) {
+	feed := func(item string) string {
+		return `<?xml version="1.0"?><rss version="2.0" xmlns:content="http://purl.org/rss/1.0/modules/content/" ` +
+			`xmlns:media="http://search.yahoo.com/mrss/"><channel><item><title>T</title>` + item + `</item></channel></rss>`
+	}
+	checkBlocks(t, "a.xml", []blocksCase{
+		{
+			name:    "teaser",
+			content: feed(`<description>We rose […]</description><content:encoded>We rose to $5.</content:encoded>`),
+			want:    []string{"> T. We rose to $5."},
+		},
+		{
+			name:    "summary and text",
+			content: feed(`<description>News</description><content:encoded>It is $5.</content:encoded>`),
+			want:    []string{"> T. News. It is $5."},
+		},
+		{
+			name:    "media",
+			content: feed(`<media:group><media:description>Bake it.</media:description></media:group>`),
+			want:    []string{"> T. Bake it."},
+		},
+		{name: "after a warning", content: "<br /><b>Notice</b>: oops<br />\n" + feed(""), want: []string{"> T"}},
+	})
 }

@@ -14,7 +14,7 @@ import (
 
 // Version rises whenever a document would be read, cut or turned into terms differently.
 // An index that another version made is made again.
-const Version = 2
+const Version = 3
 
 // Document is a document cut into passages. It never changes once it is made, so runs may share it.
 type Document struct {

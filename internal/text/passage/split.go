@@ -40,6 +40,11 @@ func Split(url string, doc *document.Document) *Document {
 	blocks := splitter{text: doc.Text}
 	packer := packer{doc: result}
 	for i, block := range doc.Blocks {
+		if !block.IsQuotable() {
+			blocks.advance(block.Text)
+			packer.flush()
+			continue
+		}
 		packer.addBlock(block, blocks.split(block, doc.Blocks[i+1:]))
 	}
 	packer.flush()
