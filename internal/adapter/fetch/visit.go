@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/http/cookiejar"
@@ -109,16 +108,20 @@ func (v *visit) download(ctx context.Context, url string, known Validators) (*Pa
 	}, nil
 }
 
-// loadFrames adds frames to a page's hint, or to its missing ones. It fails only if the visit's time has run out.
+// loadFrames adds frames to a page's hint, or to its missing ones. They have a deadline of their own.
 func (v *visit) loadFrames(ctx context.Context, page *Page, urls []string, requested string) error {
 	if len(urls) == 0 {
 		return nil
 	}
+	v.deadline.pause()
+	framesCtx, deadline := withPausableDeadline(ctx, v.reader.timeout/3)
+	defer deadline.stop()
+	v.deadline = deadline
 	size := 0
 	for i, url := range urls[:min(len(urls), maxFrames+1)] {
 		frame, err := (*Page)(nil), errFrameLimit
 		if i < maxFrames {
-			frame, err = v.download(ctx, url, Validators{})
+			frame, err = v.download(framesCtx, url, Validators{})
 		}
 		if err == nil && size+len(frame.Body) > maxFrameBytes {
 			err = errFrameLimit
@@ -132,7 +135,7 @@ func (v *visit) loadFrames(ctx context.Context, page *Page, urls []string, reque
 		page.Hint.Frames = append(page.Hint.Frames, document.Frame{URL: url, ContentType: frame.Hint.ContentType, Body: body})
 	}
 	v.permit.Release()
-	if err := errors.Join(ctx.Err(), v.permit.Acquire(ctx, page.Weight())); err != nil {
+	if err := v.permit.Acquire(ctx, page.Weight()); err != nil {
 		return explain(ctx, err)
 	}
 	return nil

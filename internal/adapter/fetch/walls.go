@@ -14,7 +14,7 @@ import (
 const maxWallText = 3000
 
 var (
-	signInAddress  = anyOf(`log[-_]?(in|on)|sign[-_]?in|\bsso\b|\boauth|\bauth(orize)?\b|session/new|anmeld|connexion`)
+	signInAddress  = anyOf(`(\b|_)(log[-_]?(in|on)|sign[-_]?in|sso|oauth2?|auth|authorize)\b|servicelogin`)
 	consentAddress = anyOf(`consent|cookie|privacy|datenschutz`)
 	acceptButton   = anyOf(`accept|agree|consent|allow|zustimm|akzeptier|einverstanden|acept|accett|aceit|akkoord`,
 		`zgadzam|godkänn|принять|согла|同意|동의`)

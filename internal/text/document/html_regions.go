@@ -38,6 +38,8 @@ var (
 const (
 	minMenuLinks    = 3
 	maxCookiePrompt = 1500 // bytes
+	// maxLoneMargin is the most bytes of prose in a margin that has nearly all the page's. With more it is the content.
+	maxLoneMargin = 300
 )
 
 // layout says what the elements of a page are. One that is not listed is what its parent is.
@@ -100,7 +102,7 @@ func (l *layout) partOf(n *html.Node, at position) part {
 	isNearlyAll := own.unlinked()*10 > l.page.unlinked()*9 || own.total >= l.page.total
 	isSmall := own.unlinked()*2 < l.page.unlinked() && !own.landmark
 	switch {
-	case isNearlyAll && own.unlinked() > 0, isNearlyAll && own.total == l.page.total:
+	case isNearlyAll && own.unlinked() > maxLoneMargin:
 		return contentPart
 	case n.DataAtom == atom.Nav, menuRoles[attr(n, "role")], at.inBar && isLinkRun(n, own):
 		return menuPart

@@ -66,7 +66,9 @@ func (r *amountReader) readDigits() {
 	}
 	for IsDigits(r.digits) && len(r.digits) < maxSpacedDigits && len(r.peek(-1).Word) <= 3 {
 		group := r.peek(0)
-		if len(group.Word) != 3 || !IsDigits(group.Word) || group.Mark != 0 {
+		hasOnlyFigures := strings.Trim(group.Word, asciiDigits+".,") == ""
+		isApostrophe := group.Mark == '\'' && r.peek(-1).touches(group)
+		if LeadingDigits(group.Word) != 3 || !hasOnlyFigures || group.Mark != 0 && !isApostrophe {
 			break
 		}
 		r.digits += r.take()

@@ -10,7 +10,7 @@ type currency struct {
 	code  string // of ISO 4217
 	sign  string // if it has one that no other currency is assumed for
 	names string // in lower case
-	// major currencies are part of an amount's canonical spelling, so no other may become one.
+	// major currencies are part of an amount's canonical spelling. The codes of others may be words.
 	major bool
 }
 
@@ -28,6 +28,19 @@ var currencyList = []currency{
 	{code: "NOK"},
 	{code: "DKK"},
 	{code: "PLN", sign: "zł"},
+	{code: "CZK", sign: "Kč", names: "kč"},
+	{code: "HUF"},
+	{code: "UAH", sign: "₴", names: "грн"},
+	{code: "BRL", names: "reais"},
+	{code: "MXN"},
+	{code: "KRW", sign: "₩", names: "원"},
+	{code: "ILS", sign: "₪"},
+	{code: "THB", sign: "฿"},
+	{code: "ZAR"},
+	{code: "NZD"},
+	{code: "SGD"},
+	{code: "HKD"},
+	{code: "AED"},
 	{code: "RUB", sign: "₽", names: "руб рублей рубля"},
 }
 
@@ -35,7 +48,7 @@ var currencyList = []currency{
 var vagueCurrencies = Set("pound pounds cent cents pence kr")
 
 // dollarPrefixes are the letters that say which dollar is meant, as in CA$20.
-var dollarPrefixes = Table(map[string]string{"USD": "us", "CAD": "c ca", "AUD": "a au"})
+var dollarPrefixes = Table(map[string]string{"USD": "us", "CAD": "c ca", "AUD": "a au", "BRL": "r", "NZD": "nz", "HKD": "hk"})
 
 // currencies are indexed by code in lower case, by sign and by name.
 var currencies = func() map[string]currency {

@@ -6,8 +6,4 @@
 //   - [Values] and [ParseValue] read numbers, prices, percentages, quantities and dates.
 //   - [NegationOf], [SpelledNumber], [IsYear], [IsCurrency] and [IsUnspaced] are the shared word lists.
 //   - [Ask] has the rules by which research ranks sentences.
-//
-// Package change derives stored keys from the [Literals] style, [Normalize],
-// [MatchValue], [IsCommonNegation] and [Terms]. If their results change, lookouts
-// forget which values were flapping. TestKeysAreStable in that package guards them.
 package lang

@@ -13,7 +13,7 @@ const (
 )
 
 // negationLists are in lower case. English and other scripts apply in every language.
-// Package change hashes the common words differently from the others, so a new word is never common.
+// A common word negates in a text of any language.
 var negationLists = []struct {
 	language      Language
 	kind          Negation
