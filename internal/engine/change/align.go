@@ -22,6 +22,11 @@ func align(a, b []*fact) {
 		a: alignmentSide{facts: a, unpaired: slices.Clone(a)},
 		b: alignmentSide{facts: b, unpaired: slices.Clone(b)},
 	}
+	// Of lines that read alike, each goes with the one that has its neighbour, so that the right one is left over.
+	exactly := func(f *fact) uint64 { return mix(f.locationKey(), f.exactHash()) }
+	al.pairByKey(exactly, onlyIfUnique)
+	al.pairAfterNeighbours()
+	al.pairByKey(exactly, inOrder)
 	al.pairByKey(func(f *fact) uint64 { return mix(f.locationKey(), f.contentHash) }, inOrder)
 	if al.isDone() {
 		return
@@ -42,6 +47,17 @@ func align(a, b []*fact) {
 	}
 	al.pairBySimilarity()
 	al.pairByPosition()
+}
+
+// pairAfterNeighbours pairs the facts that are the same, and follow a pair.
+func (al *alignment) pairAfterNeighbours() {
+	for _, f := range al.a.unpaired {
+		g := al.atSamePosition(f)
+		if g != nil && g.partner == nil && f.exactHash() == g.exactHash() && f.locationKey() == g.locationKey() {
+			pair(f, g)
+		}
+	}
+	al.forgetPaired()
 }
 
 // identityHash is what stays the same in a fact when its values change.
@@ -134,6 +150,9 @@ func (al *alignment) mayPair(a, b *fact) bool {
 	if a.rowKey.conflictsWith(b.rowKey) {
 		return false
 	}
+	if a.region != b.region && max(a.region, b.region) >= document.Navigation && a.contentHash != b.contentHash {
+		return false
+	}
 	if a.locationKey() == b.locationKey() || !a.needsContext() || !b.needsContext() {
 		return true
 	}
@@ -164,7 +183,8 @@ func (al *alignment) pairByPosition() {
 		if g == nil || g.partner != nil {
 			continue
 		}
-		if g.kind != f.kind || g.locationKey() != f.locationKey() || !al.mayPair(f, g) {
+		isSameSort := g.kind == f.kind || g.kind == document.Control || f.kind == document.Control
+		if !isSameSort || g.locationKey() != f.locationKey() || !al.mayPair(f, g) {
 			continue
 		}
 		isOnlyGap := al.a.isFollowedByPaired(f) && al.b.isFollowedByPaired(g)
@@ -197,7 +217,9 @@ func (s *alignmentSide) isFollowedByPaired(f *fact) bool {
 
 // couldReplace reports whether two facts of one kind are alike at all, or are each a label of a few words.
 func couldReplace(f, g *fact) bool {
-	isLabel := func(f *fact) bool { return f.kind == document.Paragraph && f.isWholeBlock && len(f.tokens) <= 3 }
+	isLabel := func(f *fact) bool {
+		return f.kind == document.Control || f.kind == document.Paragraph && f.isWholeBlock && len(f.tokens) <= 3
+	}
 	if isLabel(f) && isLabel(g) {
 		return true
 	}

@@ -27,7 +27,7 @@ func unpairReplacedEntries(a, b []*fact) {
 			continue
 		}
 		moved := positionsA[f.index].unchangedBefore != positionsB[g.index].unchangedBefore
-		edits, _ := judge(f, g)
+		edits := findEdits(f.tokens, g.tokens)
 		renames := func(e edit) bool { return f.isEntryName(e.a, moved) && g.isEntryName(e.b, moved) }
 		if slices.ContainsFunc(edits, renames) {
 			unpair(f)

@@ -1,6 +1,9 @@
 package change
 
 import (
+	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"krawl/internal/text/document"
@@ -23,11 +26,32 @@ func (k rowKey) conflictsWith(other rowKey) bool {
 
 const maxKeyCells = 3
 
-var (
-	// rowNumberColumns only count the rows.
-	rowNumberColumns = lang.Set(`# no no. nr nr. № row`)
-	rankColumns      = lang.Set(`rank pos pos. position place`)
-)
+var rankColumns = lang.Set(`rank pos pos. position place`)
+
+// dropRowNumbers takes the first cell off the rows of each table in which it only counts them.
+func dropRowNumbers(facts []*fact) {
+	for len(facts) > 0 {
+		length := 0
+		for length < len(facts) && hasRowNumber(facts[length], length+1, facts[0]) {
+			length++
+		}
+		endsTable := length == len(facts) || len(facts[length].cells) == 0 || length > 0 && facts[length].section != facts[0].section
+		for _, row := range facts[:length] {
+			if length > 1 && endsTable {
+				row.cells = row.cells[1:]
+			}
+		}
+		facts = facts[max(length, 1):]
+	}
+}
+
+func hasRowNumber(row *fact, number int, first *fact) bool {
+	if len(row.cells) < 2 || row.section != first.section {
+		return false
+	}
+	column := strings.ToLower(row.cells[0].Column)
+	return strings.TrimSuffix(row.cells[0].Value, ".") == strconv.Itoa(number) && !rankColumns[column] && !idColumn.MatchString(column)
+}
 
 // pendingRow is a row whose key is not yet unique.
 type pendingRow struct {
@@ -40,6 +64,7 @@ type pendingRow struct {
 func (p *parser) assignRowKeys(a, b []*fact) {
 	var pending []pendingRow
 	for side, facts := range [][]*fact{a, b} {
+		dropRowNumbers(facts)
 		for _, f := range facts {
 			if f.kind == document.Row {
 				pending = append(pending, pendingRow{fact: f, side: side, unused: f.cells})
@@ -102,10 +127,10 @@ func (p *parser) extendKey(row *pendingRow) bool {
 		column := strings.ToLower(cell.Column)
 		f := p.fact(cell.Value, document.Row)
 		isAmount := len(f.tokens) == 1 && f.tokens[0].Role.Has(lang.CurrencyRole|lang.UnitRole)
-		if rowNumberColumns[column] || rankColumns[column] || len(f.tokens) == 0 || isAmount {
+		if rankColumns[column] || len(f.tokens) == 0 || isAmount || isVolatile(cell) {
 			continue
 		}
-		key.hash = mix(key.hash, f.contentHash)
+		key.hash = mix(key.hash, keyHash(cell.Value, f))
 		if key.label == "" {
 			key.label = cell.Value
 			key.columnHash = hash(column)
@@ -117,3 +142,24 @@ func (p *parser) extendKey(row *pendingRow) bool {
 	}
 	return false
 }
+
+// isVolatile reports whether a cell may be another at each read, as the time of an update is.
+func isVolatile(cell document.Cell) bool {
+	if !strings.ContainsAny(cell.Value, "0123456789") || len(cell.Value) < len("1:00:00") {
+		return false
+	}
+	column := columnWords(cell.Column)
+	return identifierColumn.MatchString(column) || column != "time" && column != "timestamp" && stampColumn.MatchString(column)
+}
+
+// keyHash is the same for the spellings of a date, and otherwise that of the parsed cell.
+func keyHash(cell string, parsed *fact) uint64 {
+	if shortDate.MatchString(cell) || isoDate.MatchString(cell) {
+		if date := lang.ParseValue(cell, lang.English); date.Kind == lang.DateValue {
+			return hash(fmt.Sprint(date.Date))
+		}
+	}
+	return parsed.contentHash
+}
+
+var isoDate = regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)

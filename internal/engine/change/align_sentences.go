@@ -28,11 +28,16 @@ func joinNeighbours(f *fact, facts []*fact) *fact {
 		previous.partner = f.partner
 		parts = slices.Insert(parts, 0, previous)
 	}
+	return joinFacts(parts)
+}
+
+// joinFacts makes one fact of several in a row.
+func joinFacts(parts []*fact) *fact {
+	f := parts[0]
 	if len(parts) == 1 {
 		return f
 	}
-
-	joined := &fact{kind: f.kind, index: f.index, section: f.section, cardTitle: f.cardTitle, joinedFrom: parts}
+	joined := &fact{kind: f.kind, section: f.section, cardTitle: f.cardTitle, region: f.region, joinedFrom: parts}
 	var text strings.Builder
 	for _, part := range parts {
 		offset := int32(text.Len())
@@ -42,14 +47,15 @@ func joinNeighbours(f *fact, facts []*fact) *fact {
 			joined.tokens = append(joined.tokens, t)
 		}
 		text.WriteString(part.text + " ")
+		joined.symbolsHash ^= part.symbolsHash
 	}
-	joined.text = text.String()
+	joined.text = strings.TrimSpace(text.String())
 	return joined
 }
 
 // completes reports whether f is unpaired, and whole has at least half of the stems that f adds to parts.
 func (f *fact) completes(parts []*fact, whole *fact) bool {
-	if f.partner != nil || f.kind == document.Row {
+	if f.partner != nil || f.kind == document.Row || f.region != parts[0].region {
 		return false
 	}
 	var added, found int

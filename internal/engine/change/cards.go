@@ -61,7 +61,10 @@ func (f *fact) cardLine() cardLine {
 	if !line.isText {
 		return line
 	}
-	if f.isUnnamedValue() {
+	if f.kind == document.Control {
+		line.isBareValue = true
+		line.isLoneValue = true
+	} else if f.isUnnamedValue() {
 		line.isLoneValue = f.isValueWithin(1)
 		line.isBareValue = f.cardTitle == nil && (line.isLoneValue || !f.endsWithStop())
 	} else if f.kind == document.Paragraph || line.isItem {

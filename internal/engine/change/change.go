@@ -1,7 +1,9 @@
 package change
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"krawl/internal/platform/secret"
@@ -22,64 +24,106 @@ const (
 type Change struct {
 	Kind Kind `json:"kind"`
 	// Text is the fact as it now reads, or as it read if it was removed.
-	Text string `json:"text"`
-	// Field says in words what Old and New are values of.
+	Text    string `json:"text"`
+	Subject string `json:"subject" nullable:"true" doc:"What it is about, in words."`
+	// Field says what Old and New are values of. Where words changed, they are whole sentences.
 	Field string `json:"field" nullable:"true"`
 	Old   string `json:"old" nullable:"true"`
 	New   string `json:"new" nullable:"true"`
-	// OldValue and NewValue are Old and New as a number, an amount or a date. Their Kind is
-	// [lang.NoValue] for other text, and for text with several values. They are not stored,
-	// so a Change that was read from JSON has none.
-	OldValue lang.Value `json:"-"`
-	NewValue lang.Value `json:"-"`
+	// OldNumber and NewNumber are set where Old and New are amounts of one Unit.
+	OldNumber *float64 `json:"old_number"`
+	NewNumber *float64 `json:"new_number"`
+	Unit      string   `json:"unit" nullable:"true" doc:"A currency's code, %, or a unit such as gb or day."`
 	// URL is for the caller to set.
 	URL secret.URL `json:"url" nullable:"true"`
 	// OldQuote and NewQuote occur verbatim in the Text of their documents.
 	OldQuote string `json:"old_quote" nullable:"true"`
 	NewQuote string `json:"new_quote" nullable:"true"`
-	// Key names the thing apart from its value. It is the same whichever way a
-	// value moves, and whether a fact is new or removed.
-	Key string `json:"-"`
+	// Site is for the caller to set, if a summary must say which of several the change is on. It is not stored.
+	Site string `json:"-"`
 
-	isHeading      bool
+	reason Reason // to set it aside, if there is one
+	weight weight
+	// cellLines are what the user's lists are matched with in place of a row, which names all its columns.
+	cellLines      []string
+	brief          string // what a summary quotes in place of a long Text, such as an entry's title
+	isMetadata     bool
 	introducesNext bool // it is only the heading or title of the changes that follow it
 	needsField     bool // its Text says little without its Field
 }
 
-// reverse swaps the old and the new side.
-func (c *Change) reverse() {
-	c.Old, c.New = c.New, c.Old
-	c.OldValue, c.NewValue = c.NewValue, c.OldValue
-	c.OldQuote, c.NewQuote = c.NewQuote, c.OldQuote
+// weight orders changes, from the weightiest.
+type weight uint8
+
+const (
+	priceWeight weight = iota
+	stateWeight        // such as "sold out", or a button
+	valueWeight
+	proseWeight
+	minorWeight // a headline, a bare count, a link, or what a page hides
+)
+
+// IsPriceOrState reports whether a change is of an amount of money, a state such as "sold out", or a control.
+func (c Change) IsPriceOrState() bool { return c.weight <= stateWeight }
+
+// setValues sets the numbers of a change between two values, if they are amounts.
+func (c *Change) setValues(older, newer lang.Value) {
+	isAmount := func(v lang.Value) bool { return v.Kind != lang.NoValue && v.Kind != lang.DateValue }
+	unitOf := func(v lang.Value) string {
+		if v.Kind == lang.PercentValue {
+			return "%"
+		}
+		return v.Unit
+	}
+	if older.Kind == lang.MoneyValue || newer.Kind == lang.MoneyValue {
+		c.weight = priceWeight
+	}
+	if isAmount(older) && isAmount(newer) && unitOf(older) != unitOf(newer) {
+		return
+	}
+	if isAmount(older) {
+		c.OldNumber = &older.Number
+	}
+	if isAmount(newer) {
+		c.NewNumber = &newer.Number
+	}
+	c.Unit = cmp.Or(unitOf(newer), unitOf(older))
+}
+
+// echoKey is the same for changes to one new value.
+func (c Change) echoKey() string {
+	if c.NewNumber != nil {
+		return fmt.Sprint(*c.NewNumber)
+	}
+	return strings.ToLower(c.New)
 }
 
 // MarshalJSON writes what is unset as null.
 func (c Change) MarshalJSON() ([]byte, error) {
-	orNull := func(text string) *string {
-		if text == "" {
-			return nil
-		}
-		return &text
-	}
 	return json.Marshal(struct {
-		Kind     Kind    `json:"kind"`
-		Text     string  `json:"text"`
-		Field    *string `json:"field"`
-		Old      *string `json:"old"`
-		New      *string `json:"new"`
-		URL      *string `json:"url"`
-		OldQuote *string `json:"old_quote"`
-		NewQuote *string `json:"new_quote"`
+		Kind      Kind     `json:"kind"`
+		Text      string   `json:"text"`
+		Subject   *string  `json:"subject"`
+		Field     *string  `json:"field"`
+		Old       *string  `json:"old"`
+		New       *string  `json:"new"`
+		OldNumber *float64 `json:"old_number"`
+		NewNumber *float64 `json:"new_number"`
+		Unit      *string  `json:"unit"`
+		URL       *string  `json:"url"`
+		OldQuote  *string  `json:"old_quote"`
+		NewQuote  *string  `json:"new_quote"`
 	}{
-		Kind:     c.Kind,
-		Text:     c.Text,
-		Field:    orNull(c.Field),
-		Old:      orNull(c.Old),
-		New:      orNull(c.New),
-		URL:      orNull(c.URL.String()),
-		OldQuote: orNull(c.OldQuote),
-		NewQuote: orNull(c.NewQuote),
+		c.Kind, c.Text, orNull(c.Subject), orNull(c.Field), orNull(c.Old), orNull(c.New), c.OldNumber, c.NewNumber,
+		orNull(c.Unit), orNull(c.URL.String()), orNull(c.OldQuote), orNull(c.NewQuote),
 	})
+}
+
+func orNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
 }
 
 // Label is the kind as a word that starts a line.
@@ -88,15 +132,15 @@ func (k Kind) Label() string { return strings.ToUpper(string(k[:1])) + string(k[
 // Brief says what changed in one line, without its kind.
 func (c Change) Brief() string {
 	if c.Kind == Changed {
-		return withLabel(c.Field, c.Old+" → "+c.New)
+		return withLabel(cmp.Or(c.Subject, c.Field), c.Old+" → "+c.New)
 	}
 	return c.Text
 }
 
-// withLabel writes text after its label, which may be a question.
+// withLabel writes text after its label, which may be a question or empty.
 func withLabel(label, text string) string {
-	if strings.HasSuffix(label, "?") {
-		return label + " " + text
+	if label == "" || strings.HasSuffix(label, "?") {
+		return strings.TrimSpace(label + " " + text)
 	}
 	return strings.TrimSuffix(label, ":") + ": " + text
 }

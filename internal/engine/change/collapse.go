@@ -21,6 +21,10 @@ func Collapsed(older, newer *document.Document) bool {
 	if older.Feed || newer.Feed {
 		return !newer.Feed
 	}
+	if older.Opaque != newer.Opaque {
+		return true
+	}
+	older, newer = contentOf(older), contentOf(newer)
 	if !shrank(older, newer) || isLarge(newer.Blocks) {
 		return false
 	}
@@ -29,7 +33,8 @@ func Collapsed(older, newer *document.Document) bool {
 
 	var kept, entries, others int
 	underOldHeading := false
-	for _, f := range newParser(language).facts(newer.Blocks) {
+	facts, _ := newParser(language).facts(newer.Blocks)
+	for _, f := range facts {
 		firstWord := at(f.tokens, slices.IndexFunc(f.tokens, token.isContent)).Word
 		if firstWord == "no" || slices.ContainsFunc(f.tokens, token.isPrice) {
 			return false
@@ -53,10 +58,26 @@ func Collapsed(older, newer *document.Document) bool {
 	return kept*10 <= oldCount && !isAllEntries
 }
 
+// contentOf returns a page without its margins, which an error page often keeps.
+func contentOf(doc *document.Document) *document.Document {
+	isAround := func(block document.Block) bool { return block.Region != document.Content || block.Hidden }
+	if !slices.ContainsFunc(doc.Blocks, isAround) {
+		return doc
+	}
+	return &document.Document{Text: doc.Text, Blocks: slices.DeleteFunc(slices.Clone(doc.Blocks), isAround)}
+}
+
+func sizeOf(doc *document.Document) (size int) {
+	for _, block := range doc.Blocks {
+		size += len(block.Text) + len("\n\n")
+	}
+	return size
+}
+
 // shrank reports whether a page is down to a third of its text, or is now short and has half its blocks.
 func shrank(older, newer *document.Document) bool {
-	oldBytes := len(older.Text)
-	newBytes := len(newer.Text)
+	oldBytes := sizeOf(older)
+	newBytes := sizeOf(newer)
 	if len(older.Blocks) < minCollapseBlocks && oldBytes < minCollapseBytes {
 		return false
 	}
@@ -68,7 +89,8 @@ func shrank(older, newer *document.Document) bool {
 func factHashes(language lang.Language, blocks []document.Block) (hashes map[uint64]bool, count int) {
 	hashes = map[uint64]bool{}
 	for batch := range batches(blocks) {
-		for _, f := range newParser(language).facts(batch) {
+		facts, _ := newParser(language).facts(batch)
+		for _, f := range facts {
 			hashes[f.contentHash] = true
 			hashes[f.shapeHash] = true
 			count++

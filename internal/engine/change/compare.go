@@ -3,122 +3,181 @@ package change
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"krawl/internal/text/document"
 	"krawl/internal/text/lang"
+	"krawl/internal/text/pattern"
 )
 
-// Compare returns what changed from one document to the other: changed values,
-// then new facts, then removed ones, each in the order of its document. Either
-// may be nil, for a page with no facts. Swapping them mirrors the result,
-// except that an entry which is missing from a feed has only scrolled off.
-func Compare(older, newer *document.Document) []Change {
-	var changes []Change
-	compareInParts(older, newer, func(found []Change) { changes = append(changes, found...) })
-	return sortedByKind(changes)
+// Entailment returns the probability that an English hypothesis follows from a premise, or 0 if it cannot tell.
+type Entailment func(premise, hypothesis string) float64
+
+// Options say what counts as a change. The zero value knows no rewording, and no date.
+type Options struct {
+	Entailment Entailment
+	// Then and Now are when the two documents were read.
+	Then, Now time.Time
+	// Query is what the user asked. A counter that it names is no noise.
+	Query string
+	// Exact tells every difference that the user does not ignore.
+	Exact          bool
+	Ignore, Always pattern.List
+	// Matters, if set, picks the changes that are watched. The others are [Irrelevant].
+	Matters func(Change) bool
+	// MaxBytes, if set, bounds the [Size] of the changes.
+	MaxBytes int
 }
 
-// CompareWhere is Compare for the changes that matter, so that no others can crowd them
-// out. They are [Change.Detached], and held to a [Limit]; omitted counts the rest.
-func CompareWhere(
-	older, newer *document.Document, matters func(Change) bool, maxBytes int,
-) (changes []Change, omitted int) {
-	total := 0
-	compareInParts(older, newer, func(found []Change) {
-		for _, c := range found {
-			if matters(c) {
-				changes = append(changes, c.Detached())
-				total++
-			}
-		}
-		changes = Limit(changes, maxBytes)
-	})
-	return sortedByKind(changes), total - len(changes)
+// comparison is the state of one call of Compare.
+type comparison struct {
+	options      Options
+	older, newer *document.Document
+	language     lang.Language
+	title        string
+	links        linkSets
+	wording      wordingJudge
+	result       Result
 }
 
-// compareInParts gives keep all changes: at once, or for large documents part by part.
-func compareInParts(older, newer *document.Document, keep func([]Change)) {
+// Compare returns what differs from one document to the other. Either may be nil, for a page with no facts.
+func Compare(older, newer *document.Document, options Options) Result {
 	older = cmp.Or(older, &document.Document{})
 	newer = cmp.Or(newer, &document.Document{})
-	language := lang.Detect(max(older.Text, newer.Text)) // the same whichever is older
+	sample := max(older.Text, newer.Text) // the same whichever is older
+	c := &comparison{
+		options:  options,
+		older:    older,
+		newer:    newer,
+		language: lang.Detect(sample),
+		title:    subjectOfPage(newer, older),
+	}
+	if !options.Exact && lang.IsEnglish(sample) {
+		c.wording.entailment = options.Entailment
+	}
 	switch {
 	case older.Feed || newer.Feed:
-		keep(newParser(language).compareFeeds(older, newer))
+		c.compareFeeds()
 	case isLarge(older.Blocks) || isLarge(newer.Blocks):
-		compareLarge(language, older, newer, keep)
+		c.compareLarge()
 	default:
-		keep(newParser(language).compareBlocks(older.Blocks, newer.Blocks, older.Text > newer.Text))
+		c.add(c.compareBlocks(older.Blocks, newer.Blocks))
 	}
+	if options.Exact && len(c.result.Changes)+c.result.SetAsideCount == 0 {
+		c.add(reordering(older.Blocks, newer.Blocks))
+	}
+	slices.SortStableFunc(c.result.Changes, func(a, b Change) int { return cmp.Compare(a.Kind, b.Kind) })
+	return c.result
 }
 
-func sortedByKind(changes []Change) []Change {
-	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.Kind, b.Kind) })
-	return changes
+// reordering returns the first place at which two documents with the same lines differ.
+func reordering(older, newer []document.Block) []Change {
+	for i := range min(len(older), len(newer)) {
+		if a, b := older[i].Text, newer[i].Text; a != b {
+			return []Change{{Kind: Changed, Text: b, Field: "Order", Old: a, New: b, OldQuote: a, NewQuote: b}}
+		}
+	}
+	return nil
 }
 
-// maxRewordings is how many sentences of a page may pass as only reworded. With
-// more, it is likely that one of them changed its meaning, so all are reported.
-const maxRewordings = 3
+func (c *comparison) newParser() *parser {
+	p := newParser(c.language)
+	p.keepsNoise = c.options.Exact
+	p.asked = lang.Terms(c.options.Query, c.language)
+	return p
+}
 
-// compareBlocks runs the pipeline. If reversed, it works from newer to older. Callers
-// choose that by the texts alone, so every tie is broken the same way in both directions.
-func (p *parser) compareBlocks(older, newer []document.Block, reversed bool) []Change {
+// compareBlocks runs the pipeline up to the sorting.
+func (c *comparison) compareBlocks(older, newer []document.Block) []Change {
+	p := c.newParser()
 	p.ranked = isRanking(older) || isRanking(newer)
-	before, after, revised := dropStamps(p.facts(older), p.facts(newer))
+	before, noiseBefore := p.facts(older)
+	after, noiseAfter := p.facts(newer)
+	if !p.keepsNoise {
+		before, after = moveStamps(before, after, &noiseBefore, &noiseAfter)
+	}
+	before, after = withoutHiddenSides(before, after)
+
+	// Aligning in an order that the texts decide breaks every tie the same way in both directions.
 	a, b := before, after
-	if reversed {
+	if c.older.Text > c.newer.Text {
 		a, b = b, a
 	}
-
 	p.assignRowKeys(a, b)
 	align(a, b)
 	unpairReplacedEntries(a, b)
 
-	changed := make([][]Change, len(after)) // by the index of the newer fact
-	var reworded []int
-	for _, f := range a {
+	var differences []Change
+	var doubts []doubt
+	for _, f := range after {
 		// A sentence that was joined to its neighbour has a partner, which is not paired with it in turn.
-		if !f.isEdited() || f.partner.partner != f {
+		if f.partner == nil || f.partner.partner != f {
 			continue
 		}
-		index := f.partner.index
-		if reversed {
-			index = f.index
-		}
-		changes, onlyReworded := p.comparePair(f, a, b)
-		for i := range changes {
-			if reversed {
-				changes[i].reverse()
+		older := f.partner
+		differences = append(differences, c.compareLinks(older, f)...)
+		switch {
+		case older.text == f.text:
+		case older.kind == document.Row && f.kind == document.Row:
+			differences = append(differences, c.compareRows(p, older, f)...)
+		case f.isUnchanged():
+			differences = append(differences, c.wholeChange(older, f, cmp.Or(f.noise, older.noise, Wording)))
+		default:
+			older, newer := joinNeighbours(older, before), joinNeighbours(f, after)
+			found, isInDoubt := c.compareSentences(older, newer)
+			if isInDoubt {
+				doubts = append(doubts, doubt{older: older, newer: newer, index: len(differences)})
 			}
-			changes[i].Text = changes[i].NewQuote
-		}
-		changed[index] = changes
-		if onlyReworded {
-			reworded = append(reworded, index)
+			differences = append(differences, found...)
 		}
 	}
-	// If the page says that it was revised, what looks like rewording is reported too.
-	if len(reworded) <= maxRewordings && !revised {
-		for _, index := range reworded {
-			changed[index] = nil
-		}
-	}
-
-	changes := slices.Concat(changed...)
-	changes = appendUnpaired(changes, New, after)
-	return appendUnpaired(changes, Removed, before)
+	differences = c.settleWording(differences, doubts, before, after)
+	differences = c.appendUnpaired(differences, New, after)
+	differences = c.appendUnpaired(differences, Removed, before)
+	return append(withoutEchoes(differences), c.compareNoise(noiseBefore, noiseAfter)...)
 }
 
-// comparePair judges and describes the edits between f, which is one of the facts a, and its partner among b.
-func (p *parser) comparePair(f *fact, a, b []*fact) (changes []Change, onlyReworded bool) {
-	if f.kind == document.Row && f.partner.kind == document.Row {
-		return p.compareRows(f, f.partner), false
+// compareSentences describes the edits between two facts. If only the model can say
+// that they are more than wording, it returns one change, and that it is in doubt.
+func (c *comparison) compareSentences(older, newer *fact) (changes []Change, isInDoubt bool) {
+	edits := findEdits(older.tokens, newer.tokens)
+	if reason := cmp.Or(c.dateNoise(older, newer, edits), spellingOrOrder(older, newer, edits)); reason != "" {
+		return []Change{c.wholeChange(older, newer, reason)}, false
 	}
-	x := joinNeighbours(f, a)
-	y := joinNeighbours(f.partner, b)
-	meaningful, rewordings := judge(x, y)
-	if len(rewordings) > 0 {
-		return describe(x, y, rewordings, p.language), true
+	decisive := decisiveEdits(older, newer, edits)
+	if len(decisive) == 0 {
+		return []Change{c.wholeChange(older, newer, "")}, true
 	}
-	return describe(x, y, meaningful, p.language), false
+	return c.describe(older, newer, decisive, edits), false
+}
+
+// compareNoise pairs the lines that are nothing but noise, and that only one document has.
+func (c *comparison) compareNoise(before, after []*fact) (differences []Change) {
+	lines := alignment{a: alignmentSide{unpaired: before}, b: alignmentSide{unpaired: after}}
+	lines.pairByKey(func(f *fact) uint64 { return hash(f.text) }, inOrder)
+	changed := slices.Clone(lines.b.unpaired)
+	lines.pairByKey(func(f *fact) uint64 { return hash(string(f.noise)) }, inOrder)
+	for _, f := range changed {
+		if f.partner != nil {
+			differences = append(differences, c.wholeChange(f.partner, f, f.noise))
+		}
+	}
+	differences = c.appendUnpaired(differences, New, lines.b.unpaired)
+	return c.appendUnpaired(differences, Removed, lines.a.unpaired)
+}
+
+// withoutEchoes sets aside a change of a page's metadata that only repeats one of its text.
+func withoutEchoes(differences []Change) []Change {
+	shown := map[string]bool{}
+	for _, d := range differences {
+		if !d.isMetadata && d.reason == "" {
+			shown[d.echoKey()] = true
+		}
+	}
+	for i, d := range differences {
+		if d.isMetadata && d.Kind == Changed && shown[d.echoKey()] {
+			differences[i].reason = Wording
+		}
+	}
+	return differences
 }

@@ -17,13 +17,14 @@ const (
 	Conflict           // they give one thing different values, or one denies the other
 )
 
-// Contrast says how two sentences from different sources relate to each other.
+// Contrast says how two sentences from different sources relate to each other. entailment may be nil.
 // For a Conflict it returns the values, with a's as Old and b's as New.
-func Contrast(a, b string) (Relation, []Change) {
-	p := newParser(lang.Detect(max(a, b) + " " + min(a, b))) // the same in either order
+func Contrast(a, b string, entailment Entailment) (Relation, []Change) {
+	c := comparison{language: lang.Detect(max(a, b) + " " + min(a, b))} // the same in either order
+	p := newParser(c.language)
 	x := p.fact(a, document.Paragraph)
 	y := p.fact(b, document.Paragraph)
-	if y.restates(x) || x.restates(y) {
+	if y.restates(x, entailment) || x.restates(y, entailment) {
 		return Same, nil
 	}
 	if !hasSameSubject(x, y) && !hasSameSubject(y, x) {
@@ -33,41 +34,31 @@ func Contrast(a, b string) (Relation, []Change) {
 	if len(edits) > 1 && slices.ContainsFunc(edits, func(e edit) bool { return x.tokens[e.a.start].isYear() }) {
 		return Unrelated, nil // figures for different years are both true
 	}
-	if len(edits) == 0 {
-		edits = conflictingWords(x, y)
+	if len(edits) > 0 {
+		return Conflict, c.describe(x, y, edits, nil)
 	}
-	changes := describe(x, y, edits, p.language)
-	if len(changes) == 0 {
-		return Unrelated, nil
+	if countNegations(x.tokens) != countNegations(y.tokens) {
+		return Conflict, []Change{c.wholeChange(x, y, "")}
 	}
-	for i := range changes {
-		changes[i].Text = b
-	}
-	return Conflict, changes
+	return Unrelated, nil
 }
 
-// hasSameSubject reports whether b has all the names of a, and nearly all its other words or their opposites.
+// hasSameSubject reports whether b has all the names of a, and nearly all its other words.
 func hasSameSubject(a, b *fact) bool {
 	var matched, unmatched int
 	for i, t := range a.tokens {
 		isPartOfName := isNumberInName(a.tokens, i)
-		if t.isFiller() || t.isDecisive() && !isPartOfName {
-			continue
-		}
-		isName := t.isName() || t.isUnknownCapital() || isPartOfName
-		isRelated := func(u token) bool { return areOpposites(t, u) || areSynonyms(t, u) }
 		switch {
+		case t.isFiller() || t.isDecisive() && !isPartOfName:
 		case b.hasStem(t.stemHash):
 			matched++
-		case isName:
+		case t.Capital || isPartOfName:
 			return false
-		case slices.ContainsFunc(b.tokens, isRelated):
-			matched++
 		default:
 			unmatched++
 		}
 	}
-	return matched > 0 && unmatched*4 <= matched && matched*3 >= len(b.stems())
+	return matched > 0 && unmatched*3 <= matched && matched*3 >= len(b.stems())
 }
 
 // conflictingValues pairs each value that only a has with one of its kind that only b has.
@@ -86,13 +77,4 @@ func conflictingValues(a, b *fact) (edits []edit) {
 		}
 	}
 	return edits
-}
-
-// conflictingWords returns the edits that change the meaning, except those that only add detail.
-func conflictingWords(a, b *fact) []edit {
-	edits, _ := judge(a, b)
-	return slices.DeleteFunc(edits, func(e edit) bool {
-		words := slices.Concat(e.a.of(a.tokens), e.b.of(b.tokens))
-		return e.isInsertion() && !slices.ContainsFunc(words, token.isQualifier)
-	})
 }

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,75 +9,155 @@ import (
 	"krawl/internal/text/lang"
 )
 
-// maxEditsPerFact is how many edits of one sentence are reported apart. More are merged, unless all are values.
-const maxEditsPerFact = 4
+// wholeChange is a change from one fact to another, each quoted whole. Its reason is that of their region, if none is given.
+func (c *comparison) wholeChange(a, b *fact, reason Reason) Change {
+	if b.regionReason() != "" && a.regionReason() != "" {
+		reason = b.regionReason()
+	}
+	d := Change{
+		Kind:       Changed,
+		Text:       b.quote(0),
+		Field:      cmp.Or(b.label(), c.title, "Text"),
+		Old:        a.text,
+		New:        b.text,
+		OldQuote:   a.quote(0),
+		NewQuote:   b.quote(0),
+		reason:     reason,
+		weight:     max(b.weight(), stateWeight),
+		isMetadata: b.region == document.Metadata,
+	}
+	// "Status: delayed" against "Status: boarding"
+	label, older, _ := strings.Cut(a.text, ": ")
+	if newer, found := strings.CutPrefix(b.text, label+": "); found && older != "" && isShortLine(b.tokens) {
+		d.Field = joinLabels(cmp.Or(b.label(), c.title), label)
+		d.Old = older
+		d.New = newer
+	}
+	d.Subject = d.Field
+	return d
+}
 
-// describe returns a change from a to b for each edit. It leaves their Text to the caller.
-func describe(a, b *fact, edits []edit, language lang.Language) (changes []Change) {
-	if len(edits) == 0 {
-		return nil
+func (f *fact) weight() weight {
+	isShort := isShortLine(f.tokens)
+	switch {
+	case f.hidden || f.kind == document.Heading && f.partner != nil:
+		return minorWeight
+	case isShort && slices.ContainsFunc(f.tokens, token.isPrice):
+		return priceWeight
+	case f.kind == document.Control, isShort && slices.ContainsFunc(f.tokens, token.isState):
+		return stateWeight
 	}
-	for i, e := range edits {
-		edits[i] = narrowToValues(a, b, e)
-	}
-	isWords := func(e edit) bool { return e.b.length() != 1 || !b.tokens[e.b.start].isValueOrState() }
-	if len(edits) > maxEditsPerFact && slices.ContainsFunc(edits, isWords) {
-		edits = []edit{mergeAll(edits)}
-	}
-	edits = mergeOverlapping(a, b, edits)
+	return proseWeight
+}
 
-	keys := editKeys(b, edits)
-	for i, e := range edits {
-		shown := widen(a, b, e)
-		c := Change{
-			Kind:      Changed,
-			Field:     fieldOf(b, shown.b),
-			Old:       a.textWithBrackets(shown.a),
-			New:       b.textWithBrackets(shown.b),
-			OldValue:  a.valueOf(shown.a, language),
-			NewValue:  b.valueOf(shown.b, language),
-			OldQuote:  a.quote(e.a.start),
-			NewQuote:  b.quote(e.b.start),
-			Key:       keys[i],
-			isHeading: b.kind == document.Heading,
+// describe returns a change for each of the decisive edits that puts one value or name in place of another.
+// If any other edit touches more than stop words, one more change quotes both versions whole.
+func (c *comparison) describe(a, b *fact, decisive, all []edit) (changes []Change) {
+	var shown []edit
+	for _, e := range decisive {
+		e = widen(a, b, narrowToValues(a, b, e))
+		x, y := e.a.of(a.tokens), e.b.of(b.tokens)
+		isRepeat := len(shown) > 0 && shown[len(shown)-1] == e
+		if isRepeat || !isTerm(x) || !isTerm(y) || a.textOf(e.a) == b.textOf(e.b) {
+			continue
 		}
-		isWholeCodeLine := a.kind == document.Code && e.a.length() == len(a.tokens)
-		if isWholeCodeLine || c.Old == c.New { // they may differ in punctuation alone
-			c.Old = a.text
-			c.New = b.text
+		shown = append(shown, e)
+		d := c.wholeChange(a, b, "")
+		d.Field, d.Subject = c.fieldOf(b, e.b)
+		d.Old = a.textWithBrackets(e.a)
+		d.New = b.textWithBrackets(e.b)
+		d.OldQuote = a.quote(e.a.start)
+		d.NewQuote = b.quote(e.b.start)
+		d.Text = d.NewQuote
+		switch {
+		case slices.ContainsFunc(y, token.isState):
+			d.weight = stateWeight
+		case b.hidden || b.kind == document.Heading || y[0].isPlainNumber() && lang.IsDigits(d.New):
+			d.weight = minorWeight
+		default:
+			d.weight = valueWeight
 		}
-		changes = append(changes, c)
+		d.setValues(a.valueOf(e.a, c.language), b.valueOf(e.b, c.language))
+		changes = append(changes, d)
+	}
+	if len(shown) == 0 || hasUntoldWords(a, b, all, shown) {
+		whole := c.wholeChange(a, b, "")
+		if len(shown) > 0 {
+			whole.weight = minorWeight
+		}
+		changes = append(changes, whole)
 	}
 	return changes
 }
 
-// appendUnpaired adds a change of that kind, New or Removed, for each fact that has no partner.
-func appendUnpaired(changes []Change, kind Kind, facts []*fact) []Change {
-	isReported := func(f *fact) bool { return f.partner == nil && len(f.stems()) > 0 }
+// isTerm reports whether some tokens are a value, a state or a name, which says something without its sentence.
+func isTerm(tokens []token) bool {
+	const maxTermTokens = 2*maxWidening + 1
+	if len(tokens) == 0 || len(tokens) > maxTermTokens {
+		return false
+	}
+	for i, t := range tokens {
+		isJoined := i > 0 && tokens[i-1].touches(t) || i+1 < len(tokens) && t.touches(tokens[i+1])
+		isName := t.isName() || t.isCapitalisedWord()
+		if !t.isValueOrState() && !isName && !isJoined {
+			return false
+		}
+	}
+	return slices.ContainsFunc(tokens, func(t token) bool { return t.isValueOrState() || t.Capital })
+}
+
+// hasUntoldWords reports whether an edit brings or takes a word of weight that none of those shown has.
+func hasUntoldWords(a, b *fact, all, shown []edit) bool {
+	isUntold := func(own, other *fact, s span, side func(edit) span) bool {
+		for i := s.start; i < s.end; i++ {
+			t := own.tokens[i]
+			isShown := slices.ContainsFunc(shown, func(e edit) bool { return side(e).start <= i && i < side(e).end })
+			if !isShown && t.isContent() && (t.isNegation || !other.hasStem(t.stemHash)) {
+				return true
+			}
+		}
+		return false
+	}
+	return slices.ContainsFunc(all, func(e edit) bool {
+		return isUntold(a, b, e.a, func(e edit) span { return e.a }) || isUntold(b, a, e.b, func(e edit) span { return e.b })
+	})
+}
+
+// appendUnpaired adds a difference of that kind, New or Removed, for each fact that has no partner.
+func (c *comparison) appendUnpaired(differences []Change, kind Kind, facts []*fact) []Change {
+	paired := map[uint64]bool{}
+	for _, f := range facts {
+		if f.partner != nil && !isShortLine(f.tokens) {
+			paired[mix(f.locationKey(), f.exactHash())] = true
+		}
+	}
 	for i, f := range facts {
-		if !isReported(f) {
+		if f.partner != nil {
 			continue
 		}
-		c := Change{
-			Kind:      kind,
-			Text:      f.text,
-			Field:     f.label(),
-			Key:       keyOf(f.locationKey(), f.contentHash),
-			isHeading: f.kind == document.Heading,
+		d := Change{Kind: kind, Text: f.text, Field: f.label(), Subject: f.label(), reason: f.regionReason(), weight: f.weight()}
+		switch {
+		case len(f.tokens) == 0 && f.kind != document.Code:
+			d.reason = cmp.Or(f.noise, Wording)
+		case paired[mix(f.locationKey(), f.exactHash())]:
+			d.reason = Wording // the page says it once more, or once less
 		}
-		c.needsField = c.Field != "" && f.kind != document.Row && f.needsContext()
-		if i+1 < len(facts) && isReported(facts[i+1]) {
+		d.needsField = d.Field != "" && f.kind != document.Row && f.needsContext()
+		if len(f.cells) > 1 && len(f.text) > sentenceChars {
+			d.brief = rowName(f)
+		}
+		if i+1 < len(facts) && facts[i+1].partner == nil {
 			next := facts[i+1]
-			c.introducesNext = next.cardTitle == f || c.isHeading && next.section.pathHash == f.subsectionHash()
+			d.introducesNext = next.cardTitle == f || f.kind == document.Heading && next.section.pathHash == f.subsectionHash()
 		}
 		if kind == New {
-			c.NewQuote = f.text
+			d.NewQuote = f.text
 		} else {
-			c.OldQuote = f.text
+			d.OldQuote = f.text
 		}
-		changes = append(changes, c)
+		differences = append(differences, d)
 	}
-	return changes
+	return differences
 }
 
 // narrowToValues cuts an edit down to its values, if it has one on each side and nothing else significant.
@@ -99,46 +180,13 @@ func onlyValueIn(tokens []token, s span) (found span, ok bool) {
 	return single(s.start + i), !slices.ContainsFunc(run[i+1:], token.isSignificant)
 }
 
-// mergeAll returns the edit that covers all the others.
-func mergeAll(edits []edit) edit {
-	cover := func(s, t span) span { return span{min(s.start, t.start), max(s.end, t.end)} }
-	all := edits[0]
-	for _, e := range edits[1:] {
-		all = edit{cover(all.a, e.a), cover(all.b, e.b)}
-	}
-	return all
-}
-
-// mergeOverlapping makes one edit of neighbours that would be shown with the same words.
-func mergeOverlapping(a, b *fact, edits []edit) []edit {
-	merged := edits[:1]
-	for _, e := range edits[1:] {
-		last := &merged[len(merged)-1]
-		isInOrder := last.a.end <= e.a.start && last.b.end <= e.b.start // a swap is not
-		left := widen(a, b, *last)
-		right := widen(a, b, e)
-		if isInOrder && (right.a.start < left.a.end || right.b.start < left.b.end) {
-			last.a.end = e.a.end
-			last.b.end = e.b.end
-		} else {
-			merged = append(merged, e)
-		}
-	}
-	return merged
-}
-
 // maxWidening is how many tokens of a name or a compound are shown on each side of an edit.
 const maxWidening = 4
 
-// widen returns the tokens to show for an edit. It adds the rest of a name or
-// of a hyphenated value, and a neighbour if one side would be empty.
+// widen returns the tokens to show for an edit. It adds the rest of a name or of a hyphenated value.
 func widen(a, b *fact, e edit) edit {
 	if e.isInsertion() {
-		if sharesNext(a, b, e) {
-			e = e.withNext()
-		} else if sharesPrevious(a, b, e) {
-			e = e.withPrevious()
-		}
+		return e
 	}
 	for range maxWidening {
 		if !sharesPrevious(a, b, e) || !continuesTerm(a.tokens, e.a.start) || !continuesTerm(b.tokens, e.b.start) {

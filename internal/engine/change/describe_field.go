@@ -22,9 +22,10 @@ func (t token) namesField() bool { return t.isContent() && !linkingVerbs[t.Word]
 
 // fieldOf says what the shown tokens of a fact are a value of. It uses the words before
 // them, or else those after, and adds the card or the heading unless those words hold a name.
-func fieldOf(f *fact, shown span) string {
+// The subject is the same, after the page's title if nothing else names the thing.
+func (c *comparison) fieldOf(f *fact, shown span) (field, subject string) {
 	lead := wordsLeadingTo(f.tokens, shown.start)
-	field := f.textOf(lead)
+	field = f.textOf(lead)
 
 	after := span{shown.end, min(len(f.tokens), shown.end+maxFieldTokensAfter)}
 	saysWhat := func(t token) bool { return t.isContent() && !t.hasPeriod() } // "a month" does not
@@ -46,7 +47,28 @@ func fieldOf(f *fact, shown span) string {
 	if f.kind == document.Heading {
 		fallback = "Heading"
 	}
-	return cmp.Or(field, f.textOf(span{shown.end, len(f.tokens)}), fallback)
+	field = cmp.Or(field, f.textOf(span{shown.end, len(f.tokens)}))
+	subject = field
+	if !hasName && f.label() == "" && !f.hasName() {
+		subject = joinLabels(c.title, field)
+	}
+	return cmp.Or(field, fallback), subject
+}
+
+// subjectOfPage returns the title of the first document that has one, less the name of its site.
+func subjectOfPage(docs ...*document.Document) string {
+	for _, doc := range docs {
+		i := slices.IndexFunc(doc.Blocks, func(block document.Block) bool {
+			return block.Kind == document.Heading && block.Region == document.Content
+		})
+		if i >= 0 && strings.Contains(doc.Title, doc.Blocks[i].Text) {
+			return doc.Blocks[i].Text
+		}
+		if doc.Title != "" {
+			return doc.Title
+		}
+	}
+	return ""
 }
 
 // wordsLeadingTo returns the words before tokens[end] that name it, without fillers at either

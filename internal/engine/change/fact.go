@@ -15,6 +15,11 @@ type fact struct {
 	kind   document.Kind
 	cells  []document.Cell // of a row
 	rowKey rowKey
+	region document.Region
+	hidden bool
+	links  []document.Link
+	// noise says why some of its words are not among its tokens, if any are not.
+	noise Reason
 
 	index         int // among the facts of its document
 	section       section
@@ -22,6 +27,7 @@ type fact struct {
 	isWholeBlock  bool
 	shapeRepeated bool // another fact in its section has its shapeHash
 
+	symbolsHash uint64 // of its operators, which are no tokens
 	contentHash uint64 // what it says, apart from typography and noise
 	shapeHash   uint64 // the same without its values, so "Pro costs $5" and "Pro costs $9" share it
 
@@ -54,6 +60,26 @@ func (f *fact) label() string {
 		return f.cardTitle.text
 	}
 	return f.section.heading
+}
+
+// exactHash is the same for facts that a visitor could not tell apart.
+func (f *fact) exactHash() uint64 {
+	h := mix(hash(f.text), f.contentHash)
+	for _, link := range f.links {
+		h = mix(h, hash(link.URL))
+	}
+	return h
+}
+
+// regionReason says why a difference in a fact's region is set aside, if it is. A price in a menu is not.
+func (f *fact) regionReason() Reason {
+	switch {
+	case f.region == document.Advert:
+		return Advert
+	case f.region == document.Navigation && !slices.ContainsFunc(f.tokens, token.isPrice):
+		return Navigation
+	}
+	return ""
 }
 
 // isEdited reports whether a fact has a partner that reads differently.
@@ -92,16 +118,13 @@ func (f *fact) textOf(s span) string {
 
 // quote returns the sentence that holds tokens[i], as its document has it.
 func (f *fact) quote(i int) string {
-	if f.joinedFrom == nil {
-		return f.text
-	}
-	for _, part := range f.joinedFrom {
-		if i < len(part.tokens) {
+	for n, part := range f.joinedFrom {
+		if i < len(part.tokens) || n == len(f.joinedFrom)-1 {
 			return part.text
 		}
 		i -= len(part.tokens)
 	}
-	return f.joinedFrom[len(f.joinedFrom)-1].text
+	return f.text
 }
 
 func (f *fact) endsWithStop() bool {
@@ -154,7 +177,7 @@ func (f *fact) needsContext() bool {
 	switch {
 	case f.kind == document.Paragraph && f.endsWithStop():
 		return f.isValueWithin(0) || isShort && subjectlessStarts[f.tokens[0].Word]
-	case f.kind == document.Row, f.kind == document.Item && isShort:
+	case f.kind == document.Row, f.kind == document.Control, f.kind == document.Item && isShort:
 		return true
 	}
 	return f.isUnnamedValue()

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"slices"
 	"time"
 
 	"krawl/internal/text/document"
@@ -15,11 +16,11 @@ type feedEntry struct {
 	matched     bool // the newer feed has it too
 }
 
-func (e *feedEntry) key() string { return keyOf(hash(e.id), e.contentHash) }
-
 // compareFeeds reports each new entry whole, and what was edited in those that stayed.
-func (p *parser) compareFeeds(older, newer *document.Document) (changes []Change) {
-	before := p.feedEntries(older)
+func (c *comparison) compareFeeds() {
+	p := c.newParser()
+	var differences []Change
+	before := p.feedEntries(c.older)
 	byID := map[string]*feedEntry{}
 	byContent := map[uint64]*feedEntry{}
 	for _, e := range before {
@@ -27,7 +28,7 @@ func (p *parser) compareFeeds(older, newer *document.Document) (changes []Change
 		byContent[e.contentHash] = e
 	}
 	reported := map[uint64]bool{}
-	for _, e := range p.feedEntries(newer) {
+	for _, e := range p.feedEntries(c.newer) {
 		sameID, sameText := byID[e.id], byContent[e.contentHash]
 		switch {
 		case e.isUnchanged(sameID, sameText):
@@ -35,23 +36,34 @@ func (p *parser) compareFeeds(older, newer *document.Document) (changes []Change
 			if sameID != nil {
 				sameID.matched = true
 			}
+			differences = append(differences, c.compareEntries(sameText, e)...)
 		case sameID != nil && e.id != "":
 			sameID.matched = true
-			changes = append(changes, p.compareEntries(sameID, e)...)
+			differences = append(differences, c.compareEntries(sameID, e)...)
 		case !reported[e.contentHash]:
 			reported[e.contentHash] = true
-			changes = append(changes, Change{Kind: New, Text: e.block.Text, NewQuote: e.block.Text, Key: e.key()})
+			differences = append(differences, Change{Kind: New, Text: e.block.Text, NewQuote: e.block.Text, brief: e.brief(), weight: proseWeight})
 		}
-	}
-	if newer.Feed {
-		return changes // what is missing has only scrolled off
 	}
 	for _, e := range before {
-		if !e.matched {
-			changes = append(changes, Change{Kind: Removed, Text: e.block.Text, OldQuote: e.block.Text, Key: e.key()})
+		if e.matched {
+			continue
 		}
+		d := Change{Kind: Removed, Text: e.block.Text, OldQuote: e.block.Text, brief: e.brief(), weight: proseWeight}
+		if c.newer.Feed {
+			d.reason = Clock // it has only scrolled off
+		}
+		differences = append(differences, d)
 	}
-	return changes
+	c.add(differences)
+}
+
+// brief is the title of an entry that is too long for a summary.
+func (e *feedEntry) brief() string {
+	if e.block.Entry == nil || len(e.block.Text) <= sentenceChars {
+		return ""
+	}
+	return e.block.Entry.Title
 }
 
 // isUnchanged is given the older entries with e's id and with its text, either of which may be nil.
@@ -64,13 +76,16 @@ func (e *feedEntry) isUnchanged(sameID, sameText *feedEntry) bool {
 	return keptID || e.id == "" || sameText.date.Equal(e.date)
 }
 
-func (p *parser) compareEntries(older, newer *feedEntry) []Change {
-	reversed := older.block.Text > newer.block.Text
-	changes := p.compareBlocks([]document.Block{*older.block}, []document.Block{*newer.block}, reversed)
-	for i := range changes {
-		changes[i].Key = keyOf(hash(newer.id), hash(changes[i].Key))
+func (c *comparison) compareEntries(older, newer *feedEntry) []Change {
+	a, b := *older.block, *newer.block
+	if a.Text == b.Text && slices.Equal(a.Links, b.Links) {
+		return nil
 	}
-	return changes
+	if b.Entry != nil && b.Entry.Title != "" {
+		a.Section = []string{b.Entry.Title}
+		b.Section = a.Section
+	}
+	return c.compareBlocks([]document.Block{a}, []document.Block{b})
 }
 
 func (p *parser) feedEntries(doc *document.Document) (entries []*feedEntry) {

@@ -1,11 +1,8 @@
 package change
 
-import (
-	"hash/fnv"
-	"strconv"
-)
+import "hash/fnv"
 
-// hash, unlike the runtime's, is the same in every process, as a Key must be.
+// hash, unlike the runtime's, is the same in every process, so that ties are always broken alike.
 func hash(text string) uint64 {
 	h := fnv.New64a()
 	h.Write([]byte(text))
@@ -16,13 +13,4 @@ func hash(text string) uint64 {
 func mix(a, b uint64) uint64 {
 	h := (a*31 + b + 1) * 0x9e3779b97f4a7c15
 	return h ^ h>>29
-}
-
-// keyOf makes a [Change.Key] from hashes.
-func keyOf(parts ...uint64) string {
-	var h uint64
-	for _, part := range parts {
-		h = mix(h, part)
-	}
-	return strconv.FormatUint(h, 36)
 }

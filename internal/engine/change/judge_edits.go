@@ -15,10 +15,10 @@ const maxPairs = 1 << 16
 // If the facts are too long for that, all between their common ends is one edit.
 func findEdits(a, b []token) []edit {
 	prefix := 0
-	for prefix < min(len(a), len(b)) && a[prefix].stemHash == b[prefix].stemHash {
+	for prefix < min(len(a), len(b)) && a[prefix].isSameAs(b[prefix]) {
 		prefix++
 	}
-	for prefix < min(len(a), len(b)) && a[len(a)-1].stemHash == b[len(b)-1].stemHash {
+	for prefix < min(len(a), len(b)) && a[len(a)-1].isSameAs(b[len(b)-1]) {
 		a = a[:len(a)-1]
 		b = b[:len(b)-1]
 	}
@@ -40,7 +40,7 @@ func findEdits(a, b []token) []edit {
 	}
 	for i, j := prefix, prefix; i < len(a) && j < len(b); {
 		switch {
-		case a[i].stemHash == b[j].stemHash:
+		case a[i].isSameAs(b[j]):
 			endEdit(i, j)
 			i++
 			j++
@@ -76,7 +76,7 @@ func newLCSTable(a, b []token) lcsTable {
 		}
 		for j, t := range slices.Backward(b) {
 			best := max(table.at(i+1, j), table.at(i, j+1))
-			if s.stemHash == t.stemHash {
+			if s.isSameAs(t) {
 				best = max(best, table.at(i+1, j+1)+weight)
 			}
 			table.weights[i*table.width+j] = best

@@ -4,25 +4,25 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"krawl/internal/text/document"
 	"krawl/internal/text/lang"
 )
 
-// Known is a set of facts, indexed by their words. It is safe for concurrent use.
+// Known is a set of facts, indexed by their words.
 type Known struct {
-	language lang.Language
-	facts    []*fact
-	index    stemIndex
+	entailment Entailment
+	language   lang.Language
+	facts      []*fact
+	index      stemIndex
 }
 
 // knownFactsPerStem bounds how many facts are tried for each word of a sentence.
 const knownFactsPerStem = 200
 
-// NewKnown indexes facts, each a sentence.
-func NewKnown(facts []string) *Known {
-	k := &Known{language: lang.Detect(strings.Join(facts[:min(len(facts), 20)], " "))}
+// NewKnown indexes facts, each a sentence. With no entailment, a repeat must keep a fact's words.
+func NewKnown(facts []string, entailment Entailment) *Known {
+	k := &Known{entailment: entailment, language: lang.Detect(strings.Join(facts[:min(len(facts), 20)], " "))}
 	p := newParser(k.language)
 	for _, text := range facts {
 		k.facts = append(k.facts, p.fact(text, document.Paragraph))
@@ -44,7 +44,7 @@ func (k *Known) Has(sentence string) bool {
 
 func (k *Known) has(f *fact) bool {
 	candidates := k.index.search(nil, f, 0, knownFactsPerStem)
-	return slices.ContainsFunc(candidates, func(i int32) bool { return f.restates(k.facts[i]) })
+	return slices.ContainsFunc(candidates, func(i int32) bool { return f.restates(k.facts[i], k.entailment) })
 }
 
 var (
@@ -59,7 +59,7 @@ var (
 // withoutAsides cuts who said a sentence, and a description of its subject, unless they hold a value.
 func (p *parser) withoutAsides(text string) string {
 	matters := func(aside string) bool {
-		return slices.ContainsFunc(p.tokenize(aside, dropBareTimes), token.isDecisive)
+		return slices.ContainsFunc(p.words(aside), token.isDecisive)
 	}
 	text = attribution.ReplaceAllStringFunc(text, func(aside string) string {
 		if matters(aside) {
@@ -81,8 +81,8 @@ func (p *parser) withoutAsides(text string) string {
 	return subject + " " + nextWord + text[len(match[0]):]
 }
 
-// restates reports whether f says nothing that known does not.
-func (f *fact) restates(known *fact) bool {
+// restates reports whether f says nothing that known does not. The model is asked only if most of its words are known's.
+func (f *fact) restates(known *fact, entailment Entailment) bool {
 	if known.contentHash == f.contentHash {
 		return true
 	}
@@ -90,48 +90,21 @@ func (f *fact) restates(known *fact) bool {
 		return false
 	}
 	var matched, unmatched int
-	sharesValue := false
 	for _, t := range f.tokens {
 		switch {
-		case hasToken(known.tokens, t.stemHash):
-			if t.isContent() {
-				matched++
-			}
-			sharesValue = sharesValue || t.isValue()
-		case known.hasOppositeOf(t, f):
-			return false
 		case t.isFiller():
-		case slices.ContainsFunc(known.tokens, func(u token) bool { return areSynonyms(t, u) }):
+		case known.hasStem(t.stemHash):
 			matched++
-		case t.isSignificant() || t.isUnknownCapital() || t.isUnspaced():
+		case t.isSignificant():
 			return false
 		default:
 			unmatched++
 		}
 	}
-	// A value in common makes it far likelier that a stray word is only a word.
-	if sharesValue {
-		return matched >= 2 && unmatched*4 <= matched
+	if matched < 2 || unmatched == 0 {
+		return matched >= 2
 	}
-	return matched >= 2 && unmatched*7 <= matched
-}
-
-// hasOppositeOf reports whether f has an opposite of t that t's own fact lacks.
-func (f *fact) hasOppositeOf(t token, own *fact) bool {
-	return slices.ContainsFunc(f.tokens, func(u token) bool {
-		if t.isFiller() && (u.isContent() || t.Word == "and" || u.Word == "and") {
-			return false
-		}
-		return areOpposites(t, u) && !hasToken(own.tokens, u.stemHash)
-	})
-}
-
-// isUnknownCapital matches a capitalised word that is not in the thesaurus, and so may be a name.
-func (t token) isUnknownCapital() bool { return t.Capital && t.groups == nil }
-
-func (t token) isUnspaced() bool {
-	first, _ := utf8.DecodeRuneInString(t.Word)
-	return lang.IsUnspaced(first)
+	return entailment != nil && unmatched <= matched && entailment(known.text, f.text) >= minEntailment
 }
 
 // qualifiers returns the stems of a fact's qualifiers, sorted.

@@ -25,12 +25,13 @@ func isLarge(blocks []document.Block) bool {
 	return memory > maxFactMemory
 }
 
-// compareLarge compares documents whose facts would not fit in memory together. It sets
-// aside what both say, wherever that is, and compares the rest part by part, calling keep
-// for each. So a line that both changed and moved far is reported as removed and new.
-func compareLarge(language lang.Language, older, newer *document.Document, keep func([]Change)) {
-	oldKeys := pieceKeys(language, older.Blocks)
-	newKeys := pieceKeys(language, newer.Blocks)
+// compareLarge compares documents whose facts would not fit in memory together. It skips
+// what both say, wherever that is, and compares the rest part by part.
+// So a line that both changed and moved far is reported as removed and new.
+func (c *comparison) compareLarge() {
+	older, newer := c.older, c.newer
+	oldKeys := pieceKeys(c.language, older.Blocks)
+	newKeys := pieceKeys(c.language, newer.Blocks)
 	differing := map[uint64]bool{}
 	addMissing(differing, oldKeys, newKeys)
 	addMissing(differing, newKeys, oldKeys)
@@ -44,7 +45,7 @@ func compareLarge(language lang.Language, older, newer *document.Document, keep 
 	for part := range parts {
 		oldPart := oldPieces.readPart(part, parts)
 		newPart := newPieces.readPart(part, parts)
-		keep(newParser(language).compareBlocks(oldPart, newPart, older.Text > newer.Text))
+		c.add(c.compareBlocks(oldPart, newPart))
 	}
 }
 
@@ -128,6 +129,7 @@ type pieceKey struct {
 // pieceKeys returns a key for each of the pieces of some blocks.
 func pieceKeys(language lang.Language, blocks []document.Block) []pieceKey {
 	lines := make([]cardLine, 0, len(blocks))
+	exact := make([]uint64, 0, len(blocks))
 	var previous *fact
 	for batch := range batches(blocks) {
 		p := newParser(language)
@@ -135,12 +137,11 @@ func pieceKeys(language lang.Language, blocks []document.Block) []pieceKey {
 			f := p.fact(piece.Text, piece.Kind)
 			f.section = p.sectionOf(piece.Section)
 			f.isWholeBlock = true
+			f.links = piece.Links
+			exact = append(exact, mix(f.section.pathHash, f.exactHash()))
 			line := f.cardLine()
 			// What looks like noise may be a time that the line before makes a fact.
 			mayBeTime := len(f.tokens) == 0
-			if mayBeTime {
-				line.contentHash = mix(line.contentHash, hash(piece.Text))
-			}
 			if mayBeTime && previous != nil || f.answers(previous) {
 				line.isBareValue = false
 				line.titleOffset = -1
@@ -153,7 +154,7 @@ func pieceKeys(language lang.Language, blocks []document.Block) []pieceKey {
 	keys := make([]pieceKey, len(lines))
 	for i, line := range lines {
 		title := lines[i+int(line.titleOffset)]
-		keys[i] = pieceKey{mix(line.contentHash, title.contentHash), line.titleOffset}
+		keys[i] = pieceKey{mix(exact[i], title.contentHash), line.titleOffset}
 	}
 	return keys
 }

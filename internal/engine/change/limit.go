@@ -8,13 +8,14 @@ import (
 
 const (
 	// changeOverhead is about what a change takes besides its texts.
-	changeOverhead = 150
+	changeOverhead = 200
 	// maxTextBytes bounds each text of a change, since one line can be a whole page.
 	maxTextBytes = 8 << 10
 )
 
 func (c Change) size() int {
-	return changeOverhead + len(c.Text) + len(c.Field) + len(c.Old) + len(c.New) + len(c.OldQuote) + len(c.NewQuote)
+	return changeOverhead + len(c.Text) + len(c.Subject) + len(c.Field) + len(c.Old) + len(c.New) +
+		len(c.OldQuote) + len(c.NewQuote)
 }
 
 // Size is about how many bytes some changes take, in memory and as JSON.
@@ -41,7 +42,7 @@ func Limit(changes []Change, maxBytes int) []Change {
 	turns := make([]int, len(changes)) // each change's position within its category
 	order := make([]int, len(changes))
 	for i, c := range changes {
-		cat := category{c.Kind, c.Kind == Changed && c.priority() == pricePriority}
+		cat := category{c.Kind, c.Kind == Changed && c.weight == priceWeight}
 		order[i] = i
 		turns[i] = counts[cat]
 		counts[cat]++
@@ -81,7 +82,9 @@ func (c Change) Detached() Change {
 	c.Field = excerpt(c.Field, "")
 	c.Old = excerpt(c.Old, "")
 	c.New = excerpt(c.New, "")
-	c.Key = excerpt(c.Key, "")
+	c.Subject = excerpt(c.Subject, "")
+	c.brief = excerpt(c.brief, "")
+	c.cellLines = nil
 	return c
 }
 

@@ -4,9 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/uuid"
-
-	"krawl/internal/text/document"
 	"krawl/internal/text/lang"
 )
 
@@ -25,100 +22,69 @@ type noisyLine struct {
 }
 
 // withoutNoise removes the noise in place. It leaves nothing of a line that only labels its noise.
-func (l noisyLine) withoutNoise() []token {
+func (l noisyLine) withoutNoise() (kept []token, first Reason) {
 	var isNoise []bool // nil until some is found
 	for i, t := range l.tokens {
 		// An identifier was followed to its end. To do so again from each label inside it would be quadratic.
 		if isNoise != nil && isNoise[i] && t.hasCue(requestCue) {
 			continue
 		}
-		noise := l.noiseAt(i)
+		noise, reason := l.noiseAt(i)
 		if noise.isEmpty() {
 			continue
 		}
 		if isNoise == nil {
 			isNoise = make([]bool, len(l.tokens))
+			first = reason
 		}
 		for j := max(noise.start, 0); j < min(noise.end, len(l.tokens)); j++ {
 			isNoise[j] = true
 		}
 	}
 	if isNoise == nil {
-		return l.tokens
+		return l.tokens, ""
 	}
-	kept := l.tokens[:0]
+	kept = l.tokens[:0]
 	for i, t := range l.tokens {
 		if !isNoise[i] {
 			kept = append(kept, t)
 		}
 	}
 	if every(kept, token.isNoiseLabel) {
-		return nil
+		return nil, first
 	}
-	return kept
+	return kept, first
 }
 
 // noiseAt returns the noise whose main word is tokens[i], or an empty span.
-func (l noisyLine) noiseAt(i int) span {
+func (l noisyLine) noiseAt(i int) (span, Reason) {
 	t := l.tokens[i]
+	isShortValue := t.isValue() && isShortLine(l.tokens)
 	switch {
 	case t.hasPeriod():
-		return relativeTimeAt(l.tokens, i)
+		return relativeTimeAt(l.tokens, i), Clock
 	case t.hasCue(requestCue):
-		return requestIDAt(l.tokens, i)
+		return requestIDAt(l.tokens, i), Identifier
+	case t.Word == "no" && isZeroCount(l.tokens, i):
+		return single(i), Counter
 	case t.mayStartAge:
-		return ageWordAt(l.tokens, i)
-	case t.isValue() && l.isNoisyValue(i):
-		return single(i)
+		return ageWordAt(l.tokens, i), Clock
+	case isShortValue && t.isPlainNumber() && isVisitorCount(l.tokens, i) && (!l.isSentence || isOnlyAboutCounts(l.tokens)):
+		return single(i), Counter
+	case t.isYear() && isCopyrightYear(l.tokens, i), isShortValue && isClock(l.tokens, i, l.times):
+		return single(i), Clock
 	}
-	return span{}
-}
-
-func (l noisyLine) isNoisyValue(i int) bool {
-	t := l.tokens[i]
-	if t.isYear() && isCopyrightYear(l.tokens, i) {
-		return true
-	}
-	if !isShortLine(l.tokens) {
-		return false
-	}
-	if t.isPlainNumber() && isVisitorCount(l.tokens, i) && (!l.isSentence || isOnlyAboutCounts(l.tokens)) {
-		return true
-	}
-	return isClock(l.tokens, i, l.times)
+	return span{}, ""
 }
 
 var noiseLabels = lang.Set(`© copyright c all rights reserved time times current server local date today id people
-	person users data right number article post video read seen`)
+	person users data right number article post video read seen just`)
 
 // isNoiseLabel matches a word that says nothing once the noise beside it is gone, such as "Last updated".
 func (t token) isNoiseLabel() bool {
 	isCue := t.hasCue(stampCue|clockCue|counterCue|requestCue|calendarCue) && !t.isValue()
 	return t.isFiller() || isCue || noiseLabels[t.Word]
 }
-
-// isNoise reports whether a whole line is noise, a button or an identifier.
-func (f *fact) isNoise() bool {
-	if len(f.tokens) == 0 {
-		return true
-	}
-	return f.kind == document.Paragraph && (isControl(f.tokens) || isUUID(f.text))
-}
-
-// controlWords label a page's own buttons and prompts, which say nothing of its subject.
-var controlWords = lang.Set(`learn read see show view load more less all back top skip main content share print copy
-	link copied subscribe newsletter sign log login signup get started schedule book request demo menu search next
-	previous feedback thank thanks sharing helpful find summary page article follow accept cookies loading advertisement
-	toggle`)
-
-// isControl reports whether a line is only the label of a button, or a prompt for feedback.
-func isControl(tokens []token) bool {
-	isControlWord := func(t token) bool { return t.isFiller() || controlWords[t.Word] }
-	return len(tokens) <= 7 && every(tokens, isControlWord) && slices.ContainsFunc(tokens, token.isContent)
-}
-
-// isUUID matches a line that is a UUID, which with no label can only be a request's id.
-func isUUID(text string) bool { return len(text) == 36 && uuid.Validate(text) == nil }
 
 // requestIDAt matches "Request ID: 7f3a-11bc" and "nonce=Xk29", whose label is tokens[i].
 func requestIDAt(tokens []token, i int) span {

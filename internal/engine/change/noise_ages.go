@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	// ageWords can give an age, or a count of none, without a number.
-	ageWords = lang.Set(`just no now today yesterday moments gestern heute hier ayer hoy вчера сегодня`)
+	// ageWords can give an age without a number.
+	ageWords = lang.Set(`just now today yesterday moments time gestern heute hier ayer hoy вчера сегодня`)
 	// agoAfter and agoBefore are the words for "ago" that follow a period, and those that precede it.
 	agoAfter  = lang.Set(`ago geleden fa назад atrás 前`)
 	agoBefore = lang.Set(`vor hace há`)
@@ -18,7 +18,7 @@ var (
 	// vagueAmounts can take the place of a period's number, or qualify it.
 	vagueAmounts = lang.Set(`a an one few several couple of about over almost some < > einer einem un une una um uma
 		een`)
-	countdownVerbs = lang.Set(`ends ending starts begins closes refresh refreshes refreshing`)
+	countdownVerbs = lang.Set(`ends ending starts begins closes expires order refresh refreshes refreshing`)
 	// eventWords say what happened to an entry of a listing, before its age.
 	eventWords = lang.Set(`added listed opened created submitted asked answered commented replied joined seen active
 		activity`)
@@ -29,13 +29,13 @@ var (
 	abbreviatedPeriods = lang.Set(`s min h d w mo y`)
 )
 
-// ageWordAt matches "just now", "Posted yesterday" or "No comments", where tokens[i] is one of the ageWords.
+// ageWordAt matches "just now" or "Posted yesterday", where tokens[i] is one of the ageWords.
 func ageWordAt(tokens []token, i int) span {
 	word := tokens[i].Word
 	switch {
 	case word == "now" && at(tokens, i-1).Word == "just":
 		return span{i - 1, i + 1}
-	case word == "moments" && at(tokens, i+1).Word == "ago":
+	case (word == "moments" || word == "time") && at(tokens, i+1).Word == "ago":
 		return span{i, i + 2}
 	case isShortLine(tokens) && isAgeAlone(tokens, i):
 		return single(i)
@@ -43,16 +43,14 @@ func ageWordAt(tokens []token, i int) span {
 	return span{}
 }
 
-// isAgeAlone reports whether one of the ageWords, in a short line, is an age or a count by itself.
+// isAgeAlone reports whether one of the ageWords, in a short line, is an age by itself.
 func isAgeAlone(tokens []token, i int) bool {
 	word := tokens[i].Word
 	switch word {
-	case "now":
+	case "now", "time":
 		return false
 	case "just": // as in "Just posted"
 		return at(tokens, i+1).precedesAge() && endsBylinePart(tokens, i+2)
-	case "no":
-		return isZeroCount(tokens, i)
 	}
 	previous := at(tokens, i-1)
 	if len(tokens) == 1 || previous.hasCue(stampCue|clockCue) || eventWords[previous.Word] {
@@ -130,16 +128,26 @@ func withAgo(tokens []token, i int, period span) span {
 	return span{}
 }
 
-// isCountdown matches "ends in 3 hours" and "5 minutes left". One in whole days is a fact.
+// isCountdown matches "ends in 3 hours" and "5 minutes left". One in whole days may be a fact, so it is judged by how it moves.
 func isCountdown(tokens []token, i int, period span) bool {
 	word := tokens[i].Word
-	hasSecondUnit := period.end > i+1
-	isBelowADay := strings.Contains(word, "min") || strings.Contains(word, "sec") || strings.Contains(word, "hour")
+	hasSecondUnit := period.end > i+1 || at(tokens, i+1).precision() == toTheSecond
+	isBelowADay := strings.Contains(word, "min") || strings.Contains(word, "sec") || strings.Contains(word, "h") && !strings.Contains(word, "month")
 	if !hasSecondUnit && !isBelowADay {
 		return false
 	}
-	endsIn := at(tokens, period.start-1).Word == "in" && countdownVerbs[at(tokens, period.start-2).Word]
-	return endsIn || at(tokens, period.end).is("left", "remaining")
+	return isCountedDown(tokens, period)
+}
+
+// isCountedDown reports whether the words around a period say that it is the time until something.
+func isCountedDown(tokens []token, period span) bool {
+	previous := at(tokens, period.start-1)
+	if previous.is("next") { // "in the next"
+		return hasWord(tokens[:period.start], "order")
+	}
+	endsIn := previous.is("in", "within") && hasWordIn(tokens[max(0, period.start-3):period.start], countdownVerbs)
+	return endsIn || at(tokens, period.end).is("left", "remaining") || previous.is("left", "remaining") ||
+		at(tokens, period.end).is("to") && at(tokens, period.end+1).is("go")
 }
 
 // isRenderTime matches how long a page took to make, as in "generated in 0.2 seconds".

@@ -41,6 +41,17 @@ func (t token) hasTwoPoints() bool { return strings.Count(t.Word, ".") == 2 }
 func isClock(tokens []token, i int, times timePolicy) bool {
 	t := tokens[i]
 	isTime := t.isCalendar() || t.precision() != noTime || strings.HasSuffix(t.Word, "ms") || t.hasTwoPoints()
+	ticking := single(i)
+	if at(tokens, i-1).hasPeriod() { // "2 days 03:14:22"
+		ticking.start--
+	}
+	if t.precision() != noTime && isCountedDown(tokens, ticking) {
+		return true
+	}
+	// "generated in 0.04 seconds with 17 queries"
+	if t.isPlainNumber() && at(tokens, i+1).is("queries", "query") && hasCue(tokens, clockCue) {
+		return true
+	}
 	if !isTime || hasWordIn(tokens, scheduleWords) {
 		return false
 	}
@@ -113,7 +124,7 @@ func (p *parser) isScheduledTime(text string, previous *fact, heading string) bo
 	if strings.Contains(text, ":59:59") {
 		return true
 	}
-	return isOnTheMinute(text) && slices.ContainsFunc(p.tokenize(heading, dropBareTimes), token.announcesTime)
+	return isOnTheMinute(text) && slices.ContainsFunc(p.words(heading), token.announcesTime)
 }
 
 // isOnTheMinute reports whether a time in the text ends in ":00", as a clock seldom does.

@@ -14,13 +14,16 @@ var (
 	// allowanceWords show that a count is part of an offer.
 	allowanceWords = lang.Set(`per month monthly up limit limited includes included include maximum plan year`)
 	// countFillers may come between a count and what it counts.
-	countFillers = lang.Set(`people person users others members guests are is currently page total`)
+	countFillers = lang.Set(`people person users others members guests are is currently page total have has customer customers
+		verified global`)
 )
 
 // isVisitorCount matches the number at tokens[i] in "1,204 views", "Views: 1,204" and
 // "12 people are viewing", but not in an allowance such as "1,000 views a month".
 func isVisitorCount(tokens []token, i int) bool {
-	if slices.ContainsFunc(tokens, token.hasCurrency) || hasWordIn(tokens, allowanceWords) {
+	isRecent := hasWord(tokens, "last", "past") // "300 sold in the past month"
+	isBracketed := tokens[i].mark == '(' && at(tokens, i+1).hasCue(counterCue)
+	if !isBracketed && (slices.ContainsFunc(tokens, token.hasCurrency) || hasWordIn(tokens, allowanceWords) && !isRecent) {
 		return false
 	}
 	previous := at(tokens, i-1)
@@ -42,7 +45,7 @@ func isVisitorCount(tokens []token, i int) bool {
 // followsCounterLabel matches "Views: 88", "Comments (3)" and "👁 88".
 func followsCounterLabel(tokens []token, i int) bool {
 	label := at(tokens, i-1)
-	if !label.hasCue(counterCue) {
+	if !label.hasCue(counterCue) || label.is("sold", "online", "shares", "review") { // these label facts as often
 		return false
 	}
 	isSetOff := tokens[i].mark == ':' || tokens[i].mark == '('
@@ -74,6 +77,8 @@ func isZeroCount(tokens []token, i int) bool {
 
 // isOnlyAboutCounts distinguishes "This page has 88 views." from "The museum had 40,000 visitors in 2025."
 func isOnlyAboutCounts(tokens []token) bool {
-	belongsToCount := func(t token) bool { return t.isValue() || t.isNoiseLabel() || countFillers[t.Word] }
+	belongsToCount := func(t token) bool {
+		return t.isValue() && !t.isYear() || t.isNoiseLabel() || t.hasPeriod() || countFillers[t.Word] || t.is("past")
+	}
 	return hasWord(tokens, "viewing", "viewed") || every(tokens, belongsToCount)
 }

@@ -9,7 +9,7 @@ import (
 	"krawl/internal/text/lang"
 )
 
-var revisionVerbs = lang.Set(`updated update modified edited revised refreshed synced checked aktualisiert jour
+var revisionVerbs = lang.Set(`updated update change modified edited revised refreshed synced checked aktualisiert jour
 	actualizado actualización aggiornato atualizado bijgewerkt обновлено`)
 
 func (t token) isRevisionVerb() bool { return revisionVerbs[t.Word] }
@@ -29,15 +29,13 @@ const (
 	maxAgeStamps  = 2
 )
 
-// dropStamps removes the lines that only say when the page itself was updated.
-// revised reports whether the page's date changed.
-func dropStamps(a, b []*fact) (keptA, keptB []*fact, revised bool) {
+// moveStamps moves the lines that only say when the page itself was updated to each document's noise.
+func moveStamps(a, b []*fact, noiseA, noiseB *[]*fact) (keptA, keptB []*fact) {
 	datesA, agesA := findStamps(a)
 	datesB, agesB := findStamps(b)
 	var stamps []*fact
 	if max(len(datesA), len(datesB)) <= maxDateStamps {
 		stamps = slices.Concat(datesA, datesB)
-		revised = len(datesA) == 1 && len(datesB) == 1 && datesA[0].contentHash != datesB[0].contentHash
 	}
 	if max(len(agesA), len(agesB)) <= maxAgeStamps {
 		// If one subject gave way to another, it may be a status: "delayed, updated 5 minutes ago".
@@ -46,12 +44,17 @@ func dropStamps(a, b []*fact) (keptA, keptB []*fact, revised bool) {
 			stamps = slices.Concat(stamps, agesA, agesB)
 		}
 	}
-	isStamp := func(f *fact) bool { return slices.Contains(stamps, f) }
-	keptA = slices.DeleteFunc(a, isStamp)
-	keptB = slices.DeleteFunc(b, isStamp)
-	renumber(keptA)
-	renumber(keptB)
-	return keptA, keptB, revised
+	move := func(facts []*fact, noise *[]*fact) []*fact {
+		return renumbered(slices.DeleteFunc(facts, func(f *fact) bool {
+			if !slices.Contains(stamps, f) {
+				return false
+			}
+			f.noise = Clock
+			*noise = append(*noise, f)
+			return true
+		}))
+	}
+	return move(a, noiseA), move(b, noiseB)
 }
 
 func findStamps(facts []*fact) (dates, ages []*fact) {

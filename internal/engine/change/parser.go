@@ -2,6 +2,7 @@ package change
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,8 +13,10 @@ import (
 // parser turns text into tokens and facts. It caches the words of one
 // comparison, and is not safe for concurrent use.
 type parser struct {
-	language lang.Language
-	ranked   bool // lines start with "#1", "#2" and so on
+	language   lang.Language
+	ranked     bool // lines start with "#1", "#2" and so on
+	keepsNoise bool
+	asked      []string // the terms of the user's query
 
 	lexemes       map[string]*lexeme // by the word as written
 	headingHashes map[string]uint64
@@ -55,6 +58,9 @@ func (p *parser) newLexeme(written string) *lexeme {
 	if lang.IsWeekday(x.Word) {
 		x.cues |= calendarCue
 	}
+	if x.cues&counterCue != 0 && p.isAsked(x.Word) {
+		x.cues &^= counterCue
+	}
 	x.mayStartAge = ageWords[x.Word]
 	stem := p.classify(x, written, first)
 	x.wordHash = hash(x.Word)
@@ -62,10 +68,11 @@ func (p *parser) newLexeme(written string) *lexeme {
 	return x
 }
 
-// classify sets a lexeme's class and its groups in the thesaurus, and returns its stem.
+// classify sets a lexeme's class, and returns its stem.
 func (p *parser) classify(x *lexeme, written string, first rune) (stem string) {
 	x.defaultClass = ordinary
-	class, listed := p.listedClass(x.Word, written)
+	x.isNegation = lang.IsCommonNegation(x.Word) || !x.Capital && lang.NegationOf(x.Word, p.language) != lang.NoNegation
+	listed, isListed := classes[x.Word]
 	switch {
 	case x.Address || x.Figure:
 		x.defaultClass = value
@@ -74,43 +81,25 @@ func (p *parser) classify(x *lexeme, written string, first rune) (stem string) {
 		x.defaultClass = state
 	case unicode.Is(unicode.So, first): // an ornament in a sentence, though it may be the whole of a cell
 		x.defaultClass = filler
-	case listed:
-		x.defaultClass = class
-		x.isEnglishFiller = class == filler && len(x.Word) > 1
-		x.groups = thesaurus()[hash(englishStem(x.Word))]
+		x.isSymbol = true
+	case x.isNegation:
+		x.defaultClass = qualifier
+	case isListed:
+		x.defaultClass = listed
 		return cmp.Or(equivalents[x.Word], x.Word)
 	case !lang.IsUnspaced(first):
-		return p.classifyUnlisted(x, first)
+		terms := lang.Terms(x.Word, p.language)
+		if len(terms) == 1 {
+			return terms[0]
+		}
+		if len(terms) == 0 && unicode.IsLetter(first) && written != "US" && written != "WHO" {
+			x.defaultClass = filler
+		}
 	}
 	return x.Word
 }
 
-// listedClass looks a word up in the lists. Those of fillers apply only to English.
-func (p *parser) listedClass(word, written string) (c class, listed bool) {
-	if lang.IsCommonNegation(word) {
-		return qualifier, true
-	}
-	c, listed = classes[word]
-	if c == filler && (p.language != lang.English || acronyms[written]) {
-		return ordinary, false
-	}
-	return c, listed
-}
-
-// classifyUnlisted is classify for a word that is in none of this package's lists.
-func (p *parser) classifyUnlisted(x *lexeme, first rune) (stem string) {
-	stem = x.Word
-	terms := lang.Terms(x.Word, p.language)
-	if len(terms) == 1 {
-		stem = terms[0]
-	}
-	isStopWord := len(terms) == 0 && unicode.IsLetter(first)
-	switch {
-	case isStopWord && p.language != lang.English:
-		x.defaultClass = filler
-	case !x.Capital && lang.NegationOf(x.Word, p.language) != lang.NoNegation:
-		x.defaultClass = qualifier
-	}
-	x.groups = thesaurus()[hash(stem)]
-	return stem
+func (p *parser) isAsked(word string) bool {
+	terms := lang.Terms(word, p.language)
+	return len(terms) == 1 && slices.Contains(p.asked, terms[0])
 }

@@ -4,14 +4,14 @@ import "strings"
 
 // phrase is a run of words that is read as one token.
 type phrase struct {
-	means string // the word that it is compared as; if empty, its first word
+	means string // the word that it is compared as
 	class class
 }
 
 // maxPhraseWords is the length of the longest phrase.
-const maxPhraseWords = 4
+const maxPhraseWords = 3
 
-var phrases = withFillerPhrases(map[string]phrase{
+var phrases = map[string]phrase{
 	"in stock":             {"available", state},
 	"out of stock":         {"sold out", state},
 	"sold out":             {"sold out", state},
@@ -42,21 +42,8 @@ var phrases = withFillerPhrases(map[string]phrase{
 	"united states":        {"us", name},
 	"united kingdom":       {"uk", name},
 	"european union":       {"eu", name},
-})
-
-// fillerPhrases add nothing to a sentence.
-var fillerPhrases = []string{
-	"not only", "as well as", "in order to", "in addition", "for example", "for instance", "in fact", "as a result",
-	"in particular", "a number of", "a lot of", "in terms of", "with respect to", "on the other hand",
-	"the fact that", "in this paper", "in this work", "in this article", "in this study", "for this reason",
-	"to this end", "note that", "in general", "in contrast", "a variety of", "at the same time", "whether or not",
-}
-
-func withFillerPhrases(all map[string]phrase) map[string]phrase {
-	for _, text := range fillerPhrases {
-		all[text] = phrase{class: filler}
-	}
-	return all
+	"not only":             {"also", filler},
+	"whether or not":       {"whether", filler},
 }
 
 var phrasesByHash = func() map[uint64]phrase {

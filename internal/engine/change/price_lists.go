@@ -25,6 +25,7 @@ func (p *parser) splitPriceList(f *fact) (facts []*fact) {
 		return nil
 	}
 
+	block := document.Block{Region: f.region, Hidden: f.hidden}
 	start := 0 // of the next item
 	itemSection := f.section
 	colon := strings.Index(f.text[:ends[0][0]], ": ")
@@ -35,7 +36,7 @@ func (p *parser) splitPriceList(f *fact) (facts []*fact) {
 			return nil
 		}
 		intro.section = f.section
-		intro.isWholeBlock = true
+		intro.setBlock(block, true)
 		facts = append(facts, intro)
 		start = colon + len(": ")
 		itemSection = section{pathHash: intro.subsectionHash(), headingHash: intro.contentHash, heading: f.text[:colon]}
@@ -50,7 +51,7 @@ func (p *parser) splitPriceList(f *fact) (facts []*fact) {
 			return nil
 		}
 		item.section = itemSection
-		item.isWholeBlock = true
+		item.setBlock(block, true)
 		facts = append(facts, item)
 		start = nextStart
 	}

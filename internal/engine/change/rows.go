@@ -2,8 +2,10 @@ package change
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"krawl/internal/platform/textutil"
 	"krawl/internal/text/document"
@@ -19,34 +21,105 @@ const (
 	maxRenameSearch = 64
 )
 
-// compareRows returns a change for each cell that differs.
-func (p *parser) compareRows(a, b *fact) (changes []Change) {
+// compareRows returns a difference for each cell that differs.
+func (c *comparison) compareRows(p *parser, a, b *fact) (differences []Change) {
 	changed := slices.DeleteFunc(pairCells(a.cells, b.cells), func(cells cellPair) bool {
-		return cells.a.Value == cells.b.Value || rowNumberColumns[cells.column.name] || p.saySame(cells)
+		return cells.a.Value == cells.b.Value
 	})
-	for _, cells := range changed {
-		field := joinLabels(textutil.Cut(b.rowKey.label, maxLabelChars), cells.header())
-		if b.rowKey.label == "" || b.rowKey.repeated {
-			field = joinLabels(b.section.heading, field)
+	isRenamed := func(x, y document.Cell) bool { return x.Value == y.Value && x.Column != y.Column }
+	for i := range min(len(a.cells), len(b.cells)) {
+		if len(changed) == 0 && isRenamed(a.cells[i], b.cells[i]) && !slices.Contains(b.cells, a.cells[i]) {
+			return []Change{c.columnChange(a, b, i)}
 		}
-		c := Change{
-			Kind:     Changed,
-			Field:    cmp.Or(field, "Value"),
-			Old:      cells.a.Value,
-			New:      cells.b.Value,
-			OldValue: lang.ParseValue(cells.a.Value, p.language),
-			NewValue: lang.ParseValue(cells.b.Value, p.language),
-			OldQuote: a.text,
-			NewQuote: b.text,
-			Key:      keyOf(b.section.pathHash, b.rowKey.hash, hash(cells.column.name), uint64(cells.column.nth)),
-		}
-		if len(changed) > maxRowQuotes {
-			c.OldQuote = cellQuote(a, cells.a)
-			c.NewQuote = cellQuote(b, cells.b)
-		}
-		changes = append(changes, c)
 	}
-	return changes
+	name := rowName(b)
+	for _, cells := range changed {
+		d := c.wholeChange(a, b, "")
+		d.reason = cmp.Or(d.reason, c.cellNoise(cells, b), c.cellWording(p, cells))
+		d.Field = joinLabels(name, cells.header())
+		if name == "" || b.rowKey.repeated {
+			d.Field = joinLabels(b.section.heading, d.Field)
+		}
+		d.Subject = d.Field
+		if name == "" && b.section.heading == "" {
+			d.Subject = joinLabels(c.title, d.Field)
+		}
+		d.Field = cmp.Or(d.Field, "Value")
+		d.Old = cells.a.Value
+		d.New = cells.b.Value
+		d.weight = cellWeight(p, cells)
+		d.setValues(lang.ParseValue(d.Old, c.language), lang.ParseValue(d.New, c.language))
+		if len(changed) > maxRowQuotes {
+			d.OldQuote = cellQuote(a, cells.a)
+			d.NewQuote = cellQuote(b, cells.b)
+			d.Text = d.NewQuote
+		} else if len(c.options.Ignore) > 0 {
+			d.cellLines = []string{valuesOf(a), valuesOf(b)}
+		}
+		d.cellLines = append(d.cellLines, cellQuote(a, cells.a), cellQuote(b, cells.b))
+		differences = append(differences, d)
+	}
+	return differences
+}
+
+// columnChange describes a column that has another name and the same values. Each row gives the same change.
+func (c *comparison) columnChange(a, b *fact, i int) Change {
+	older, newer := a.cells[i].Column, b.cells[i].Column
+	d := c.wholeChange(a, b, "")
+	if strings.EqualFold(columnWords(older), columnWords(newer)) {
+		d.reason = Wording
+	}
+	d.Field = joinLabels(b.section.heading, "Column")
+	d.Old, d.OldQuote = older, cmp.Or(older, a.text)
+	d.New, d.NewQuote = newer, cmp.Or(newer, b.text)
+	d.Text = d.NewQuote
+	return d
+}
+
+func valuesOf(row *fact) string {
+	values := make([]string, len(row.cells))
+	for i, cell := range row.cells {
+		values[i] = cell.Value
+	}
+	return strings.Join(values, " ")
+}
+
+var (
+	nameColumn = regexp.MustCompile(`(?i)(^|[._ ])(name|title|headline|label|subject)$`)
+	idColumn   = regexp.MustCompile(`(?i:(^|[._ ])(id|uid|uuid|guid|key))$|[a-z]Id$`)
+)
+
+// rowName says what a row is about: its key, unless that is an id and a cell has a name.
+func rowName(row *fact) string {
+	label := row.rowKey.label
+	first := row.cells[0]
+	if len(row.cells) > 1 && (idColumn.MatchString(first.Column) || lang.IsDigits(label) || isRandom(label)) {
+		cells := row.cells[:min(len(row.cells), maxRenameSearch)]
+		i := slices.IndexFunc(cells, func(cell document.Cell) bool { return nameColumn.MatchString(cell.Column) })
+		if i < 0 && idColumn.MatchString(first.Column) {
+			i = slices.IndexFunc(cells, func(cell document.Cell) bool { return unicode.IsUpper([]rune(cell.Value)[0]) })
+		}
+		if i >= 0 {
+			label = cells[i].Value
+		}
+	}
+	return textutil.Cut(label, maxLabelChars)
+}
+
+var priceColumn = regexp.MustCompile(`(?i)price|cost|fee|preis|prix|precio`)
+
+func cellWeight(p *parser, cells cellPair) weight {
+	switch words := p.words(textutil.Cut(cells.b.Value, maxLabelChars)); {
+	case priceColumn.MatchString(cells.header()):
+		return priceWeight
+	case slices.ContainsFunc(words, token.isState) && isShortLine(words), strings.Contains(strings.ToLower(cells.header()), "status"):
+		return stateWeight
+	case isRandom(cells.b.Value), timestamp.MatchString(cells.b.Value), cells.a.Value == "", cells.b.Value == "":
+		return minorWeight
+	case !isShortLine(words):
+		return proseWeight
+	}
+	return valueWeight
 }
 
 // cellQuote is a cell as its row's text has it. For a missing cell it is the start of the row.
@@ -60,21 +133,27 @@ func cellQuote(row *fact, cell document.Cell) string {
 	return cell.Column + ": " + cell.Value
 }
 
-// saySame reports whether two versions of a cell differ only in spelling, noise or wording.
-func (p *parser) saySame(cells cellPair) bool {
-	// The header is read too, since it may say that the cell is a count of views.
-	a := p.fact(cells.header()+": "+cells.a.Value, document.Row)
-	b := p.fact(cells.header()+": "+cells.b.Value, document.Row)
+// cellWording returns why two versions of a cell say the same, if they do: its spelling, an age in it, or its wording.
+func (c *comparison) cellWording(p *parser, cells cellPair) Reason {
+	a := p.parseFact(cells.a.Value, document.Paragraph, keepBareTimes)
+	b := p.parseFact(cells.b.Value, document.Paragraph, keepBareTimes)
+	noise := cmp.Or(b.noise, a.noise)
 	switch {
+	case noise == Counter, noise == "" && (len(a.tokens) == 0 || len(b.tokens) == 0):
+		return ""
 	case a.contentHash == b.contentHash:
-		return true
-	case cells.a.Value == "" || cells.b.Value == "":
-		return len(a.tokens) == 0 || len(b.tokens) == 0 // the cell that came or went is only noise
-	case isShortLine(a.tokens) || isShortLine(b.tokens):
-		return false
+		return cmp.Or(noise, Wording)
+	case c.isRespelled(cells):
+		return Wording
 	}
-	meaningful, _ := judge(a, b)
-	return len(meaningful) == 0
+	edits := findEdits(a.tokens, b.tokens)
+	if spellingOrOrder(a, b, edits) != "" {
+		return Wording
+	}
+	if !isShortLine(b.tokens) && len(decisiveEdits(a, b, edits)) == 0 && c.wording.areSame(a, b) {
+		return Wording
+	}
+	return ""
 }
 
 // columnID identifies a column. Those with the same name, or none, are distinguished by their order.

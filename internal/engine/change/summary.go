@@ -5,70 +5,42 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"krawl/internal/platform/textutil"
-	"krawl/internal/text/lang"
 )
 
-// maxSummaryValues is how many changed values a summary spells out.
-const maxSummaryValues = 3
-
-// How many characters of each part a summary shows.
+// How much a summary spells out, in changes and in characters.
 const (
-	summaryValueChars = 60
-	summaryLabelChars = 60
-	summaryFieldChars = 80
-	summaryFactChars  = 140
+	maxSummaryValues = 4
+	maxSummaryFacts  = 3
+	subjectChars     = 80
+	sentenceChars    = 160
+	// enoughChars ends a summary before its next part, so that it fits the screen of a phone.
+	enoughChars = 320
 )
-
-// priority says how early a changed value comes in a summary.
-type priority int
-
-const (
-	pricePriority priority = iota
-	valuePriority
-	minorPriority // a headline or a count, which comes after new and removed facts
-)
-
-// priority goes by the texts and not by the parsed values, which a stored change lacks.
-func (c Change) priority() priority {
-	switch {
-	case lang.MentionsCurrency(c.Old) || lang.MentionsCurrency(c.New):
-		return pricePriority
-	case c.isHeading || strings.Trim(c.Old+c.New, "0123456789,") == "":
-		return minorPriority
-	}
-	return valuePriority
-}
 
 // summary says in one line what matters most, and counts the rest.
 func summary(changes []Change) string {
-	var added, removed []Change
-	values := map[priority][]Change{}
-	valueCount := 0
+	byKind := map[Kind][]Change{}
 	for _, c := range changes {
-		switch c.Kind {
-		case Changed:
-			p := c.priority()
-			values[p] = append(values[p], c)
-			valueCount++
-		case New:
-			added = append(added, c)
-		case Removed:
-			removed = append(removed, c)
-		}
+		byKind[c.Kind] = append(byKind[c.Kind], c)
 	}
+	values, added, removed := byKind[Changed], byKind[New], byKind[Removed]
+	slices.SortStableFunc(values, func(a, b Change) int { return cmp.Compare(a.weight, b.weight) })
 
 	var parts []string
 	shown := 0
-	show := func(p priority) {
-		for _, c := range values[p][:min(len(values[p]), maxSummaryValues-shown)] {
-			parts = append(parts, summarizeValue(c))
+	showValues := func(limit weight) {
+		for shown < min(len(values), maxSummaryValues) && values[shown].weight <= limit {
+			if shown > 0 && len(strings.Join(parts, "")) > enoughChars {
+				return
+			}
+			parts = append(parts, summarizeValue(values[shown]))
 			shown++
 		}
 	}
-	show(pricePriority)
-	show(valuePriority)
+	showValues(proseWeight)
 	if i, j, found := findMove(added, removed); found {
 		parts = append(parts, summarizeMove(removed[j], added[i]))
 		added = slices.Delete(added, i, i+1)
@@ -80,23 +52,51 @@ func summary(changes []Change) string {
 	if len(removed) > 0 {
 		parts = append(parts, summarizeFacts(removed, "removed claim"))
 	}
-	show(minorPriority)
-	if valueCount > shown {
-		parts = append(parts, textutil.Count(valueCount-shown, "more changed value"))
+	showValues(minorWeight)
+	if len(values) > shown {
+		parts = append(parts, textutil.Count(len(values)-shown, "more changed value"))
 	}
 	return cmp.Or(strings.Join(parts, "; "), "No changes")
 }
 
+// about is a change's subject, after its site.
+func (c Change) about() string {
+	return joinLabels(c.Site, textutil.Short(cmp.Or(c.Subject, c.Field), subjectChars))
+}
+
 func summarizeValue(c Change) string {
-	short := func(text string) string { return textutil.Short(cmp.Or(text, "(none)"), summaryValueChars) }
-	return withLabel(textutil.Short(c.Field, summaryFieldChars), short(c.Old)+" → "+short(c.New))
+	older := around(cmp.Or(c.Old, "(none)"), c.New)
+	newer := around(cmp.Or(c.New, "(none)"), c.Old)
+	const maxValueWords = 4
+	if max(strings.Count(older, " "), strings.Count(newer, " ")) >= maxValueWords {
+		return withLabel(c.about(), "“"+older+"” → “"+newer+"”")
+	}
+	return withLabel(c.about(), older+" → "+newer)
+}
+
+// around returns a text that is short enough, or else its words around the first that the other version lacks.
+func around(text, other string) string {
+	if utf8.RuneCountInString(text) <= sentenceChars {
+		return text
+	}
+	same := 0
+	for same < min(len(text), len(other)) && text[same] == other[same] {
+		same++
+	}
+	start := max(0, min(same-sentenceChars/3, len(text)-sentenceChars))
+	if start == 0 {
+		return textutil.Short(text, sentenceChars)
+	}
+	if space := strings.IndexByte(text[start:same], ' '); space >= 0 {
+		start += space + 1
+	}
+	return "…" + textutil.Short(strings.ToValidUTF8(text[start:], ""), sentenceChars)
 }
 
 func summarizeMove(from, to Change) string {
-	return fmt.Sprintf("“%s” moved from %s to %s",
-		textutil.Short(to.Text, summaryFieldChars),
-		textutil.Short(from.Field, summaryLabelChars),
-		textutil.Short(to.Field, summaryLabelChars))
+	text := fmt.Sprintf("“%s” moved from %s to %s",
+		textutil.Short(to.Text, subjectChars), textutil.Short(from.Field, subjectChars), textutil.Short(to.Field, subjectChars))
+	return withLabel(to.Site, text)
 }
 
 // findMove finds the first fact that left one heading of a page for another, by its indexes in the two lists.
@@ -120,24 +120,37 @@ func findMove(added, removed []Change) (addedIndex, removedIndex int, found bool
 }
 
 // summarizeFacts counts facts, but not the headings above them. It quotes the
-// first, since a count alone gives nobody anything to act on.
+// first few, since a count alone gives nobody anything to act on.
 func summarizeFacts(facts []Change, noun string) string {
-	first := max(0, slices.IndexFunc(facts, func(c Change) bool { return !c.introducesNext }))
-	count := 1
-	for _, c := range facts[first+1:] {
-		if !c.introducesNext {
-			count++
+	type quoted struct {
+		text   string
+		weight weight
+	}
+	var all []quoted
+	title := "" // of the facts that follow
+	for i, c := range facts {
+		if c.introducesNext && i+1 < len(facts) {
+			title = cmp.Or(title, joinLabels(c.Site, textutil.Short(c.Text, subjectChars)))
+			continue
+		}
+		// Of several facts with one subject, the first is enough.
+		text := ""
+		if title != "" || len(all) == 0 || facts[i-1].about() != c.about() || !c.needsField {
+			text = withLabel(cmp.Or(title, c.about()), textutil.Short(cmp.Or(c.brief, c.Text), sentenceChars))
+		}
+		all = append(all, quoted{text: text, weight: max(c.weight, proseWeight)})
+		title = ""
+	}
+	slices.SortStableFunc(all, func(a, b quoted) int { return cmp.Compare(a.weight, b.weight) })
+	var quotes []string
+	for _, q := range all {
+		if q.text != "" && len(quotes) < maxSummaryFacts && len(strings.Join(quotes, "")) < sentenceChars {
+			quotes = append(quotes, "“"+q.text+"”")
 		}
 	}
-	text := facts[first].Text
-	if first > 0 {
-		text = withLabel(textutil.Short(facts[0].Text, summaryLabelChars), text)
-	} else if facts[0].needsField {
-		text = withLabel(textutil.Short(facts[0].Field, summaryLabelChars), text)
-	}
-	text = textutil.Count(count, noun) + ": “" + textutil.Short(text, summaryFactChars) + "”"
-	if count > 1 {
-		text += fmt.Sprintf(" and %d more", count-1)
+	text := textutil.Count(len(all), noun) + ": " + strings.Join(quotes, ", ")
+	if more := len(all) - len(quotes); more > 0 {
+		text += fmt.Sprintf(" and %d more", more)
 	}
 	return text
 }

@@ -10,7 +10,7 @@ import (
 type class uint8
 
 const (
-	filler    class = iota // grammar, such as "the", or a word that adds nothing, such as "really"
+	filler    class = iota // a stop word, such as "the"
 	ordinary               // any other word
 	name                   // capitalised, though it does not start a sentence
 	qualifier              // a negation, an obligation or a bound: alone it reverses a sentence
@@ -23,10 +23,10 @@ type lexeme struct {
 	lang.Normal
 	wordHash        uint64 // of Word
 	defaultStemHash uint64
-	groups          []wordGroup // in the thesaurus
 	defaultClass    class
 	cues            cue
-	isEnglishFiller bool // it shows that its sentence is English prose
+	isNegation      bool
+	isSymbol        bool // such as an emoji
 	mayStartAge     bool // it is one of the ageWords
 }
 
@@ -51,6 +51,16 @@ func at(tokens []token, i int) token {
 }
 
 func (t token) exists() bool { return t.lexeme != noToken.lexeme }
+
+// identity is the same for the spellings of a value or a state, and for a word in any case.
+func (t token) identity() uint64 {
+	if t.isValueOrState() || t.isName() && t.Word == "a" {
+		return t.stemHash
+	}
+	return t.wordHash
+}
+
+func (t token) isSameAs(other token) bool { return t.identity() == other.identity() }
 
 // touches reports whether nothing but next's mark is between two tokens.
 func (t token) touches(next token) bool {

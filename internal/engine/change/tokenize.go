@@ -14,11 +14,15 @@ const (
 	keepBareTimes timePolicy = true  // it is a deadline or the like
 )
 
-// tokenize returns the tokens of a text, without its noise.
-func (p *parser) tokenize(text string, times timePolicy) []token {
+// tokenize returns the tokens of a text without its noise, and what kind of noise it has, if any.
+func (p *parser) tokenize(text string, times timePolicy) ([]token, Reason) {
 	tokens := p.joinValuesAndPhrases(text, p.words(text))
+	if p.keepsNoise {
+		return p.store(tokens), ""
+	}
 	line := noisyLine{tokens: tokens, isSentence: strings.HasSuffix(text, "."), times: times}
-	return p.store(line.withoutNoise())
+	tokens, reason := line.withoutNoise()
+	return p.store(tokens), reason
 }
 
 // words returns a token for each word and symbol. The result is valid until the next call.
@@ -107,10 +111,8 @@ func (p *parser) joinPhrase(t *token, tokens []token) (length int) {
 	if length == 0 {
 		return 1
 	}
-	if found.means != "" {
-		t.lexeme = p.lexemeOf(found.means)
-		t.stemHash = t.defaultStemHash
-	}
+	t.lexeme = p.lexemeOf(found.means)
+	t.stemHash = t.defaultStemHash
 	t.class = found.class
 	return length
 }

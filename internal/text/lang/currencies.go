@@ -48,7 +48,7 @@ var currencyList = []currency{
 var vagueCurrencies = Set("pound pounds cent cents pence kr")
 
 // dollarPrefixes are the letters that say which dollar is meant, as in CA$20.
-var dollarPrefixes = Table(map[string]string{"USD": "us", "CAD": "c ca", "AUD": "a au", "BRL": "r", "NZD": "nz", "HKD": "hk"})
+var dollarPrefixes = Table(map[string]string{"USD": "us", "CAD": "c ca", "AUD": "a au", "BRL": "r"})
 
 // currencies are indexed by code in lower case, by sign and by name.
 var currencies = func() map[string]currency {
