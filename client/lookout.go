@@ -9,11 +9,15 @@ import (
 // LookoutRequest is a question to ask again and again.
 type LookoutRequest struct {
 	Request
-	Schedule      string `json:"schedule,omitempty"` // such as "hourly", "every 15m" or five cron fields
-	Timezone      string `json:"timezone,omitempty"`
-	Watch         string `json:"watch,omitempty"`          // "everything" or "relevant"
-	Notify        string `json:"notify,omitempty"`         // "all" or "changes"
-	WebhookFormat string `json:"webhook_format,omitempty"` // "krawl", or a chat service such as "slack"
+	Name          string   `json:"name,omitempty"`
+	Tags          []string `json:"tags,omitempty"`
+	Ignore        []string `json:"ignore,omitempty"` // phrases or /regular expressions/
+	Always        []string `json:"always,omitempty"`
+	Schedule      string   `json:"schedule,omitempty"` // such as "hourly", "every 15m" or five cron fields
+	Timezone      string   `json:"timezone,omitempty"`
+	Watch         string   `json:"watch,omitempty"`          // "everything", "relevant" or "exact"
+	Notify        string   `json:"notify,omitempty"`         // "all" or "changes"
+	WebhookFormat string   `json:"webhook_format,omitempty"` // "krawl", or a chat service such as "slack"
 }
 
 // Lookout is a question that is asked on a schedule.
@@ -26,6 +30,10 @@ type Lookout struct {
 	LastError    string    `json:"last_error"`
 	NextRun      time.Time `json:"next_run"` // zero while it is paused
 	FeedURL      string    `json:"feed_url"` // a path on the server
+	Health       string    `json:"health"`   // "ok", "warning" or "failing"
+	Warnings     []string  `json:"warnings"`
+	LastChange   string    `json:"last_change"`
+	LastChangeAt time.Time `json:"last_change_at"`
 	// WebhookSecret is given only by the call that made the lookout's endpoint.
 	WebhookSecret string `json:"webhook_secret"`
 	// WebhookWarning is given by the call that made the lookout, if its endpoint is disabled.

@@ -33,13 +33,13 @@ func measureHistories(h *harness) ([]figure, error) {
 
 func historyFigures(pairs []historyPair, observations []observation) []figure {
 	alerted := figure{name: "changed: alerted"}
-	mentioned := figure{name: "changed: alerted with the mention"}
+	mentioned := figure{name: "changed: the summary has the mention"}
 	falseAlarms := figure{name: "unchanged: false alarms"}
 	for i, pair := range pairs {
 		observed := observations[i]
 		if pair.Label == "changed" {
 			alerted.check(pair.ID, observed.alerted)
-			mentioned.check(pair.ID, observed.alerted && mentions(observed.text, pair.Mention))
+			mentioned.check(pair.ID, observed.alerted && mentions(observed.summary, pair.Mention))
 			continue
 		}
 		falseAlarms.count(observed.alerted)

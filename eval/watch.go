@@ -35,6 +35,7 @@ func pageRevision(contentType string, before, after []byte) revision {
 // observation is what a lookout reported of a revision.
 type observation struct {
 	alerted bool
+	summary string
 	text    string // the texts of the diff
 	changes []rig.Change
 	unread  bool // it said that it could not read a page, in either run
@@ -42,7 +43,7 @@ type observation struct {
 
 // watch runs a lookout with default settings on each revision: once before, and once after.
 func (h *harness) watch(revisions []revision) ([]observation, error) {
-	server, err := h.serveForURLs(withoutModels)
+	server, err := h.serveForURLs(withModels)
 	if err != nil {
 		return nil, err
 	}
@@ -99,6 +100,7 @@ func observeRun(server *rig.Server, runID, folderURL string) (observation, error
 	host, _, _ := strings.Cut(address, "/")
 	return observation{
 		alerted: result.Diff.HasChanges,
+		summary: result.Diff.Summary,
 		text:    strings.NewReplacer(address, "", host, "").Replace(diffText(result.Diff)),
 		changes: result.Changes,
 		unread:  len(result.Diff.UncheckedSources) > 0,

@@ -22,6 +22,9 @@ func (s *server) startBackground(ctx context.Context, group *sync.WaitGroup) {
 	if s.engine.Docs != nil {
 		group.Go(func() { s.engine.Docs.Run(ctx) })
 	}
+	if s.db.PostgresConfig() != nil { // SQLite has one node
+		group.Go(func() { s.repeat(ctx, 2*time.Second, "recording the folders", s.collections.PublishCopies) })
+	}
 }
 
 // repeat calls work at once and then after each period, until ctx ends.

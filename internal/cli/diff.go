@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
+	"math"
 	"net/netip"
 	"os"
 	"strings"
@@ -12,9 +15,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"krawl/internal/adapter/fetch"
+	"krawl/internal/adapter/infer/hub"
 	"krawl/internal/app"
 	"krawl/internal/engine/change"
+	"krawl/internal/engine/verify"
 	"krawl/internal/platform/secret"
+	"krawl/internal/platform/textutil"
 	"krawl/internal/text/document"
 	"krawl/webhook"
 )
@@ -24,15 +30,16 @@ var errDifferent = errors.New("the facts differ")
 
 func diffCommand(env Env) *cobra.Command {
 	var (
-		allow  []netip.Prefix
-		config fetch.Config
-		asJSON bool
+		allow       []netip.Prefix
+		config      fetch.Config
+		localModels hub.Config
+		asJSON      bool
 	)
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Show which facts differ between two files or pages",
 		Long: "Show which facts differ between two files or pages, as a lookout would. " +
-			"Order, markup, wording and clocks do not count.\n" +
+			"Order and markup do not count; wording, clocks and the like are set aside.\n" +
 			"It exits with 0 if the facts are the same, 1 if they differ, and 2 if there is trouble.",
 		Example: "  krawl diff terms-2025.pdf terms-2026.pdf\n" +
 			"  krawl diff pricing.html https://example.com/pricing --json",
@@ -45,14 +52,24 @@ func diffCommand(env Env) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			reader := app.NewPageReader(env.Network, allow, config)
 			defer reader.Close()
-			changes, err := compareVersions(cmd.Context(), reader, args[0], args[1])
+			if err := completeModels(&localModels, env); err != nil {
+				return err
+			}
+			models := app.NewLocalModels(localModels, env.forApp(slog.New(slog.NewTextHandler(env.Stderr, nil))))
+			defer models.Close()
+			options := change.Options{
+				Entailment: verify.NewChecker(models, math.MaxInt).EntailmentIn(cmd.Context()),
+				Then:       env.Clock(),
+				Now:        env.Clock(),
+			}
+			result, err := compareVersions(cmd.Context(), reader, args[0], args[1], options)
 			if err != nil {
 				return err
 			}
-			if err := printDiff(env.Stdout, changes, asJSON); err != nil {
+			if err := printDiff(env.Stdout, result, asJSON); err != nil {
 				return err
 			}
-			if len(changes) > 0 {
+			if len(result.Changes) > 0 {
 				return errDifferent
 			}
 			return nil
@@ -63,24 +80,26 @@ func diffCommand(env Env) *cobra.Command {
 	ignoreEnvironment(f, "json")
 	declareFetchAllow(f, &allow)
 	declareUserAgent(f, &config.UserAgent)
+	declareLocalModels(f, &localModels)
 	return cmd
 }
 
-func compareVersions(ctx context.Context, reader *fetch.Reader, oldName, newName string) ([]change.Change, error) {
+func compareVersions(
+	ctx context.Context, reader *fetch.Reader, oldName, newName string, options change.Options,
+) (change.Result, error) {
 	oldPage, err := readWhole(ctx, reader, oldName)
 	if err != nil {
-		return nil, fmt.Errorf("the old version cannot be read: %w", err)
+		return change.Result{}, fmt.Errorf("the old version cannot be read: %w", err)
 	}
 	newPage, err := readWhole(ctx, reader, newName)
 	if err != nil {
-		return nil, fmt.Errorf("the new version cannot be read: %w", err)
+		return change.Result{}, fmt.Errorf("the new version cannot be read: %w", err)
 	}
-	changes := []change.Change{}
-	for _, c := range change.Compare(oldPage.Document, newPage.Document) {
-		c.URL = secret.Mask(newPage.URL)
-		changes = append(changes, c)
+	result := change.Compare(oldPage.Document, newPage.Document, options)
+	for i := range result.Changes {
+		result.Changes[i].URL = secret.Mask(newPage.URL)
 	}
-	return changes, nil
+	return result, nil
 }
 
 // readWhole reads a URL or a file. A file has no URL, and an empty one has no facts.
@@ -104,13 +123,16 @@ func readWhole(ctx context.Context, reader *fetch.Reader, name string) (*fetch.P
 	return &fetch.Page{Document: doc}, nil
 }
 
-func printDiff(w io.Writer, changes []change.Change, asJSON bool) error {
+func printDiff(w io.Writer, result change.Result, asJSON bool) error {
+	changes := append([]change.Change{}, result.Changes...)
 	diff := change.Diff(changes)
+	diff.SetAside = result.SetAsideCount
 	if asJSON {
 		return printJSON(w, struct {
 			webhook.Diff
-			Changes []change.Change `json:"changes"`
-		}{diff, changes})
+			Changes  []change.Change   `json:"changes"`
+			SetAside []change.SetAside `json:"set_aside_entries"`
+		}{diff, changes, append([]change.SetAside{}, result.SetAside...)})
 	}
 	var out strings.Builder
 	line := func(format string, args ...any) { out.WriteString(forTerminal(fmt.Sprintf(format, args...)) + "\n") }
@@ -129,6 +151,13 @@ func printDiff(w io.Writer, changes []change.Change, asJSON bool) error {
 		case change.Removed:
 			line("- %s", c.Text)
 		}
+	}
+	if result.SetAsideCount > 0 {
+		line("")
+		line("Set aside: %s", textutil.Count(result.SetAsideCount, "difference"))
+	}
+	for _, entry := range result.SetAside {
+		line("  %s: %s → %s", entry.Reason, cmp.Or(entry.Old, "(none)"), cmp.Or(entry.New, "(none)"))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

@@ -23,6 +23,7 @@ import (
 	"krawl/internal/platform/secret"
 	"krawl/internal/platform/store"
 	"krawl/internal/service/account"
+	"krawl/internal/service/collection"
 	"krawl/internal/service/health"
 	"krawl/internal/text/document"
 )
@@ -72,7 +73,7 @@ func doctorCommand(env Env) *cobra.Command {
 func databaseChecks(ctx context.Context, env Env, settings serveSettings) []doctorCheck {
 	var work []doctorCheck
 	finding, err := store.Check(ctx, settings.Database, settings.EncryptionKey, env.Clock, func(db *store.DB) {
-		work = workChecks(ctx, db)
+		work = append(workChecks(ctx, db), copyChecks(ctx, db)...)
 	})
 	if err != nil {
 		return append([]doctorCheck{failing("database", err)}, work...)
@@ -97,6 +98,18 @@ func workChecks(ctx context.Context, db *store.DB) []doctorCheck {
 	}
 	if len(checks) == 0 {
 		return []doctorCheck{passing("work", "no run, lookout or delivery is held up")}
+	}
+	return checks
+}
+
+// copyChecks names the nodes whose --docs folders differ.
+func copyChecks(ctx context.Context, db *store.DB) (checks []doctorCheck) {
+	findings, err := collection.DifferingCopies(db.Reader(ctx))
+	if err != nil {
+		return []doctorCheck{failing("nodes", err)}
+	}
+	for _, finding := range findings {
+		checks = append(checks, failing("nodes", errors.New(finding+"; give every node the same files")))
 	}
 	return checks
 }

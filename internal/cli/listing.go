@@ -33,7 +33,10 @@ func (l *listing[T]) filter(cmd *cobra.Command, flag, kind, usage string, choice
 		usage += ": " + strings.Join(choices, ", ")
 	}
 	cmd.Flags().Var(&funcFlag{kind: kind, set: func(text string) error {
-		l.filters.Set(strings.ReplaceAll(flag, "-", "_"), strings.ToLower(text))
+		if len(choices) > 0 || kind == "bool" {
+			text = strings.ToLower(text)
+		}
+		l.filters.Set(strings.ReplaceAll(flag, "-", "_"), text)
 		return nil
 	}}, flag, usage)
 	ignoreEnvironment(cmd.Flags(), flag)

@@ -13,6 +13,7 @@ import (
 	"krawl/client"
 	"krawl/internal/platform/fields"
 	"krawl/internal/platform/secret"
+	"krawl/internal/platform/textutil"
 	"krawl/internal/service/delivery"
 	"krawl/internal/service/lookout"
 )
@@ -20,12 +21,18 @@ import (
 func lookoutsCommand(env Env) *cobra.Command {
 	c := newResource(env, "lookouts", "/lookouts")
 	table := &listing[client.Lookout]{
-		header: "ID\tSTATE\tSCHEDULE\tNEXT RUN\tQUERY",
+		header: "ID\tSTATE\tHEALTH\tSCHEDULE\tNEXT RUN\tLOOKOUT\tLAST CHANGE",
 		empty:  `There are none. Make one with: krawl lookouts create "QUESTION" --url URL`,
 		cells: func(l client.Lookout) []any {
-			return []any{l.ID, lookoutState(l), l.Schedule, l.NextRun, l.Query}
+			title := textutil.Short(cmp.Or(l.Name, l.Query, strings.Join(l.URLs, " ")), 60)
+			return []any{l.ID, lookoutState(l), l.Health, l.Schedule, l.NextRun, title, textutil.Short(l.LastChange, 80)}
 		},
 	}
+	list := table.command(c, "--health warning")
+	table.filter(list, "q", "words", "only those with these words in their name, query, tags or urls")
+	table.filter(list, "tag", "tag", "only those with this tag")
+	table.filter(list, "health", "health", "only those that are", "ok", "warning", "failing")
+	table.filter(list, "changed-since", "time", "only those that have changed since a time such as 2026-03-05T09:00:00Z")
 	pause := action{method: http.MethodPatch, body: lookout.SetActive(false)}
 	resume := action{method: http.MethodPatch, body: lookout.SetActive(true)}
 	showDeleted := func(struct{}) error {
@@ -33,7 +40,7 @@ func lookoutsCommand(env Env) *cobra.Command {
 		return err
 	}
 	return c.command("List, make, run and pause a server's lookouts",
-		table.command(c, "--json"),
+		list,
 		createLookoutCommand(c),
 		actionCommand(c, "get", "Show a lookout", action{method: http.MethodGet}, c.showLookout),
 		runLookoutCommand(c),
@@ -56,11 +63,19 @@ func (r *remote) showLookout(l client.Lookout) error {
 	return printFields(r.env.Stdout,
 		"ID", l.ID,
 		"State", lookoutState(l),
+		"Health", l.Health,
+		"Warnings", strings.Join(l.Warnings, " "),
+		"Name", l.Name,
+		"Tags", strings.Join(l.Tags, ", "),
 		"Query", secret.MaskText(l.Query),
 		"Pages", secret.MaskText(strings.Join(l.URLs, " ")),
 		"Schedule", l.Schedule+" ("+l.Timezone+")",
 		"Watch", l.Watch,
+		"Ignore", strings.Join(l.Ignore, ", "),
+		"Always", strings.Join(l.Always, ", "),
 		"Notify", l.Notify,
+		"Last change", l.LastChange,
+		"Changed at", l.LastChangeAt,
 		"Last run", l.LastRun,
 		"Next run", l.NextRun,
 		"Last result", l.LastResultID,
@@ -77,9 +92,8 @@ func createLookoutCommand(c resource) *cobra.Command {
 		lookout.Options
 	}
 	cmd := &cobra.Command{
-		Use:               `create "QUESTION"`,
+		Use:               `create ["QUESTION"]`,
 		Short:             "Make a lookout; its first run is its baseline",
-		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		Example: `  krawl lookouts create "What does the Pro plan cost?" ` +
 			`--url https://example.com/pricing --schedule hourly`,
@@ -107,7 +121,11 @@ func declareLookoutOptions(cmd *cobra.Command, options *lookout.Options) {
 			kind: cmp.Or(strings.Join(field.Choices, "|"), "string"),
 			set:  func(text string) error { return field.Set(options, text) },
 		}
-		cmd.Flags().Var(flag, name, strings.TrimSuffix(field.Help, "."))
+		help := strings.TrimSuffix(field.Help, ".")
+		if field.IsList() {
+			help += ". Give the flag once for each"
+		}
+		cmd.Flags().Var(flag, name, help)
 		if len(field.Choices) > 0 {
 			offerChoices(cmd, name, field.Choices...)
 		}

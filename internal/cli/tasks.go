@@ -24,6 +24,7 @@ func tasksCommand(env Env) *cobra.Command {
 		},
 	}
 	list := table.command(c, "--status failed")
+	table.filter(list, "q", "words", "only those with these words in their query")
 	table.filter(list, "status", "status", "only those that are", "queued", "running", "completed", "failed", "cancelled")
 
 	return c.command("List, start, follow and cancel a server's tasks", list, createTaskCommand(c),

@@ -39,6 +39,8 @@ type fileVersion struct {
 	changed int64
 }
 
+func (v fileVersion) changedAt() time.Time { return time.Unix(0, cmp.Or(v.changed, v.modified)) }
+
 // The longest steps of a file system's clock: that of most, and that of those which keep whole seconds.
 const (
 	fineClockStep   = 20 * time.Millisecond
@@ -48,7 +50,7 @@ const (
 // waitUntilSettled waits until another edit would give the file another version. One in the same step
 // of the clock would not, so a text that was read before it would stay in the index for good.
 func (v fileVersion) waitUntilSettled(ctx context.Context) {
-	changed := time.Unix(0, cmp.Or(v.changed, v.modified))
+	changed := v.changedAt()
 	step := fineClockStep
 	if changed.Nanosecond() == 0 {
 		step = coarseClockStep

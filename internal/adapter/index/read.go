@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"strings"
+	"time"
 
 	"krawl/internal/platform/textutil"
 	"krawl/internal/text/document"
@@ -15,6 +17,16 @@ import (
 
 // ErrGone reports a file that was deleted from a folder that is still there.
 var ErrGone = errors.New("the file is no longer in the docs folder")
+
+// ErrFolderEmpty reports a file whose folder has nothing in it, like a mount point with nothing mounted.
+var ErrFolderEmpty = errors.New("its folder is empty, as if it were not mounted")
+
+// GoneError is an ErrGone, with the time at which the folder that held the file last changed.
+type GoneError struct{ FolderChangedAt time.Time }
+
+func (*GoneError) Error() string { return ErrGone.Error() }
+
+func (*GoneError) Unwrap() error { return ErrGone }
 
 // ReadOptions say how a file is to be read.
 type ReadOptions struct {
@@ -35,9 +47,10 @@ type Content struct {
 
 // Original is a file's bytes, and the document that they were parsed into.
 type Original struct {
-	Body     []byte
-	Hint     document.Hint
-	Document *document.Document
+	Body      []byte
+	Hint      document.Hint
+	Document  *document.Document
+	ChangedAt time.Time
 }
 
 // Read returns a file as it is now, which may be newer than the index.
@@ -78,6 +91,7 @@ func (d *Docs) Read(ctx context.Context, url string, options ReadOptions) (Conte
 	if err != nil {
 		return Content{}, f.explain(err)
 	}
+	original.ChangedAt = version.changedAt()
 	return Content{Original: original}, nil
 }
 
@@ -114,8 +128,15 @@ func (f file) explain(cause error) error {
 	if _, err := f.folder.file(".").stat(); err != nil {
 		return fmt.Errorf("its folder cannot be read: %w", err)
 	}
-	if errors.Is(cause, fs.ErrNotExist) {
-		return ErrGone
+	if !errors.Is(cause, fs.ErrNotExist) {
+		return cause
 	}
-	return cause
+	if entries, err := os.ReadDir(f.folder.path); err == nil && len(entries) == 0 {
+		return ErrFolderEmpty
+	}
+	for directory := path.Dir(f.path); ; directory = path.Dir(directory) {
+		if version, err := f.folder.file(directory).stat(); err == nil || directory == path.Dir(directory) {
+			return &GoneError{FolderChangedAt: version.changedAt()}
+		}
+	}
 }

@@ -3,7 +3,11 @@ package index
 import (
 	"context"
 	"path"
+	"slices"
 	"strings"
+
+	"krawl/internal/text/document"
+	"krawl/internal/text/lang"
 )
 
 // Status counts what the index holds.
@@ -73,4 +77,29 @@ func (s *Scope) Skipped(ctx context.Context, limit int) ([]Skipped, error) {
 		})
 	})
 	return skipped, err
+}
+
+// SkippedDocuments lists some of the skipped files that may have text: those that are not blank, and are no media.
+func (s *Scope) SkippedDocuments(ctx context.Context) (all []Skipped, err error) {
+	const maxListed = 5000
+	for _, f := range s.folders {
+		summary := f.summary.Load()
+		if summary.skippedDocuments.Load() == nil {
+			skipped, err := s.docs.In(f.name).Skipped(ctx, maxListed)
+			if err != nil {
+				return nil, err
+			}
+			summary.skippedDocuments.Store(new(slices.DeleteFunc(skipped, hasNoText)))
+		}
+		all = append(all, *summary.skippedDocuments.Load()...)
+	}
+	return all, nil
+}
+
+var mediaExtensions = lang.Set(`.png .jpg .jpeg .gif .svg .webp .avif .ico .bmp .mp3 .mp4 .webm .mov .woff .woff2 .ttf
+	.otf .eot .css .js .map`)
+
+func hasNoText(file Skipped) bool {
+	blankReasons := []string{errEmpty.Error(), errOnlyHeadings.Error(), document.ErrEmpty.Error()}
+	return slices.Contains(blankReasons, file.Reason) || mediaExtensions[strings.ToLower(path.Ext(file.Path))]
 }

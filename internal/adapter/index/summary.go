@@ -3,6 +3,7 @@ package index
 import (
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"krawl/internal/adapter/infer"
 	"krawl/internal/text/lang"
@@ -12,6 +13,9 @@ import (
 type summary struct {
 	totals
 	commonTokens sync.Map // the count of passages, by token
+	// These are found when they are first needed.
+	skippedDocuments atomic.Pointer[[]Skipped]
+	sha256           atomic.Pointer[string]
 }
 
 // totals count what one or more folders hold.

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"krawl/internal/platform/secret"
+	"krawl/internal/text/document"
 	"krawl/internal/text/lang"
 )
 
@@ -47,6 +49,8 @@ type Change struct {
 	// cellLines are what the user's lists are matched with in place of a row, which names all its columns.
 	cellLines      []string
 	brief          string // what a summary quotes in place of a long Text, such as an entry's title
+	headings       []string
+	isOutsideText  bool
 	isMetadata     bool
 	introducesNext bool // it is only the heading or title of the changes that follow it
 	needsField     bool // its Text says little without its Field
@@ -65,6 +69,44 @@ const (
 
 // IsPriceOrState reports whether a change is of an amount of money, a state such as "sold out", or a control.
 func (c Change) IsPriceOrState() bool { return c.weight <= stateWeight }
+
+// IsPrice reports whether a change is of an amount of money.
+func (c Change) IsPrice() bool { return c.weight == priceWeight }
+
+// IsOutsideText reports whether a change is in a margin, a control, a link's target, or what a page does not show.
+func (c Change) IsOutsideText() bool { return c.isOutsideText || c.OldQuote == c.NewQuote }
+
+// NeedsSubject reports whether a new or removed fact says little alone, as a price or an item of a list does.
+func (c Change) NeedsSubject() bool { return c.needsField }
+
+// MayTick reports whether a change is of a bare number or a time, which may move with every second.
+func (c Change) MayTick() bool {
+	return c.Kind == Changed && c.New != "" && strings.Trim(c.New, "0123456789:., ") == ""
+}
+
+// Context is the headings above a change, and its subject, joined by " > ".
+func (c Change) Context() string {
+	return strings.Join(append(slices.Clip(c.headings), c.Subject), " > ")
+}
+
+// NewFact returns the change of a fact that a new source has.
+func NewFact(subject, text string) Change {
+	return Change{Kind: New, Text: text, Subject: subject, NewQuote: text, weight: proseWeight}.Detached()
+}
+
+// PageGone returns the change of a page that is no longer there.
+func PageGone(page *document.Document) Change {
+	first := max(0, slices.IndexFunc(page.Blocks, func(block document.Block) bool { return block.Region == document.Content }))
+	return Change{Kind: Removed, Text: "The whole page", Subject: page.Title, OldQuote: page.Blocks[first].Text}.Detached()
+}
+
+// OnlyNew returns a changed value as a new fact.
+func (c Change) OnlyNew() Change { return NewFact(c.Subject, c.NewQuote) }
+
+// OnlyOld returns a changed value as a removed fact.
+func (c Change) OnlyOld() Change {
+	return Change{Kind: Removed, Text: c.OldQuote, Subject: c.Subject, OldQuote: c.OldQuote, weight: proseWeight}
+}
 
 // setValues sets the numbers of a change between two values, if they are amounts.
 func (c *Change) setValues(older, newer lang.Value) {

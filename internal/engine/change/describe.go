@@ -15,16 +15,18 @@ func (c *comparison) wholeChange(a, b *fact, reason Reason) Change {
 		reason = b.regionReason()
 	}
 	d := Change{
-		Kind:       Changed,
-		Text:       b.quote(0),
-		Field:      cmp.Or(b.label(), c.title, "Text"),
-		Old:        a.text,
-		New:        b.text,
-		OldQuote:   a.quote(0),
-		NewQuote:   b.quote(0),
-		reason:     reason,
-		weight:     max(b.weight(), stateWeight),
-		isMetadata: b.region == document.Metadata,
+		Kind:          Changed,
+		Text:          b.quote(0),
+		Field:         cmp.Or(b.label(), c.title, "Text"),
+		Old:           a.text,
+		New:           b.text,
+		OldQuote:      a.quote(0),
+		NewQuote:      b.quote(0),
+		reason:        reason,
+		weight:        max(b.weight(), stateWeight),
+		isMetadata:    b.region == document.Metadata,
+		headings:      b.headings,
+		isOutsideText: b.isOutsideText(),
 	}
 	// "Status: delayed" against "Status: boarding"
 	label, older, _ := strings.Cut(a.text, ": ")
@@ -135,7 +137,10 @@ func (c *comparison) appendUnpaired(differences []Change, kind Kind, facts []*fa
 		if f.partner != nil {
 			continue
 		}
-		d := Change{Kind: kind, Text: f.text, Field: f.label(), Subject: f.label(), reason: f.regionReason(), weight: f.weight()}
+		d := Change{Kind: kind, Text: f.text, Field: f.label(), Subject: f.label(), weight: f.weight()}
+		d.reason = f.regionReason()
+		d.headings = f.headings
+		d.isOutsideText = f.isOutsideText()
 		switch {
 		case len(f.tokens) == 0 && f.kind != document.Code:
 			d.reason = cmp.Or(f.noise, Wording)

@@ -59,6 +59,7 @@ func (f *fact) setBlock(block document.Block, isWhole bool) {
 	f.isWholeBlock = isWhole
 	f.region = block.Region
 	f.hidden = block.Hidden
+	f.headings = block.Section
 	f.links = block.Links
 	if !isWhole && len(f.links) > 0 {
 		isElsewhere := func(link document.Link) bool { return !strings.Contains(f.text, link.Text) }

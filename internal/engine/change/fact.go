@@ -23,6 +23,7 @@ type fact struct {
 
 	index         int // among the facts of its document
 	section       section
+	headings      []string
 	cardTitle     *fact // the line that names what a bare value such as "$20" belongs to
 	isWholeBlock  bool
 	shapeRepeated bool // another fact in its section has its shapeHash
@@ -69,6 +70,10 @@ func (f *fact) exactHash() uint64 {
 		h = mix(h, hash(link.URL))
 	}
 	return h
+}
+
+func (f *fact) isOutsideText() bool {
+	return f.region != document.Content || f.hidden || f.kind == document.Control
 }
 
 // regionReason says why a difference in a fact's region is set aside, if it is. A price in a menu is not.

@@ -85,6 +85,7 @@ func (c Change) Detached() Change {
 	c.Subject = excerpt(c.Subject, "")
 	c.brief = excerpt(c.brief, "")
 	c.cellLines = nil
+	c.headings = nil
 	return c
 }
 

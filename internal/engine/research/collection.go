@@ -34,6 +34,8 @@ type collected struct {
 	info       *passage.Info
 	corpus     Corpus // nil for a web page
 	candidates *rank.Candidates
+	// load is set if the document was skipped.
+	load func(context.Context) (*collected, error)
 }
 
 // title is the document's title, or else its URL.
@@ -41,8 +43,11 @@ func (d *collected) title() string {
 	return cmp.Or(d.source.Title, d.source.URL.String())
 }
 
-// Rank is the second stage of a run: it orders the passages that were collected. The only error is the context's.
+// Rank is the second stage of a run: it orders the passages that were collected.
 func (c *Collection) Rank(ctx context.Context) (rank.Ranking, error) {
+	if err := c.loadSkipped(ctx); err != nil {
+		return rank.Ranking{}, err
+	}
 	given := 0 // the request's urls, which were read first
 	for _, doc := range c.documents {
 		if doc.source.Tool == toolURL {

@@ -11,6 +11,7 @@ import (
 	"krawl/internal/engine/rank"
 	"krawl/internal/engine/report"
 	"krawl/internal/engine/verify"
+	"krawl/internal/platform/timeutil"
 	"krawl/internal/text/passage"
 )
 
@@ -88,11 +89,25 @@ func (c *Collection) Compose(ctx context.Context, ranking rank.Ranking, opts Com
 		rep.AddChanges(*opts.Changes)
 	}
 	rep.Structured = structured
+	return c.finish(rep), nil
+}
+
+// Repeat takes the place of Rank and Compose for sources that have not changed since an earlier report,
+// which lists no change. It makes that into this run's.
+func (c *Collection) Repeat(earlier *report.Report, changes *report.ChangeSection) *report.Report {
+	for i := range earlier.Sources {
+		earlier.Sources[i].FetchedAt = timeutil.At(c.engine.now())
+	}
+	earlier.AddChanges(*changes)
+	return c.finish(earlier)
+}
+
+func (c *Collection) finish(rep *report.Report) *report.Report {
 	rep.Failures = c.progress.failures
 	rep.Markdown = rep.RenderMarkdown()
 	rep.Usage = c.progress.usage
 	rep.Usage.DurationMS = c.engine.now().Sub(c.progress.started).Milliseconds()
-	return rep, nil
+	return rep
 }
 
 // rewrite has the LLM write the claims. If it cannot, the extractive drafts remain.

@@ -1,10 +1,14 @@
 package research
 
 import (
+	"context"
+	"slices"
+
 	"krawl/internal/engine/rank"
 	"krawl/internal/engine/report"
 	"krawl/internal/platform/secret"
 	"krawl/internal/platform/timeutil"
+	"krawl/internal/text/document"
 	"krawl/internal/text/passage"
 )
 
@@ -44,6 +48,45 @@ func (c *collector) keep(t target, page *Page, maxPassages int) *collected {
 		doc.candidates = c.ranker.Select(split, maxPassages)
 	}
 	return doc
+}
+
+// keepSkipped returns a document with no passages, which can load them.
+func (c *collector) keepSkipped(t target, page *SkippedPage, maxPassages int) *collected {
+	doc := c.newCollected(t, &passage.Info{URL: page.URL, Title: page.Title})
+	doc.load = func(ctx context.Context) (*collected, error) {
+		var permit document.Permit
+		defer permit.Release()
+		original, err := page.Load(ctx, &permit)
+		if original == nil || err != nil {
+			return nil, err
+		}
+		loaded := c.keep(t, &Page{Original: original}, maxPassages)
+		c.countWords(loaded)
+		return loaded, nil
+	}
+	return doc
+}
+
+// loadSkipped loads the documents that were skipped.
+func (c *Collection) loadSkipped(ctx context.Context) error {
+	if !slices.ContainsFunc(c.documents, func(doc *collected) bool { return doc.load != nil }) {
+		return nil
+	}
+	var best topDocs
+	for i, doc := range c.documents {
+		if doc.load != nil {
+			var err error
+			doc, err = doc.load(ctx)
+			if err != nil {
+				return err
+			}
+		}
+		if doc != nil {
+			best.add(i, doc)
+		}
+	}
+	c.documents = best.inOrder()
+	return nil
 }
 
 // newCollected returns a document with the passages that a search found in it, and no text yet.

@@ -165,6 +165,9 @@ func (c *collector) read(ctx context.Context, t target, maxPassages int) (*colle
 	if err != nil {
 		return nil, err
 	}
+	if page.Skipped != nil {
+		return c.keepSkipped(t, page.Skipped, maxPassages), nil
+	}
 	return c.keep(t, page, maxPassages), nil
 }
 
@@ -179,7 +182,7 @@ func readPlainly(ctx context.Context, pending *PendingRead) (*Page, error) {
 
 // countWords counts a document towards the weights of the question's words, unless its corpus was counted whole.
 func (c *collector) countWords(doc *collected) {
-	if doc.corpus == nil {
+	if doc.corpus == nil && doc.load == nil {
 		c.ranker.AddFrequencies(doc.candidates.Frequencies)
 	}
 }

@@ -63,18 +63,30 @@ type ReadOptions struct {
 	Permit *document.Permit
 	// Original asks for the page's Body and Document, so no index can answer.
 	Original bool
-	// Whole keeps all of a web page but its boilerplate, and not only its article.
+	// Whole keeps all of a web page, and not only its article.
 	Whole bool
 	// Validators make the read of a web page conditional, as in fetch.Options.
 	Validators fetch.Validators
 }
 
-// Page is a document as it was read. One of its fields is set.
+// Page is a document as it was read. One of its first three fields is set.
 type Page struct {
 	// Original is always set if ReadOptions asked for it.
 	Original *fetch.Page
 	// Indexed is a document's text as an index keeps it.
 	Indexed *index.Content
+	// Skipped is for CollectOptions.Read to set.
+	Skipped *SkippedPage
+
+	// ChangedAt is when a local file was last edited.
+	ChangedAt time.Time
+}
+
+// SkippedPage is a page that has been checked, and is parsed only if the run goes on to rank it.
+type SkippedPage struct {
+	URL, Title string
+	// Load returns the page under a permit, or nil if it has no text.
+	Load func(context.Context, *document.Permit) (*fetch.Page, error)
 }
 
 func (p *Page) url() string {

@@ -3,11 +3,13 @@ package research
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"krawl/internal/adapter/fetch"
 	"krawl/internal/adapter/index"
+	"krawl/internal/platform/textutil"
 	"krawl/internal/text/document"
 )
 
@@ -60,11 +62,27 @@ func (s *docsCorpus) Open(ctx context.Context, thorough bool) (usable bool, prob
 	}
 	// A folder that is watched may be waiting for its first document.
 	if s.Len() > 0 || thorough && len(problems) == 0 {
-		return true, problems
+		return true, append(problems, s.skippedErrors(ctx)...)
 	}
 	errEmpty := errors.New("the folders of --docs hold no readable document; Krawl reads files that end in " +
 		strings.Join(document.Extensions(), ", "))
-	return false, append(problems, errEmpty)
+	return false, slices.Concat(problems, []error{errEmpty}, s.skippedErrors(ctx))
+}
+
+// skippedErrors names the files that may hold an answer, and are not searched.
+func (s *docsCorpus) skippedErrors(ctx context.Context) (errs []error) {
+	const maxNamed = 5
+	skipped, err := s.SkippedDocuments(ctx)
+	if err != nil {
+		return nil // the search meets it too, and reports it
+	}
+	for _, file := range skipped[:min(len(skipped), maxNamed)] {
+		errs = append(errs, fmt.Errorf("%s was skipped: %s", textutil.Short(file.Path, 200), file.Reason))
+	}
+	if len(skipped) > maxNamed {
+		errs = append(errs, errors.New("more files were skipped; GET /collections lists them"))
+	}
+	return errs
 }
 
 func (s *docsCorpus) WaitForVectors(ctx context.Context) error {
@@ -84,5 +102,6 @@ func (s *docsCorpus) Read(ctx context.Context, hit Hit, options ReadOptions) (*P
 	if file == nil {
 		return &Page{Indexed: &content}, nil
 	}
-	return &Page{Original: &fetch.Page{URL: hit.URL, Document: file.Document, Body: file.Body, Hint: file.Hint}}, nil
+	original := &fetch.Page{URL: hit.URL, Document: file.Document, Body: file.Body, Hint: file.Hint}
+	return &Page{Original: original, ChangedAt: file.ChangedAt}, nil
 }

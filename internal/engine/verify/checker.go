@@ -85,12 +85,15 @@ func (c *Checker) CanJudge(ctx context.Context, text string) bool {
 	return c.err == nil
 }
 
-// Entailment returns the probability that a hypothesis follows from a premise, or 0 if the model cannot tell.
-func (c *Checker) Entailment(ctx context.Context, premise, hypothesis string) float64 {
-	if !c.CanJudge(ctx, premise+"\n"+hypothesis) {
-		return 0
+// EntailmentIn returns a function that gives the probability that a hypothesis follows
+// from a premise, or 0 if the model cannot tell.
+func (c *Checker) EntailmentIn(ctx context.Context) func(premise, hypothesis string) float64 {
+	return func(premise, hypothesis string) float64 {
+		if !c.CanJudge(ctx, premise+"\n"+hypothesis) {
+			return 0
+		}
+		return c.judge(ctx, premise, hypothesis).Entailment
 	}
-	return c.judge(ctx, premise, hypothesis).Entailment
 }
 
 // judge has the model read a pair, once CanJudge has said that it can. All probabilities

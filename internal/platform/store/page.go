@@ -24,6 +24,18 @@ type Page[T any] struct {
 // completes it. A Filter with no value is left out.
 type Filter struct {
 	Condition, Value string
+	suffix           string // of the condition, after the value
+}
+
+var likeEscaper = strings.NewReplacer(`!`, `!!`, `%`, `!%`, `_`, `!_`, "\x00", "")
+
+// Contains is the Filter of a column that holds a text. SQLite folds the case of ASCII letters only.
+func Contains(column, text string) Filter {
+	return Filter{
+		Condition: "lower(" + column + ") LIKE lower(",
+		Value:     "%" + likeEscaper.Replace(strings.ToValidUTF8(text, "")) + "%",
+		suffix:    ") ESCAPE '!'",
+	}
 }
 
 // List returns a page of the rows that query selects. query ends in a WHERE
@@ -37,10 +49,10 @@ func List[T any](
 	if id, err := uuid.Parse(paging.Before); err == nil {
 		paging.Before = id.String() // it has other spellings
 	}
-	for _, filter := range append(filters, Filter{"id <", paging.Before}) {
+	for _, filter := range append(filters, Filter{Condition: "id <", Value: paging.Before}) {
 		if filter.Value != "" {
 			args = append(args, filter.Value)
-			fmt.Fprintf(&text, " AND %s $%d", filter.Condition, len(args))
+			fmt.Fprintf(&text, " AND %s $%d%s", filter.Condition, len(args), filter.suffix)
 		}
 	}
 	fmt.Fprintf(&text, " ORDER BY id DESC LIMIT $%d OFFSET $%d", len(args)+1, len(args)+2)

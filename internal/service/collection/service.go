@@ -28,9 +28,11 @@ type Deps struct {
 
 // Service knows a server's collections.
 type Service struct {
-	engine  *research.Engine
-	docs    *index.Docs // nil without --docs
-	vectors *Vectors
+	engine    *research.Engine
+	docs      *index.Docs // nil without --docs
+	vectors   *Vectors
+	db        *store.DB
+	published []index.Copy
 }
 
 // Collection is a set of documents that can be searched by its name.
@@ -57,7 +59,7 @@ type Paging struct {
 
 // New returns the service, and has the engine's index share its vectors through the database.
 func New(deps Deps) *Service {
-	s := &Service{engine: deps.Engine, docs: deps.Engine.Docs, vectors: NewVectors(deps.DB)}
+	s := &Service{engine: deps.Engine, docs: deps.Engine.Docs, vectors: NewVectors(deps.DB), db: deps.DB}
 	if s.docs != nil {
 		s.docs.ShareVectors(s.vectors)
 		s.registerGauges(deps.Metrics)

@@ -3,6 +3,7 @@ package delivery
 import (
 	"database/sql"
 	"errors"
+	"strings"
 
 	"krawl/internal/adapter/notify"
 	"krawl/internal/platform/store"
@@ -53,6 +54,24 @@ func (s *Service) Warning(q store.Querier, account, url string) (string, error) 
 	}
 	if err != nil {
 		return "", err
+	}
+	return e.warning(), nil
+}
+
+// Trouble says why events to a URL are not arriving, or returns "" if they are, as far as is known.
+func (s *Service) Trouble(q store.Querier, account, url string) (string, error) {
+	a, err := parseAddress(url)
+	if url == "" || err != nil {
+		return "", nil
+	}
+	e, err := findEndpoint(q, account, a)
+	switch {
+	case errors.Is(err, sql.ErrNoRows):
+		return "Its endpoint was deleted.", nil
+	case err != nil:
+		return "", err
+	case e.DisabledReason == nil && e.Health.ConsecutiveFailures > 0 && e.Health.LastError != nil:
+		return "The last attempt to send one failed: " + strings.TrimSuffix(*e.Health.LastError, ".") + ".", nil
 	}
 	return e.warning(), nil
 }

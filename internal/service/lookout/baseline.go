@@ -20,7 +20,8 @@ type baseline struct {
 	// Facts are the best of its passages that bear on the query.
 	Facts []string `json:"facts,omitempty"`
 	availability
-	flapState
+	// Warnings say what is not watched of it, each as the end of a sentence.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // baselineKey names a source's baseline. A partial text has a baseline of its own, so

@@ -9,23 +9,36 @@ import (
 	"slices"
 	"sync"
 
+	"krawl/internal/adapter/infer"
+	"krawl/internal/engine/change"
 	"krawl/internal/engine/research"
+	"krawl/internal/engine/verify"
 	"krawl/internal/platform/store"
 	"krawl/internal/service/run"
+	"krawl/internal/text/pattern"
 )
 
 // maxRevisited is how many of the sources that its searches found a lookout reads at each run.
 const maxRevisited = 100
 
+// maxJudgedTokens is far more than a comparison lets the entailment model read. It bounds the search for repeats.
+const maxJudgedTokens = 8000
+
 // check is one attempt at a lookout's run.
 type check struct {
 	db        *store.DB
 	spool     *run.Spool
+	models    infer.Provider
+	account   string
 	lookoutID string
 	spec      Spec
+	// ignore and always are the spec's, compiled.
+	ignore, always pattern.List
+	// copyID tells this node's copy of the local folders from another's.
+	copyID string
 
 	// What earlier runs left.
-	last      state
+	lastRun
 	baselines baselines
 
 	hashes requestHashes
@@ -41,7 +54,7 @@ type check struct {
 // Execute implements run.LookoutRunner. It reads the lookout's sources, compares each with
 // its baseline, judges what differs, and writes the report.
 func (s *Service) Execute(ctx context.Context, attempt run.Attempt) (run.Outcome, error) {
-	c, err := newCheck(ctx, s.db, attempt)
+	c, err := s.newCheck(ctx, attempt)
 	if err != nil {
 		return run.Outcome{}, err
 	}
@@ -50,69 +63,82 @@ func (s *Service) Execute(ctx context.Context, attempt run.Attempt) (run.Outcome
 		return run.Outcome{}, err
 	}
 	answered, failed := collection.Searched()
+	warnings := c.warnings(failed)
 	if isOutage(c.sources, answered) {
-		return c.outageOutcome(), collection.UnavailableError()
+		return c.outageOutcome(warnings), collection.UnavailableError()
 	}
+	dropMoves(c.sources)
 	if err := c.dropRepeats(ctx); err != nil {
 		return run.Outcome{}, err
 	}
 	next := c.nextState(collection.Queries, answered, failed)
 	verdict := judge(c.sources, searchOutageNews(c.last.FailedSearches, next.FailedSearches, answered))
+	verdict.noteEndOf(c.lastError)
 	diff := verdict.diff(c.last.isFirstRun())
 
-	// The model is paid only when there is something new to write about.
-	useModel := c.requestChanged || diff.HasChanges
-	options := research.ComposeOptions{Changes: verdict.section(diff.Summary), SkipLLM: !useModel}
-	ranking, err := collection.Rank(ctx)
+	report, err := s.writeReport(ctx, c, collection, verdict.section(diff.Summary), diff.HasChanges)
 	if err != nil {
 		return run.Outcome{}, err
-	}
-	report, err := collection.Compose(ctx, ranking, options)
-	if err != nil {
-		return run.Outcome{}, err
-	}
-	if !useModel {
-		report.Structured = c.last.Structured
 	}
 	next.Structured = report.Structured
+	next.PlainReportOf = c.plainReportOf(report)
 	return run.Outcome{
 		Report:   report,
 		Diff:     &diff,
 		Changes:  verdict.changes,
+		SetAside: verdict.setAside,
 		Notable:  verdict.isNotable(),
-		Baseline: func(tx *store.Tx) error { return c.save(tx, next) },
+		Baseline: func(tx *store.Tx) error { return c.save(tx, next, warnings) },
 	}, nil
 }
 
-func newCheck(ctx context.Context, db *store.DB, attempt run.Attempt) (*check, error) {
-	var spec Spec
-	if err := json.Unmarshal(attempt.Input, &spec); err != nil {
+func (s *Service) newCheck(ctx context.Context, attempt run.Attempt) (*check, error) {
+	c := &check{
+		db:        s.db,
+		spool:     attempt.Spool,
+		models:    s.engine.Models,
+		account:   attempt.Account,
+		lookoutID: attempt.LookoutID,
+	}
+	if s.engine.Docs != nil {
+		c.copyID = s.engine.Docs.CopyID()
+	}
+	err := json.Unmarshal(attempt.Input, &c.spec)
+	if err != nil {
 		return nil, fmt.Errorf("decoding the lookout's spec: %w", err)
 	}
-	hashes, err := hashRequest(spec)
+	c.ignore, c.always, err = c.spec.patterns()
 	if err != nil {
 		return nil, err
 	}
-	last, err := loadState(db.Reader(ctx), attempt.LookoutID)
+	c.hashes, err = hashRequest(c.spec)
 	if err != nil {
 		return nil, err
 	}
-	baselines, err := loadBaselines(db.Reader(ctx), attempt.LookoutID)
+	c.lastRun, err = loadLastRun(s.db.Reader(ctx), c.lookoutID)
 	if err != nil {
 		return nil, err
 	}
-	searchChanged, requestChanged := hashes.changedSince(last.requestHashes)
-	return &check{
-		db:             db,
-		spool:          attempt.Spool,
-		lookoutID:      attempt.LookoutID,
-		spec:           spec,
-		last:           last,
-		baselines:      baselines,
-		hashes:         hashes,
-		searchChanged:  searchChanged,
-		requestChanged: requestChanged,
-	}, nil
+	c.searchChanged, c.requestChanged = c.hashes.changedSince(c.last.requestHashes)
+	c.baselines, err = loadBaselines(s.db.Reader(ctx), c.lookoutID)
+	return c, err
+}
+
+// compareOptions say what counts as a change of a source, apart from its relevance.
+func (c *check) compareOptions(ctx context.Context, source research.SourceRef) change.Options {
+	return change.Options{
+		Entailment: c.newEntailment(ctx),
+		Now:        c.db.Now().Std(),
+		Query:      c.spec.Query,
+		Exact:      source.IsRequestedURL() && c.spec.watch() == exact,
+		Ignore:     c.ignore,
+		Always:     c.always,
+		MaxBytes:   maxChangeBytes,
+	}
+}
+
+func (c *check) newEntailment(ctx context.Context) change.Entailment {
+	return verify.NewChecker(c.models, maxJudgedTokens).EntailmentIn(ctx)
 }
 
 // collect has research search and read, and checks each source as it is read.
@@ -126,18 +152,18 @@ func (c *check) collect(
 		Revisit:  c.baselines.toRevisit(maxRevisited),
 		Thorough: true,
 		Read: func(ctx context.Context, pending *research.PendingRead) (*research.Page, error) {
-			read, err := c.checkSource(ctx, pending)
+			page, failure, err := c.checkSource(ctx, pending)
 			if err != nil {
 				abort(err)
 				return nil, err
 			}
-			return &research.Page{Original: read.page}, read.failure
+			return page, failure
 		},
 	}
 	if !c.requestChanged {
 		options.Queries = c.last.Queries
 	}
-	collection, err := engine.Collect(ctx, attempt.Account, c.spec.Request.Request, attempt.Journal, options)
+	collection, err := engine.Collect(ctx, attempt.Account, c.spec.asRun().Request, attempt.Journal, options)
 	if errors.Is(err, context.Canceled) {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
@@ -171,7 +197,7 @@ func sortSources(sources []*sourceCheck, given []string) {
 
 // watchesAll reports whether every change of a source counts, and not only those that bear on the query.
 func (c *check) watchesAll(source research.SourceRef) bool {
-	return source.IsRequestedURL() && c.spec.watch() == everything
+	return source.IsRequestedURL() && c.spec.watch() != relevant
 }
 
 // hasSearched reports whether an earlier run made this search of a source, so that its hits have baselines.
@@ -181,7 +207,7 @@ func (c *check) hasSearched(tool string) bool {
 
 // save stores all that the run learned. It is part of the transaction that ends
 // the run, so validators and baselines advance together or not at all.
-func (c *check) save(tx *store.Tx, next state) error {
+func (c *check) save(tx *store.Tx, next state, warnings []string) error {
 	for _, key := range c.outdatedBaselines() {
 		if err := deleteBaseline(tx, c.lookoutID, key); err != nil {
 			return err
@@ -190,7 +216,7 @@ func (c *check) save(tx *store.Tx, next state) error {
 	if err := saveState(tx, c.lookoutID, next); err != nil {
 		return err
 	}
-	return c.saveSources(tx)
+	return c.saveSources(tx, warnings)
 }
 
 // maxRemembered is how many of the sources that its searches found a lookout keeps the facts of.
@@ -220,13 +246,16 @@ func (c *check) outdatedBaselines() []string {
 	return outdated
 }
 
-func (c *check) saveSources(tx *store.Tx) error {
+func (c *check) saveSources(tx *store.Tx, warnings []string) error {
 	for _, source := range c.sources {
 		if err := c.saveSource(tx, source); err != nil {
 			return err
 		}
 	}
-	return nil
+	if len(warnings) == 0 && !c.hadWarnings {
+		return nil
+	}
+	return saveWarnings(tx, c.lookoutID, warnings)
 }
 
 func (c *check) saveSource(tx *store.Tx, source *sourceCheck) error {

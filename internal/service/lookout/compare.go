@@ -17,84 +17,119 @@ import (
 // maxFacts bounds a baseline's Facts.
 const maxFacts = 40
 
-// compare finds what changed in a page that was read, and advances the baseline to it.
-// If the page has collapsed, it leaves the baseline and returns errCollapsed.
-func (s *sourceChecker) compare(ctx context.Context, page *fetch.Page) error {
+// compare finds what changed in a page that was read, and advances the baseline to it. If what was read
+// looks like an outage, it leaves the baseline, and returns that as the failure.
+func (s *sourceChecker) compare(ctx context.Context, page *fetch.Page) (failure, err error) {
 	source := s.source
-	latest := newSnapshot(page, s.check.db.Now())
-	s.newText = run.Text{SHA256: latest.SHA256, Text: page.Document.Text}
-	if source.Snapshot != nil && source.Snapshot.SHA256 == latest.SHA256 {
-		s.keepUnchanged(page, latest)
-		return nil
+	latest := s.newSnapshot(page)
+	if source.Snapshot.isCurrent() && source.Snapshot.Fingerprint == latest.Fingerprint {
+		kept := *source.Snapshot
+		kept.Validators = page.Validators
+		source.Snapshot = &kept
+		s.keepUnchanged(ctx, page)
+		return nil, nil
 	}
 	before, err := s.storedPage(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if before != nil && source.mayBeCollapsed() && change.Collapsed(before.Document, page.Document) {
-		return errCollapsed
+	if failure := s.checkIsWhole(before, page); failure != nil {
+		return failure, nil
 	}
-	wasGone := source.Gone
-	source.countSuccess()
 
-	facts := s.facts(page.Document)
+	facts, byMeaning := s.facts(ctx, page.Document)
 	var oldDocument *document.Document
 	switch {
 	case before != nil:
 		oldDocument = before.Document
-		s.diff(before, page.Document, facts)
-	case wasGone && s.check.watchesAll(source.SourceRef):
-		all := func(change.Change) bool { return true }
-		source.changes, source.omitted = change.CompareWhere(nil, page.Document, all, maxChangeBytes)
-	case wasGone || s.isNewHit():
+		source.Result = s.diff(ctx, before, page, facts)
+	case source.IsRequestedURL() && (source.Gone || source.Failure != ""):
+		source.Result = s.diff(ctx, &fetch.Page{}, page, facts)
+	case source.Gone || s.isNewHit(page, byMeaning):
 		source.isNew = true
-		source.changes = newFacts(facts)
+		source.Changes = newFacts(facts, page.Document.Title)
 	}
+	if failure := s.confirm(ctx, before, page); failure != nil {
+		source.Result = change.Result{}
+		return failure, nil
+	}
+
+	s.citeVersions(before, page)
+	source.countSuccess()
 	source.setFacts(facts)
+	source.Warnings = s.warningsOf(ctx, page, facts)
 	if !source.dropped {
 		source.Snapshot = &latest
-		s.newBody = page.Body
+		s.newBody = bytesOf(page)
 	}
-	source.now.source = source.citation(page, latest.SHA256, latest.ReadAt)
 	source.locateQuotes(oldDocument, page.Document)
-	return nil
+	return nil, nil
 }
 
-// keepUnchanged is compare for a page whose text is that of the snapshot.
-func (s *sourceChecker) keepUnchanged(page *fetch.Page, latest snapshot) {
+// keepUnchanged is compare for a page that says what the snapshot does. page is nil if it was not parsed.
+func (s *sourceChecker) keepUnchanged(ctx context.Context, page *fetch.Page) {
 	source := s.source
 	source.countSuccess()
-	kept := *source.Snapshot
-	kept.Validators = page.Validators
-	source.Snapshot = &kept
+	source.isUnchanged = true
 	if s.check.requestChanged {
-		source.setFacts(s.facts(page.Document))
+		facts, _ := s.facts(ctx, page.Document)
+		source.setFacts(facts)
+		source.Warnings = s.warningsOf(ctx, page, facts)
 	}
-	source.now.source = source.citation(page, latest.SHA256, latest.ReadAt) // a muted value may have settled
-	source.locateQuotes(nil, page.Document)
 }
 
 // isNewHit reports whether a search that the lookout has made before found the source for the first time.
-func (s *sourceChecker) isNewHit() bool {
+// One that only a new release, or another node's copy of a folder, lets it see is not new.
+func (s *sourceChecker) isNewHit(page *fetch.Page, byMeaning bool) bool {
 	source := s.source
-	return !source.IsRequestedURL() && !s.check.baselines.has(source.URL) && s.check.hasSearched(source.Tool)
+	if source.IsRequestedURL() || s.check.baselines.has(source.URL) || !s.check.hasSearched(source.Tool) {
+		return false
+	}
+	if s.check.last.isOfFirstFormat() && (byMeaning || !readByFirstFormat(page)) {
+		return false
+	}
+	return !s.isOldFileOfNewCopy()
 }
 
-func newFacts(facts []string) []change.Change {
+func newFacts(facts []string, title string) []change.Change {
 	var changes []change.Change
 	for _, fact := range facts[:min(len(facts), maxFacts)] {
-		changes = append(changes, change.Change{Kind: change.New, Text: fact, NewQuote: fact, Key: fact}.Detached())
+		changes = append(changes, change.NewFact(title, fact))
 	}
 	return changes
 }
 
-// diff finds the watched changes from a stored page to a document, which has these
-// facts, and is nil if the source is gone.
-func (s *sourceChecker) diff(before *fetch.Page, doc *document.Document, facts []string) {
-	source := s.source
-	filter := s.newChangeFilter(before.Document, doc, facts)
-	source.changes, source.omitted = change.CompareWhere(before.Document, doc, filter.keeps, maxChangeBytes)
+// diff finds what differs from a stored page to a new one, which has these facts. Either's Document may be nil.
+func (s *sourceChecker) diff(ctx context.Context, before, page *fetch.Page, facts []string) change.Result {
+	options := s.check.compareOptions(ctx, s.source.SourceRef)
+	options.Matters = s.newChangeFilter(ctx, before.Document, page.Document, facts).keeps
+	snapshot := s.source.Snapshot
+	if snapshot == nil {
+		return change.Compare(before.Document, page.Document, options)
+	}
+	options.Then = snapshot.ReadAt.Std()
+	newer := page.Document
+	if snapshot.Reader == 0 && len(page.Hint.Frames) > 0 {
+		newer = withoutFrames(page)
+	}
+	result := change.Compare(before.Document, newer, options)
+	// A release that read less kept the old bytes for as long as what it read was the same.
+	if !snapshot.isCurrent() && snapshot.ReadAt < s.check.lastStartedAt {
+		result.SetAsideWhere(change.Irrelevant, change.Change.IsOutsideText)
+	}
+	return result
+}
 
+// citeVersions makes a report's sources of a page as it was and as it is, if there is a change to cite them for.
+func (s *sourceChecker) citeVersions(before, page *fetch.Page) {
+	source := s.source
+	if page != nil {
+		s.newText = run.Text{SHA256: digest(page.Document.Text), Text: page.Document.Text}
+		source.now.source = source.citation(page, s.newText.SHA256, s.check.db.Now())
+	}
+	if before == nil {
+		return
+	}
 	s.oldText = run.Text{SHA256: digest(before.Document.Text), Text: before.Document.Text}
 	readAt := source.Snapshot.ReadAt
 	source.before.source = source.citation(before, s.oldText.SHA256, readAt)
@@ -105,27 +140,18 @@ func (s *sourceChecker) diff(before *fetch.Page, doc *document.Document, facts [
 	}
 }
 
-// facts returns the passages that bear on the query, where the lookout has a use for them.
-func (s *sourceChecker) facts(doc *document.Document) []string {
-	if s.check.watchesAll(s.source.SourceRef) && len(s.check.spec.Sources) == 0 {
-		return nil
-	}
-	return relevantPassages(s.check.spec.Query, doc)
-}
-
-// setFacts keeps the best facts. A hit with nothing relevant, now or lately, is dropped.
+// setFacts keeps the best facts. A hit with nothing relevant is dropped.
 func (s *sourceCheck) setFacts(facts []string) {
 	s.Facts = nil
 	for _, fact := range facts[:min(len(facts), maxFacts)] {
 		s.Facts = append(s.Facts, strings.Clone(fact)) // so that it does not keep the page in memory
 	}
-	isIrrelevant := len(facts) == 0 && len(s.changes) == 0 && len(s.Values) == 0
-	s.dropped = isIrrelevant && !s.IsRequestedURL()
+	s.dropped = len(facts) == 0 && len(s.Changes) == 0 && !s.IsRequestedURL()
 }
 
-// citation returns a page as a report's source, or nil if there can be no change to cite it for.
+// citation returns a page as a report's source, or nil if there is no change to cite it for.
 func (s *sourceCheck) citation(page *fetch.Page, textSHA256 string, readAt timeutil.Time) *report.Source {
-	if len(s.changes) == 0 && len(s.mutedChanges()) == 0 {
+	if len(s.Changes) == 0 {
 		return nil
 	}
 	url := secret.Mask(page.URL)

@@ -40,6 +40,6 @@ func (s *Service) RotateFeed(ctx context.Context, account, id string) (Lookout, 
 		if err != nil {
 			return Lookout{}, err
 		}
-		return r.resource(), nil
+		return s.newDescriber(tx).describe(r)
 	})
 }

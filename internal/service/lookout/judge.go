@@ -2,6 +2,9 @@ package lookout
 
 import (
 	"fmt"
+	"net/url"
+	"path"
+	"slices"
 	"strings"
 
 	"krawl/internal/engine/change"
@@ -16,44 +19,78 @@ type verdict struct {
 	changes []change.Change
 	cited   []report.Change // the same, with their evidence
 	omitted int             // how many more there were than fit in maxChangeBytes
-	muted   []change.Change
+
+	setAside      []change.SetAside
+	setAsideCount int
 
 	// The URLs of sources, masked.
 	unchecked []string
 	gone      []string
 	recovered []string
 
-	outageBegan bool // a source has now failed for outageRuns
-	searchNews  []string
+	outageBegan bool     // a source has now failed for outageRuns
+	news        []string // of searches, and what sites say of their outages
 }
 
-// judge gives the verdict on a run's sources. It advances their flap states, and marks the outages that it reports.
-func judge(sources []*sourceCheck, searchNews []string) *verdict {
-	v := &verdict{searchNews: searchNews, unchecked: []string{}}
+// judge gives the verdict on a run's sources. It marks the outages that it reports.
+func judge(sources []*sourceCheck, news []string) *verdict {
+	v := &verdict{news: news, unchecked: []string{}, setAside: []change.SetAside{}}
+	sites := siteNames(sources)
 	for _, source := range sources {
 		if source.failed {
 			v.addFailed(source)
 		} else {
-			v.addChecked(source)
+			v.addChecked(source, sites[source.URL])
 		}
 	}
 	return v
 }
 
+// siteNames tells a lookout's pages apart, if it has several: by their hosts, or else by their paths too.
+func siteNames(sources []*sourceCheck) map[string]string {
+	type page struct{ url, host, path string }
+	var pages []page
+	counts := map[string]int{}
+	for _, source := range sources {
+		u, err := url.Parse(secret.Mask(source.URL).String())
+		if err != nil || source.isFile() || !source.isWatched() {
+			continue
+		}
+		p := page{url: source.URL, host: strings.TrimPrefix(u.Host, "www."), path: path.Clean("/" + u.Path)}
+		pages = append(pages, p)
+		counts[p.host]++
+	}
+	names := map[string]string{}
+	for _, p := range pages {
+		switch {
+		case len(pages) == 1:
+		case counts[p.host] == 1:
+			names[p.url] = p.host
+		default:
+			names[p.url] = textutil.Short(p.host+strings.TrimSuffix(p.path, "/"), 60)
+		}
+	}
+	return names
+}
+
 func (v *verdict) addFailed(source *sourceCheck) {
+	url := secret.Mask(source.URL).String()
 	if source.isWatched() {
-		v.unchecked = append(v.unchecked, secret.Mask(source.URL).String())
+		v.unchecked = append(v.unchecked, url)
+	}
+	if source.hasNewNotice {
+		source.OutageNotified = true
+		v.news = append(v.news, nameSources([]string{url})+" says “"+source.Notice+"”")
 	}
 	if source.noteLongOutage() {
 		v.outageBegan = true
 	}
 }
 
-func (v *verdict) addChecked(source *sourceCheck) {
+func (v *verdict) addChecked(source *sourceCheck, site string) {
 	url := secret.Mask(source.URL)
-	reported, muted := source.muteFlapping(source.changes)
 	switch {
-	case source.Gone && (source.OutageNotified || len(reported) > 0):
+	case source.Gone && (source.OutageNotified || len(source.Changes) > 0):
 		v.gone = append(v.gone, url.String())
 	case source.OutageNotified:
 		v.recovered = append(v.recovered, url.String())
@@ -61,36 +98,27 @@ func (v *verdict) addChecked(source *sourceCheck) {
 	// Reporting a source as gone is the notice of its outage.
 	source.OutageNotified = source.Gone
 
-	for i := range reported {
-		reported[i].URL = url
-	}
-	v.changes = append(v.changes, reported...)
-	v.cited = append(v.cited, source.cite(reported)...)
-	v.muted = append(v.muted, muted...)
-	v.omitted += source.omitted
-}
-
-// cite gives changes their evidence. One that was muted may be older than the two versions
-// of the source, so a quote is cited only where it is known to occur.
-func (s *sourceCheck) cite(changes []change.Change) []report.Change {
-	for _, c := range s.changes {
-		s.now.quotes[c.NewQuote] = true
-		s.before.quotes[c.OldQuote] = true
-	}
-	cited := make([]report.Change, len(changes))
-	for i, c := range changes {
-		cited[i] = report.Change{
+	for _, c := range source.Changes {
+		c.URL = url
+		c.Site = site
+		v.changes = append(v.changes, c)
+		v.cited = append(v.cited, report.Change{
 			Label:  c.Kind.Label(),
 			Text:   c.Brief(),
-			Before: s.before.quote(c.OldQuote),
-			Now:    s.now.quote(c.NewQuote),
-		}
+			Before: source.before.quote(c.OldQuote),
+			Now:    source.now.quote(c.NewQuote),
+		})
 	}
-	return cited
+	for _, entry := range source.SetAside[:min(len(source.SetAside), change.MaxSetAside-len(v.setAside))] {
+		entry.URL = url
+		v.setAside = append(v.setAside, entry)
+	}
+	v.setAsideCount += source.SetAsideCount
+	v.omitted += source.Omitted
 }
 
 func (v version) quote(text string) *report.Quote {
-	if v.source == nil || text == "" || !v.quotes[text] {
+	if v.source == nil || text == "" {
 		return nil
 	}
 	return &report.Quote{Source: v.source, Text: text, Place: v.places[text]}
@@ -101,6 +129,7 @@ func (v *verdict) diff(isFirstRun bool) webhook.Diff {
 	diff := change.Diff(v.changes)
 	diff.UncheckedSources = v.unchecked
 	diff.Truncated = v.omitted > 0
+	diff.SetAside = v.setAsideCount
 	if isFirstRun && !diff.HasChanges {
 		diff.Summary = "First look: later runs are compared with this one"
 	}
@@ -128,7 +157,7 @@ func (v *verdict) summary(ofChanges string) string {
 	if len(v.unchecked) > 0 {
 		parts = append(parts, textutil.Count(len(v.unchecked), "source")+" could not be checked")
 	}
-	parts = append(parts, v.searchNews...)
+	parts = append(parts, v.news...)
 	return strings.Join(parts, "; ")
 }
 
@@ -143,8 +172,8 @@ func nameSources(urls []string) string {
 // section returns the verdict as a run's report opens with it.
 func (v *verdict) section(summary string) *report.ChangeSection {
 	section := &report.ChangeSection{Summary: summary, Changes: v.cited}
-	if len(v.muted) > 0 {
-		section.Notes = append(section.Notes, mutedNote(v.muted))
+	if v.setAsideCount > 0 {
+		section.Notes = append(section.Notes, v.setAsideNote())
 	}
 	if v.omitted > 0 {
 		section.Notes = append(section.Notes, "Each page that changed is among the sources, whole, as it was and as it is.")
@@ -152,20 +181,12 @@ func (v *verdict) section(summary string) *report.ChangeSection {
 	return section
 }
 
-// maxMutedNamed is how many muted values a report names.
-const maxMutedNamed = 5
-
-func mutedNote(muted []change.Change) string {
-	var names []string
-	for _, c := range muted[:min(len(muted), maxMutedNamed)] {
-		if c.Kind == change.Changed {
-			names = append(names, fmt.Sprintf("%s (now %s)", c.Field, c.New))
-		} else {
-			names = append(names, "“"+c.Text+"”")
+func (v *verdict) setAsideNote() string {
+	var reasons []string
+	for _, entry := range v.setAside {
+		if !slices.Contains(reasons, string(entry.Reason)) {
+			reasons = append(reasons, string(entry.Reason))
 		}
 	}
-	if more := len(muted) - len(names); more > 0 {
-		names = append(names, fmt.Sprintf("%d more", more))
-	}
-	return "Flapping, so muted until it holds for three runs or takes a new value: " + strings.Join(names, "; ") + "."
+	return "Set aside: " + textutil.Count(v.setAsideCount, "difference") + " (" + strings.Join(reasons, ", ") + ")."
 }

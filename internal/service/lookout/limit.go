@@ -19,9 +19,9 @@ func limitChanges(sources []*sourceCheck, maxBytes int) {
 	for i, source := range slices.SortedFunc(slices.Values(sources), smallestFirst) {
 		share := left / (len(sources) - i)
 		if source.changeBytes > share {
-			kept := change.Limit(source.changes, share)
-			source.omitted += len(source.changes) - len(kept)
-			source.changes = kept
+			kept := change.Limit(source.Changes, share)
+			source.Omitted += len(source.Changes) - len(kept)
+			source.Changes = kept
 			source.changeBytes = change.Size(kept)
 		}
 		left -= source.changeBytes

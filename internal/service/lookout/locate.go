@@ -19,20 +19,11 @@ func (s *sourceCheck) locateQuotes(before, now *document.Document) {
 	}
 	inBefore := document.NewLocator(before)
 	inNow := document.NewLocator(now)
-	// Each value that has a history may be muted, and so make room in the list for a later change.
-	listed := s.changes[:min(len(s.changes), report.MaxChangeEntries+len(s.Values))]
-
 	s.now.places = map[string]*document.Place{}
-	locate := func(quote string) {
-		if places := inNow.Places(quote); len(places) > 0 {
-			s.now.places[quote] = detached(newPlace(places, inBefore.Places(quote)))
+	for _, c := range s.Changes[:min(len(s.Changes), report.MaxChangeEntries)] {
+		if places := inNow.Places(c.NewQuote); len(places) > 0 {
+			s.now.places[c.NewQuote] = detached(newPlace(places, inBefore.Places(c.NewQuote)))
 		}
-	}
-	for _, c := range listed {
-		locate(c.NewQuote)
-	}
-	for _, c := range s.mutedChanges() {
-		locate(c.NewQuote)
 	}
 }
 

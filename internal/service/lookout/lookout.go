@@ -23,6 +23,11 @@ type Lookout struct {
 	NextRun      timeutil.Time `json:"next_run" doc:"Null while it is paused."`
 	FeedURL      string        `json:"feed_url" doc:"The path of its Atom feed, with a token that stands in for a key."`
 	RunningID    *string       `json:"running_id" doc:"The run under way."`
+
+	LastChangeAt timeutil.Time `json:"last_change_at"`
+	LastChange   *string       `json:"last_change" doc:"The summary of its latest run with changes."`
+	Health       string        `json:"health" enum:"ok,warning,failing" doc:"failing if its latest run failed; warning if it has warnings."`
+	Warnings     []string      `json:"warnings" doc:"What it cannot check or tell, in sentences."`
 }
 
 // Saved is a lookout that was just made or edited, and where its events go.

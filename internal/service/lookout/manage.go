@@ -16,19 +16,7 @@ func (s *Service) Get(ctx context.Context, account, id string) (Lookout, error) 
 	if err != nil {
 		return Lookout{}, err
 	}
-	return r.resource(), nil
-}
-
-// List lists an account's lookouts, [Lookout.Masked].
-func (s *Service) List(ctx context.Context, account string, paging store.Paging) (store.Page[Lookout], error) {
-	records, err := store.List(s.db.Reader(ctx), (*record).fields, selectLookout+` WHERE account = $1`, account, paging)
-	if err != nil {
-		return store.Page[Lookout]{}, err
-	}
-	return store.Convert(records, func(r record) (Lookout, error) {
-		r.decode(s.db)
-		return r.resource().Masked(), nil
-	})
+	return s.newDescriber(s.db.Reader(ctx)).describe(r)
 }
 
 // Create stores a lookout and starts its first run, which is its baseline.
@@ -63,7 +51,8 @@ func (s *Service) create(tx *store.Tx, account string, spec Spec) (Saved, error)
 	if err != nil {
 		return Saved{}, err
 	}
-	return Saved{Lookout: r.resource(), Binding: binding}, nil
+	l, err := s.newDescriber(tx).describe(r)
+	return Saved{Lookout: l, Binding: binding}, err
 }
 
 // setSpec stores a valid spec, and brings the lookout's endpoint and its next run into line with it.
@@ -128,8 +117,9 @@ func (s *Service) tryUpdate(ctx context.Context, account, id string, edit Edit) 
 		if err != nil {
 			return err
 		}
-		saved = Saved{Lookout: current.resource(), Binding: binding}
-		return nil
+		saved.Binding = binding
+		saved.Lookout, err = s.newDescriber(tx).describe(current)
+		return err
 	})
 	return saved, err
 }

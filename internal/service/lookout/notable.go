@@ -12,19 +12,27 @@ import (
 // isNotable decides it for a run that completed.
 func (v *verdict) isNotable() bool {
 	hasChanges := len(v.changes) > 0 || v.omitted > 0
-	hasOutageNews := v.outageBegan || len(v.recovered) > 0 || len(v.searchNews) > 0
+	hasOutageNews := v.outageBegan || len(v.recovered) > 0 || len(v.news) > 0
 	return hasChanges || hasOutageNews || len(v.gone) > 0
 }
 
-// isNotable decides it for any run. An error is notable unless it repeats the last.
+// noteEndOf tells a client that heard of the last run's error that it is over.
+func (v *verdict) noteEndOf(lastError string) {
+	isTold := len(v.recovered)+len(v.gone) > 0 || len(v.news) > 0
+	if lastError != "" && !isTold && !run.IsCancelled(lastError) {
+		v.news = append(v.news, "it works again, after the error "+lastError)
+	}
+}
+
+// isNotable decides it for any run. An error is notable unless it only repeats the last.
 func isNotable(outcome run.Outcome, lastError *string) bool {
 	if outcome.Report != nil {
 		return outcome.Notable
 	}
-	return lastError == nil || *lastError != outcome.Code
+	return outcome.Notable || lastError == nil || *lastError != outcome.Code
 }
 
-// allReportedGone reports whether an earlier run reported the removal of every source. The error
+// allReportedGone reports whether an earlier run reported every source as gone. The error
 // that none can be read is then not notable.
 func allReportedGone(sources []*sourceCheck) bool {
 	isUnreported := func(s *sourceCheck) bool { return !s.Gone || !s.OutageNotified }

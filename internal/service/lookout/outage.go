@@ -3,14 +3,13 @@ package lookout
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 
 	"krawl/internal/adapter/fetch"
 	"krawl/internal/adapter/index"
+	"krawl/internal/engine/change"
 	"krawl/internal/engine/research"
 	"krawl/internal/platform/store"
 	"krawl/internal/service/run"
@@ -21,19 +20,22 @@ import (
 // and how many it takes to believe that a page is gone or has collapsed.
 const outageRuns = 3
 
-var errCollapsed = fmt.Errorf(
-	"%w: it has lost nearly all its text, which counts as an outage until it holds for three runs", fetch.ErrBlocked)
-
 // availability is the part of a baseline that follows a source's failures.
 type availability struct {
 	// FailedRuns counts the runs in a row that could not read it, up to outageRuns.
 	FailedRuns int `json:"unread,omitempty"`
 	// MissingRuns counts the latest of those that got a 404 or a 410.
 	MissingRuns int `json:"missing,omitempty"`
-	// CollapsedRuns counts the latest of those that found it collapsed.
-	CollapsedRuns  int  `json:"shrunk,omitempty"`
-	OutageNotified bool `json:"told,omitempty"`
-	// Gone says that its facts were reported as removed, since it stayed missing.
+	// DoubtfulRuns counts the latest of those whose outage may be a change after all.
+	DoubtfulRuns int `json:"shrunk,omitempty"`
+	// Doubted is a hash of a file that seemed half written.
+	Doubted string `json:"doubted,omitempty"`
+	// Failure is why the last run could not read it. Format 1 has none.
+	Failure string `json:"failure,omitempty"`
+	// Notice is what the site first said of its outage.
+	Notice         string `json:"notice,omitempty"`
+	OutageNotified bool   `json:"told,omitempty"`
+	// Gone says that it was reported as gone, since it stayed missing.
 	Gone bool `json:"gone,omitempty"`
 }
 
@@ -44,15 +46,16 @@ func (a *availability) countSuccess() {
 
 func (a *availability) countFailure(cause error) {
 	a.FailedRuns = min(a.FailedRuns+1, outageRuns)
-	if errors.Is(cause, errCollapsed) {
-		a.CollapsedRuns++
+	a.Failure = cause.Error()
+	if errors.As(cause, new(doubtfulError)) {
+		a.DoubtfulRuns++
 	} else {
-		a.CollapsedRuns = 0
+		a.DoubtfulRuns = 0
 	}
 	switch {
 	case errors.Is(cause, index.ErrGone):
 		a.MissingRuns = outageRuns // a deleted file is no passing fault
-	case isNotFound(cause):
+	case isNotFound(cause), errors.Is(cause, index.ErrFolderEmpty):
 		a.MissingRuns = min(a.MissingRuns+1, outageRuns)
 	default:
 		a.MissingRuns = 0
@@ -62,13 +65,6 @@ func (a *availability) countFailure(cause error) {
 func isNotFound(err error) bool {
 	status, ok := errors.AsType[*fetch.StatusError](err)
 	return ok && (status.Code == http.StatusNotFound || status.Code == http.StatusGone)
-}
-
-// mayBeCollapsed reports whether the loss of nearly all its text would count as an outage. It does not
-// once it has lasted, nor for a local file or a service's record, which no error page can replace.
-func (b *baseline) mayBeCollapsed() bool {
-	isWebPage := !b.TextFromSearch && strings.HasPrefix(b.URL, "http")
-	return isWebPage && b.CollapsedRuns+1 < outageRuns
 }
 
 // isWatched tells a source from a hit that the lookout has never read, whose failure is only the run's.
@@ -93,6 +89,13 @@ func (s *sourceChecker) recordFailure(ctx context.Context, cause error) error {
 		source.dropped = true
 		return nil
 	}
+	if gone, ok := errors.AsType[*index.GoneError](cause); ok && s.isOtherCopy(gone.FolderChangedAt) {
+		cause = errOtherCopy
+	}
+	if blocked, ok := errors.AsType[*fetch.BlockedError](cause); ok && source.Notice == "" && source.isWatched() {
+		source.Notice = blocked.Words
+		source.hasNewNotice = blocked.Words != "" && source.IsRequestedURL()
+	}
 	source.failed = true
 	source.blank = isHit && source.Snapshot == nil && errors.Is(cause, document.ErrEmpty)
 	source.countFailure(cause)
@@ -104,20 +107,24 @@ func (s *sourceChecker) recordFailure(ctx context.Context, cause error) error {
 	return s.recordGone(ctx)
 }
 
-// recordGone reports the source's facts as removed, and forgets them.
+// recordGone reports that a source is gone. One of the request's urls keeps its baseline for its return.
+// A hit is forgotten, and its facts are removed.
 func (s *sourceChecker) recordGone(ctx context.Context) error {
 	source := s.source
 	before, err := s.storedPage(ctx)
 	if err != nil {
 		return err
 	}
-	if before != nil {
+	switch {
+	case before != nil && source.IsRequestedURL():
+		source.Changes = []change.Change{change.PageGone(before.Document)}
+	case before != nil:
 		before.Document.Feed = false // its entries did not scroll off
-		s.diff(before, nil, nil)
-		source.failed = false
+		source.Result = s.diff(ctx, before, &fetch.Page{}, nil)
 	}
+	s.citeVersions(before, nil)
+	source.failed = before == nil
 	source.Gone = true
-	source.Snapshot = nil
 	source.Facts = nil
 	source.dropped = !source.IsRequestedURL()
 	return nil
@@ -132,19 +139,21 @@ func isOutage(sources []*sourceCheck, answered []string) bool {
 }
 
 // outageOutcome ends a run that could check nothing. Only the counts of failures advance. The run's
-// error notifies of every source, so one that has been down for long gets a notice on recovery too.
-func (c *check) outageOutcome() run.Outcome {
+// error notifies of every source, so each gets a notice on its recovery too.
+func (c *check) outageOutcome(warnings []string) run.Outcome {
 	alreadyReported := allReportedGone(c.sources)
+	hasNewNotice := false
 	for _, source := range c.sources {
-		source.noteLongOutage()
+		source.OutageNotified = source.isWatched()
+		hasNewNotice = hasNewNotice || source.hasNewNotice
 	}
-	return run.Outcome{Baseline: func(tx *store.Tx) error {
+	return run.Outcome{Notable: hasNewNotice, Baseline: func(tx *store.Tx) error {
 		if alreadyReported {
 			if err := markErrorNotified(tx, c.lookoutID, research.SourcesUnavailable); err != nil {
 				return err
 			}
 		}
-		return c.saveSources(tx)
+		return c.saveSources(tx, warnings)
 	}}
 }
 

@@ -23,6 +23,9 @@ type record struct {
 	lastResultID *string
 	lastError    *string
 	startFailed  bool // its latest scheduled run could not be started
+	lastChangeAt timeutil.Time
+	lastChange   *string
+	warningsJSON string
 	sealedSpec   []byte
 	sealedToken  string
 
@@ -30,17 +33,18 @@ type record struct {
 	spec      Spec
 	specJSON  []byte
 	feedToken string
+	warnings  []string
 	// decodeErr is why it could not be decoded. Such a lookout can still be listed and deleted.
 	decodeErr error
 }
 
 const selectLookout = `SELECT id, account, spec, runs, running, next_run, last_run, last_result_id, last_error,
-	created_at, feed_token, start_failed FROM lookouts`
+	created_at, feed_token, start_failed, last_change_at, last_change, warnings FROM lookouts`
 
 func (r *record) fields() []any {
 	return []any{
 		&r.id, &r.account, &r.sealedSpec, &r.runCount, &r.runningID, &r.nextRun, &r.lastRun, &r.lastResultID,
-		&r.lastError, &r.createdAt, &r.sealedToken, &r.startFailed,
+		&r.lastError, &r.createdAt, &r.sealedToken, &r.startFailed, &r.lastChangeAt, &r.lastChange, &r.warningsJSON,
 	}
 }
 
@@ -64,7 +68,8 @@ func (s *Service) loadIntact(q store.Querier, account, id string) (record, error
 }
 
 func (r *record) decode(db *store.DB) {
-	if err := errors.Join(r.decodeSpec(db), r.decodeToken(db)); err != nil {
+	err := errors.Join(r.decodeSpec(db), r.decodeToken(db), json.Unmarshal([]byte(r.warningsJSON), &r.warnings))
+	if err != nil {
 		r.decodeErr = fmt.Errorf("lookout %s is damaged: %w", r.id, err)
 	}
 }
@@ -104,6 +109,7 @@ func (r *record) nextRunAfter(now timeutil.Time) (timeutil.Time, error) {
 	return timeutil.At(times.Next(now.Std(), r.createdAt.Std(), r.id)), nil
 }
 
+// resource leaves the health to a describer.
 func (r *record) resource() Lookout {
 	l := Lookout{
 		ID:           r.id,
@@ -115,6 +121,9 @@ func (r *record) resource() Lookout {
 		NextRun:      r.nextRun,
 		FeedURL:      feedURL(r.id, r.feedToken),
 		RunningID:    r.runningID,
+		LastChangeAt: r.lastChangeAt,
+		LastChange:   r.lastChange,
+		Warnings:     append([]string{}, r.warnings...),
 	}
 	if r.startFailed || r.decodeErr != nil {
 		l.LastError = new(run.InternalError)

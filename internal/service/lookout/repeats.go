@@ -11,7 +11,7 @@ import (
 // maxFactsOfNewSource bounds what one new source may add to a run's changes.
 const maxFactsOfNewSource = 5
 
-// dropRepeats leaves out, where only what is relevant is watched, a new finding
+// dropRepeats sets aside, where only what is relevant is watched, a new finding
 // that some source had already, and a removal that some source still states.
 func (c *check) dropRepeats(ctx context.Context) error {
 	filtered := slices.DeleteFunc(slices.Clone(c.sources), func(s *sourceCheck) bool { return c.watchesAll(s.SourceRef) })
@@ -30,24 +30,25 @@ func (c *check) dropRepeats(ctx context.Context) error {
 			factsNow = append(factsNow, b.Facts...)
 		}
 	}
-	dropKnown(filtered, change.NewKnown(factsBefore), change.NewKnown(factsNow))
+	entailment := c.newEntailment(ctx)
+	c.dropKnown(filtered, change.NewKnown(factsBefore, entailment), change.NewKnown(factsNow, entailment))
 
 	// A baseline lists only its best facts. The rest are in its snapshot, which is read only now that it matters.
 	for key, b := range c.baselines.byKey {
 		if len(b.Facts) < maxFacts || b.Snapshot == nil || !mayRepeat(filtered) {
 			continue
 		}
-		before, err := c.allFacts(ctx, &b)
+		before, err := c.allFacts(ctx, &b, entailment)
 		if err != nil {
 			return err
 		}
 		now := before
 		if isSnapshotOutdated(&b, checked[key]) {
-			now = change.NewKnown(nil)
+			now = change.NewKnown(nil, nil)
 		}
-		dropKnown(filtered, before, now)
+		c.dropKnown(filtered, before, now)
 	}
-	reportOnce(filtered)
+	reportOnce(filtered, entailment)
 	return nil
 }
 
@@ -55,18 +56,21 @@ func (c *check) dropRepeats(ctx context.Context) error {
 func mayRepeat(sources []*sourceCheck) bool {
 	isNewOrRemoved := func(c change.Change) bool { return c.Kind != change.Changed }
 	return slices.ContainsFunc(sources, func(s *sourceCheck) bool {
-		return slices.ContainsFunc(s.changes, isNewOrRemoved)
+		return slices.ContainsFunc(s.Changes, isNewOrRemoved)
 	})
 }
 
-// dropKnown leaves out the new facts that were known before, and the removed ones that are still known now.
-func dropKnown(sources []*sourceCheck, before, now *change.Known) {
+// dropKnown sets aside the new facts that were known before, and the removed ones that are still known now.
+func (c *check) dropKnown(sources []*sourceCheck, before, now *change.Known) {
 	for _, source := range sources {
-		source.changes = slices.DeleteFunc(source.changes, func(c change.Change) bool {
-			if c.Kind == change.New {
-				return before.Has(c.Text)
+		source.SetAsideWhere(change.Wording, func(changed change.Change) bool {
+			switch {
+			case c.always.Matches(changed.Text), changed.NeedsSubject():
+				return false
+			case changed.Kind == change.New:
+				return before.Has(changed.Text)
 			}
-			return c.Kind == change.Removed && now.Has(c.Text)
+			return changed.Kind == change.Removed && !source.isGonePage() && now.Has(changed.Text)
 		})
 	}
 }
@@ -81,7 +85,7 @@ func isSnapshotOutdated(b *baseline, checked *sourceCheck) bool {
 }
 
 // allFacts indexes every relevant passage of a baseline's snapshot.
-func (c *check) allFacts(ctx context.Context, b *baseline) (*change.Known, error) {
+func (c *check) allFacts(ctx context.Context, b *baseline, entailment change.Entailment) (*change.Known, error) {
 	permit := document.Permit{OtherSize: b.Snapshot.Weight}
 	defer permit.Release()
 	page, err := c.storedPage(ctx, b, &permit)
@@ -89,29 +93,33 @@ func (c *check) allFacts(ctx context.Context, b *baseline) (*change.Known, error
 		return nil, err
 	}
 	if page == nil {
-		return change.NewKnown(nil), nil
+		return change.NewKnown(nil, nil), nil
 	}
-	return change.NewKnown(relevantPassages(c.spec.Query, page.Document)), nil
+	return change.NewKnown(relevantPassages(c.spec.Query, page.Document), entailment), nil
 }
 
 // reportOnce leaves a new fact to the first source that has it, and holds a new source to maxFactsOfNewSource.
-func reportOnce(sources []*sourceCheck) {
+func reportOnce(sources []*sourceCheck, entailment change.Entailment) {
 	var reported []string
 	for _, source := range sources {
-		if len(source.changes) == 0 {
+		if len(source.Changes) == 0 {
 			continue
 		}
-		elsewhere := change.NewKnown(reported)
-		source.changes = slices.DeleteFunc(source.changes, func(c change.Change) bool {
+		elsewhere := change.NewKnown(reported, entailment)
+		source.SetAsideWhere(change.Wording, func(c change.Change) bool {
 			return c.Kind == change.New && elsewhere.Has(c.Text)
 		})
-		if source.isNew {
-			source.changes = source.changes[:min(len(source.changes), maxFactsOfNewSource)]
-		}
-		for _, c := range source.changes {
+		count := 0
+		source.SetAsideWhere(change.Irrelevant, func(change.Change) bool {
+			count++
+			return source.isNew && count > maxFactsOfNewSource
+		})
+		for _, c := range source.Changes {
 			if c.NewQuote != "" {
 				reported = append(reported, c.NewQuote)
 			}
 		}
 	}
 }
+
+func (s *sourceCheck) isGonePage() bool { return s.Gone && s.IsRequestedURL() }

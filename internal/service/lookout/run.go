@@ -88,7 +88,7 @@ func (s *Service) start(tx *store.Tx, r record, by trigger, rejection *run.Outco
 		RunID:       store.NewID(),
 		LookoutID:   r.id,
 		Number:      r.runCount + 1,
-		Request:     r.spec.Request,
+		Request:     r.spec.asRun(),
 		Input:       r.specJSON,
 		Format:      r.spec.webhook().Format,
 		OnlyChanges: r.spec.withDefaults().Notify == notifyChanges,
@@ -124,5 +124,9 @@ func (s *Service) Ended(tx *store.Tx, id string, resultID *string, outcome run.O
 	if err != nil {
 		return false, err
 	}
-	return isNotable(outcome, lastError), nil
+	if outcome.Diff != nil && outcome.Diff.HasChanges {
+		err = tx.Exec(`UPDATE lookouts SET last_change_at = $2, last_change = $3 WHERE id = $1`,
+			id, tx.Now, outcome.Diff.Summary)
+	}
+	return isNotable(outcome, lastError), err
 }

@@ -6,11 +6,15 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path"
+	"slices"
+	"strings"
 
 	"krawl/internal/adapter/fetch"
 	"krawl/internal/platform/store"
 	"krawl/internal/platform/timeutil"
 	"krawl/internal/text/document"
+	"krawl/internal/text/passage"
 )
 
 // snapshot describes the bytes of a source, which are stored beside its baseline. Bytes are kept
@@ -20,22 +24,80 @@ type snapshot struct {
 	URL         string           `json:"address"` // after redirects
 	Name        string           `json:"name"`
 	ContentType string           `json:"content_type,omitempty"`
-	Weight      int              `json:"size"`   // for a document.Permit
-	SHA256      string           `json:"sha256"` // of its text
+	Title       string           `json:"title,omitempty"`
+	Weight      int              `json:"size"` // for a document.Permit
 	ReadAt      timeutil.Time    `json:"read_at"`
 	Validators  fetch.Validators `json:"validators,omitzero"`
+	// Frames' bytes follow the page's own, in order.
+	Frames []storedFrame `json:"frames,omitempty"`
+	// Fingerprint is that of its document, as the Reader of this version read it. Format 1 has neither.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	Reader      int    `json:"reader,omitempty"`
+	// Copy says on which copy of the local folders a file was read.
+	Copy string `json:"copy,omitempty"`
 }
 
-func newSnapshot(page *fetch.Page, now timeutil.Time) snapshot {
-	return snapshot{
+type storedFrame struct {
+	URL         string `json:"url"`
+	ContentType string `json:"content_type"`
+	Size        int    `json:"size"`
+}
+
+// isCurrent reports whether there is a snapshot, and this release reads as the one that made it did.
+func (s *snapshot) isCurrent() bool { return s != nil && s.Reader == passage.Version }
+
+func (s *sourceChecker) newSnapshot(page *fetch.Page) snapshot {
+	latest := snapshot{
 		URL:         page.URL,
 		Name:        page.Hint.Name,
 		ContentType: page.Hint.ContentType,
-		Weight:      document.Weight(page.Body),
-		SHA256:      digest(page.Document.Text),
-		ReadAt:      now,
+		Title:       page.Document.Title,
+		Weight:      page.Weight(),
+		ReadAt:      s.check.db.Now(),
 		Validators:  page.Validators,
+		Fingerprint: page.Document.Fingerprint(),
+		Reader:      passage.Version,
 	}
+	for _, frame := range page.Hint.Frames {
+		latest.Frames = append(latest.Frames, storedFrame{URL: frame.URL, ContentType: frame.ContentType, Size: len(frame.Body)})
+	}
+	if s.source.isFile() {
+		latest.Copy = s.check.copyID
+	}
+	return latest
+}
+
+// bytesOf returns what is stored of a page.
+func bytesOf(page *fetch.Page) []byte {
+	all := slices.Clip(page.Body)
+	for _, frame := range page.Hint.Frames {
+		all = append(all, frame.Body...)
+	}
+	return all
+}
+
+// split undoes bytesOf.
+func (s *snapshot) split(all []byte) (body []byte, frames []document.Frame) {
+	frames = make([]document.Frame, len(s.Frames))
+	for i, frame := range slices.Backward(s.Frames) {
+		start := max(len(all)-frame.Size, 0)
+		frames[i] = document.Frame{URL: frame.URL, ContentType: frame.ContentType, Body: all[start:]}
+		all = all[:start]
+	}
+	return all, frames
+}
+
+// withoutFrames reads a page as a snapshot of format 1 has it.
+func withoutFrames(page *fetch.Page) *document.Document {
+	hint := page.Hint
+	hint.Frames = nil
+	doc, _ := document.Read(page.Body, hint) // with no text of its own, it has no facts
+	return doc
+}
+
+// readByFirstFormat reports whether the release that wrote format 1 could read a file of this kind.
+func readByFirstFormat(page *fetch.Page) bool {
+	return !bytes.HasPrefix(page.Body, []byte("PK")) && !strings.EqualFold(path.Ext(page.Hint.Name), ".rst")
 }
 
 // storedPage parses a baseline's snapshot under a permit, whose OtherSize must be the snapshot's weight.
@@ -51,11 +113,15 @@ func (c *check) storedPage(ctx context.Context, b *baseline, permit *document.Pe
 	if err != nil {
 		return nil, fmt.Errorf("loading a snapshot: %w", err)
 	}
+	body, frames := b.Snapshot.split(body)
 	// The bytes may have been stored by a release that did not mask them.
 	body = fetch.MaskSecrets(body, b.URL, b.Snapshot.URL)
-	hint := document.Hint{Name: b.Snapshot.Name, ContentType: b.Snapshot.ContentType, Whole: b.IsRequestedURL()}
+	hint := document.Hint{
+		Name: b.Snapshot.Name, ContentType: b.Snapshot.ContentType, Whole: b.IsRequestedURL(), Frames: frames,
+	}
 	doc, parseErr := document.Read(body, hint)
-	if parseErr != nil {
+	// A page that only sends its visitor on was stored by a release that did not follow it.
+	if parseErr != nil || b.Snapshot.Reader == 0 && document.FindReferences(body, hint).Redirect != "" {
 		return nil, nil
 	}
 	return &fetch.Page{URL: b.Snapshot.URL, Document: doc, Validators: b.Snapshot.Validators, Body: body, Hint: hint}, nil

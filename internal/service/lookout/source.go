@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"time"
 
 	"krawl/internal/adapter/fetch"
 	"krawl/internal/engine/change"
@@ -22,13 +22,14 @@ type sourceCheck struct {
 	hadBaseline  bool
 	wasRequested bool // its baseline was of one of the request's urls
 	isNew        bool // its changes are the facts of a source that the lookout did not have
+	isUnchanged  bool
 	failed       bool
+	hasNewNotice bool // it failed with words that its client has not heard
 	blank        bool // it failed, but only as a hit that never had any text
 	dropped      bool // it is no longer worth a baseline
 
-	changes     []change.Change
-	changeBytes int // their size
-	omitted     int // how many more there were than fit in maxChangeBytes
+	change.Result
+	changeBytes int // the size of its changes
 
 	now    version
 	before version
@@ -38,23 +39,20 @@ type sourceCheck struct {
 type version struct {
 	// source is nil unless there may be a change to cite it for. Its text is in the run's spool.
 	source *report.Source
-	// quotes has true for each quote that is known to occur in its text.
-	quotes map[string]bool
 	// places say where the quotes that a report may make claims of stand in its text.
 	places map[string]*document.Place
 }
 
-// readOutcome is a source's page, or why it could not be read.
-type readOutcome struct {
-	page    *fetch.Page
-	failure error
-}
-
 // sourceChecker checks one source. It holds the pages, which are large, only until it has spooled them.
 type sourceChecker struct {
-	check  *check
-	source *sourceCheck
-	permit *document.Permit
+	check   *check
+	source  *sourceCheck
+	pending *research.PendingRead
+	permit  *document.Permit
+
+	// These are of the latest read.
+	validators    fetch.Validators
+	fileChangedAt time.Time
 
 	newBody []byte // the bytes of the next snapshot, if they changed
 	oldText run.Text
@@ -62,33 +60,45 @@ type sourceChecker struct {
 }
 
 // checkSource reads a source, and compares it with its baseline. It runs beside others.
-// Its error is not the source's failure, but one that the run cannot go on after.
-func (c *check) checkSource(ctx context.Context, pending *research.PendingRead) (readOutcome, error) {
-	checker := &sourceChecker{check: c, source: c.newSourceCheck(pending.Source), permit: &pending.Permit}
-	read, err := checker.read(ctx, pending)
+// failure is the source's own, and err one that the run cannot go on after.
+func (c *check) checkSource(ctx context.Context, pending *research.PendingRead) (_ *research.Page, failure, err error) {
+	s := &sourceChecker{check: c, source: c.newSourceCheck(pending.Source), pending: pending, permit: &pending.Permit}
+	page, failure, err := s.read(ctx)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case failure == nil && page == nil:
+		s.keepUnchanged(ctx, nil)
+	case failure == nil:
+		failure, err = s.compare(ctx, page)
+	}
+	if err == nil && failure != nil {
+		err = s.recordFailure(ctx, failure)
+	}
+	if err == nil {
+		err = s.spool(ctx)
+	}
 	if err != nil {
-		return readOutcome{}, err
+		return nil, nil, err
 	}
-	if read.failure == nil {
-		err := checker.compare(ctx, read.page)
-		if errors.Is(err, errCollapsed) {
-			read = readOutcome{failure: err}
-		} else if err != nil {
-			return readOutcome{}, err
-		}
+	s.source.changeBytes = change.Size(s.source.Changes)
+	c.addSource(s.source)
+	if s.source.isUnchanged && c.readsLazily() {
+		return c.skippedPage(s.source.baseline), nil, nil
 	}
-	if read.failure != nil {
-		if err := checker.recordFailure(ctx, read.failure); err != nil {
-			return readOutcome{}, err
-		}
+	return &research.Page{Original: page}, failure, nil
+}
+
+// readsLazily reports whether a page that has not changed is parsed only if the report turns out to need it.
+// A search needs it at once, to follow its leads.
+func (c *check) readsLazily() bool { return !c.spec.searches() && !c.requestChanged }
+
+func (c *check) skippedPage(b baseline) *research.Page {
+	load := func(ctx context.Context, permit *document.Permit) (*fetch.Page, error) {
+		permit.OtherSize = b.Snapshot.Weight
+		return c.storedPage(ctx, &b, permit)
 	}
-	if err := checker.spool(ctx); err != nil {
-		return readOutcome{}, err
-	}
-	checker.findMutedQuotes()
-	checker.source.changeBytes = change.Size(checker.source.changes)
-	c.addSource(checker.source)
-	return read, nil
+	return &research.Page{Skipped: &research.SkippedPage{URL: b.Snapshot.URL, Title: b.Snapshot.Title, Load: load}}
 }
 
 func (c *check) newSourceCheck(ref research.SourceRef) *sourceCheck {
@@ -102,34 +112,40 @@ func (c *check) newSourceCheck(ref research.SourceRef) *sourceCheck {
 	return source
 }
 
-// read fetches the source. If the site says that it has not changed, the page is the stored one.
-func (s *sourceChecker) read(ctx context.Context, pending *research.PendingRead) (readOutcome, error) {
-	fetchPage := func(validators fetch.Validators) readOutcome {
-		options := research.ReadOptions{Original: true, Whole: s.source.IsRequestedURL(), Validators: validators}
-		page, err := pending.Read(ctx, options)
-		if err != nil {
-			return readOutcome{failure: err}
-		}
-		return readOutcome{page: page.Original}
-	}
+// read fetches the source. If that has not changed, the page is the stored one, or nil if it is not needed yet.
+func (s *sourceChecker) read(ctx context.Context) (page *fetch.Page, failure, err error) {
 	snapshot := s.source.Snapshot
-	if snapshot == nil {
-		return fetchPage(fetch.Validators{}), nil
+	var known fetch.Validators
+	if snapshot != nil {
+		s.permit.OtherSize = snapshot.Weight
 	}
-	s.permit.OtherSize = snapshot.Weight
-	read := fetchPage(snapshot.Validators)
-	if !errors.Is(read.failure, fetch.ErrNotModified) {
-		return read, nil
+	if snapshot.isCurrent() && s.source.wasRequested == s.source.IsRequestedURL() {
+		known = snapshot.Validators
 	}
-	stored, err := s.storedPage(ctx)
+	page, failure = s.fetch(ctx, known)
+	if !errors.Is(failure, fetch.ErrNotModified) {
+		return page, failure, nil
+	}
+	if s.check.readsLazily() {
+		return nil, nil, nil
+	}
+	page, err = s.storedPage(ctx)
+	if page != nil || err != nil {
+		return page, nil, err
+	}
+	page, failure = s.fetch(ctx, fetch.Validators{})
+	return page, failure, nil
+}
+
+func (s *sourceChecker) fetch(ctx context.Context, known fetch.Validators) (*fetch.Page, error) {
+	options := research.ReadOptions{Original: true, Whole: s.source.IsRequestedURL(), Validators: known}
+	page, err := s.pending.Read(ctx, options)
 	if err != nil {
-		return readOutcome{}, err
+		return nil, err
 	}
-	if stored == nil {
-		s.permit.Release() // it must not be held while waiting for the site
-		return fetchPage(fetch.Validators{}), nil
-	}
-	return readOutcome{page: stored}, nil
+	s.validators = page.Original.Validators
+	s.fileChangedAt = page.ChangedAt
+	return page.Original, nil
 }
 
 func (s *sourceChecker) storedPage(ctx context.Context) (*fetch.Page, error) {
@@ -165,16 +181,4 @@ func (s *sourceChecker) needsTexts(ctx context.Context) (bool, error) {
 		return false, fmt.Errorf("looking for a page's text: %w", err)
 	}
 	return stored, nil
-}
-
-// findMutedQuotes notes which quotes of muted values can be cited, since they may be older than either text.
-func (s *sourceChecker) findMutedQuotes() {
-	inNow := map[string]bool{}
-	inBefore := map[string]bool{}
-	for _, muted := range s.source.mutedChanges() {
-		inNow[muted.NewQuote] = strings.Contains(s.newText.Text, muted.NewQuote)
-		inBefore[muted.OldQuote] = strings.Contains(s.oldText.Text, muted.OldQuote)
-	}
-	s.source.now.quotes = inNow
-	s.source.before.quotes = inBefore
 }

@@ -2,11 +2,17 @@ package lookout
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 
 	"krawl/internal/adapter/notify"
+	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/schedule"
+	"krawl/internal/platform/secret"
+	"krawl/internal/platform/textutil"
 	"krawl/internal/service/delivery"
 	"krawl/internal/service/run"
+	"krawl/internal/text/pattern"
 )
 
 // Spec is what a client sets of a lookout. Its JSON is the body of a request, and is also what is stored.
@@ -21,18 +27,23 @@ type Spec struct {
 // Besides its line here, a new field needs a default in withDefaults if it has one, an input in the dashboard's
 // lookout_form.html, a copy in client.LookoutRequest, and a row in docs/lookouts.md. Tests check the last three.
 type Options struct {
-	Schedule string `json:"schedule,omitempty" doc:"hourly, daily (the default), weekly, an interval such as every 15m, or five cron fields."`
-	Timezone string `json:"timezone,omitempty" doc:"An IANA name, for cron; UTC by default."`
-	Watch    string `json:"watch,omitempty" enum:"everything,relevant" doc:"everything in its urls (the default when it has urls), or only what is relevant to the query."`
-	Notify   string `json:"notify,omitempty" enum:"all,changes" doc:"all events (the default), or only a completed with changes, and error."`
-	Format   Format `json:"webhook_format,omitempty" doc:"krawl (the default), or a message for that chat service, which implies notify: changes."`
-	Active   *bool  `json:"active,omitempty" doc:"false pauses the schedule."`
+	Name     string   `json:"name,omitempty" doc:"What people call it: up to 200 characters."`
+	Tags     []string `json:"tags,omitempty" doc:"Up to 20 labels to find it by."`
+	Schedule string   `json:"schedule,omitempty" doc:"hourly, daily (the default), weekly, an interval such as every 15m, or five cron fields."`
+	Timezone string   `json:"timezone,omitempty" doc:"An IANA name, for cron; UTC by default."`
+	Watch    string   `json:"watch,omitempty" enum:"everything,relevant,exact" doc:"everything in its urls (the default when it has urls), only what is relevant to the query, or the exact text."`
+	Ignore   []string `json:"ignore,omitempty" doc:"Phrases or /regular expressions/. A change in a line that matches is set aside."`
+	Always   []string `json:"always,omitempty" doc:"Phrases or /regular expressions/. A change in a line that matches is always told."`
+	Notify   string   `json:"notify,omitempty" enum:"all,changes" doc:"all events (the default), or only a completed with changes, and error."`
+	Format   Format   `json:"webhook_format,omitempty" doc:"krawl (the default), or a message for that chat service, which implies notify: changes."`
+	Active   *bool    `json:"active,omitempty" doc:"false pauses the schedule."`
 }
 
 // The values of Options.Watch.
 const (
 	everything = "everything"
 	relevant   = "relevant"
+	exact      = "exact"
 )
 
 // The values of Options.Notify.
@@ -70,6 +81,42 @@ func (s Spec) watch() string {
 		return relevant
 	}
 	return cmp.Or(s.Watch, everything)
+}
+
+// searches reports whether a run searches, besides reading the urls.
+func (s Spec) searches() bool { return len(s.URLs) == 0 || len(s.Sources) > 0 }
+
+// Title is what to call the lookout: its name, its query, or else its first page.
+func (s Spec) Title() string {
+	if s.Name != "" || s.Query != "" || len(s.URLs) == 0 {
+		return cmp.Or(s.Name, s.Query)
+	}
+	return textutil.Short(secret.Mask(s.URLs[0]).String(), maxNameChars)
+}
+
+// asRun returns the request of a run. With no query, its events and its report go by the lookout's title.
+func (s Spec) asRun() run.Request {
+	request := s.Request
+	request.Query = cmp.Or(s.Query, s.Title())
+	return request
+}
+
+// patterns compiles the lists ignore and always.
+func (s Spec) patterns() (ignore, always pattern.List, err error) {
+	ignore, err = compilePatterns("ignore", s.Ignore)
+	if err != nil {
+		return nil, nil, err
+	}
+	always, err = compilePatterns("always", s.Always)
+	return ignore, always, err
+}
+
+func compilePatterns(field string, entries []string) (pattern.List, error) {
+	list, err := pattern.Compile(entries)
+	if bad, ok := errors.AsType[*pattern.Error](err); ok {
+		return nil, apierr.Invalid(fmt.Sprintf("%s[%d]", field, bad.Index), "%s", bad.Err)
+	}
+	return list, err
 }
 
 // Paused reports whether the schedule is stopped.

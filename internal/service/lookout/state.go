@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"krawl/internal/platform/store"
+	"krawl/internal/platform/timeutil"
+	"krawl/internal/service/run"
 )
 
 // state is what a lookout keeps from its last completed run, besides baselines. Its JSON is a stored format.
@@ -23,11 +25,22 @@ type state struct {
 	// FailedSearches counts the runs in a row in which a search failed, by source.
 	FailedSearches map[string]int  `json:"down,omitempty"`
 	Structured     json.RawMessage `json:"structured,omitempty"`
+	// PlainReportOf is a hash of the run's urls, if its report has only findings, and so can be given again.
+	PlainReportOf string `json:"plain,omitempty"`
+	// Copies are the copies of the local folders that its latest runs were on.
+	Copies []string `json:"copies,omitempty"`
+	// StartedAt is 0 in format 1.
+	StartedAt timeutil.Time `json:"started_at,omitempty"`
 }
 
 func (s state) isFirstRun() bool {
 	return s.RequestHash == ""
 }
+
+func (s state) isOfFirstFormat() bool { return !s.isFirstRun() && s.StartedAt == 0 }
+
+// maxCopies bounds a state's Copies.
+const maxCopies = 16
 
 // requestHashes let a run notice an edit. They leave out the urls: each has a baseline
 // of its own, so adding one changes nothing for the others.
@@ -39,13 +52,12 @@ type requestHashes struct {
 
 func hashRequest(spec Spec) (requestHashes, error) {
 	request := spec.Request.Request
-	searches := len(request.URLs) == 0 || len(request.Sources) > 0
 	request.URLs = nil
 	whole, err := json.Marshal(request)
 	if err != nil {
 		return requestHashes{}, fmt.Errorf("encoding the lookout's request: %w", err)
 	}
-	search, err := json.Marshal([]any{request.Query, request.Sources, request.SourcePolicy, searches})
+	search, err := json.Marshal([]any{request.Query, request.Sources, request.SourcePolicy, spec.searches()})
 	if err != nil {
 		return requestHashes{}, fmt.Errorf("encoding the lookout's search: %w", err)
 	}
@@ -73,10 +85,15 @@ func (c *check) nextState(queries, answered, failed []string) state {
 	next := state{
 		requestHashes:  c.hashes,
 		Query:          c.spec.Query,
-		Everything:     c.spec.watch() == everything,
+		Everything:     c.spec.watch() != relevant,
 		Queries:        queries,
 		Searched:       answered,
 		FailedSearches: map[string]int{},
+		Copies:         c.last.Copies,
+		StartedAt:      c.startedAt,
+	}
+	if c.copyID != "" && c.spec.searches() && !slices.Contains(next.Copies, c.copyID) {
+		next.Copies = append([]string{c.copyID}, next.Copies[:min(len(next.Copies), maxCopies-1)]...)
 	}
 	if !c.searchChanged {
 		searched := slices.Concat(answered, c.last.Searched)
@@ -89,21 +106,38 @@ func (c *check) nextState(queries, answered, failed []string) state {
 	return next
 }
 
-// loadState returns the zero state for a lookout that has completed no run.
-func loadState(q store.Querier, lookoutID string) (state, error) {
-	fields := func(encoded *[]byte) []any { return []any{store.Sealed(&lookoutID, encoded)} }
-	encoded, err := store.One(q, fields, `SELECT memory FROM lookouts WHERE id = $1`, lookoutID)
+// lastRun is what a lookout's row says of its earlier runs.
+type lastRun struct {
+	last state // the zero state if none has completed
+	// lastStartedAt is when the one that left that state began.
+	lastStartedAt timeutil.Time
+	lastResultID  string
+	lastError     string
+	hadWarnings   bool
+	startedAt     timeutil.Time // of the run under way
+}
+
+func loadLastRun(q store.Querier, lookoutID string) (lastRun, error) {
+	var encoded []byte
+	fields := func(r *lastRun) []any {
+		return []any{store.Sealed(&lookoutID, &encoded), &r.lastResultID, &r.lastError, &r.hadWarnings, &r.startedAt}
+	}
+	r, err := store.One(q, fields, `SELECT memory, coalesce(last_result_id, ''), coalesce(last_error, ''),
+		warnings != '[]', last_run FROM lookouts WHERE id = $1`, lookoutID)
 	if err != nil {
-		return state{}, fmt.Errorf("loading the lookout's state: %w", err)
+		return lastRun{}, fmt.Errorf("loading the lookout's state: %w", err)
 	}
 	if encoded == nil {
-		return state{}, nil
+		return r, nil
 	}
-	var s state
-	if err := json.Unmarshal(encoded, &s); err != nil {
-		return state{}, fmt.Errorf("decoding the lookout's state: %w", err)
+	if err := json.Unmarshal(encoded, &r.last); err != nil {
+		return lastRun{}, fmt.Errorf("decoding the lookout's state: %w", err)
 	}
-	return s, nil
+	r.lastStartedAt = r.last.StartedAt
+	if r.last.isOfFirstFormat() {
+		r.lastStartedAt, err = run.LastCompletedStart(q, lookoutID)
+	}
+	return r, err
 }
 
 func saveState(tx *store.Tx, lookoutID string, s state) error {

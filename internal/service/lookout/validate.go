@@ -2,9 +2,12 @@ package lookout
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/fields"
@@ -15,11 +18,45 @@ import (
 // What an edit leaves as it was is not validated again, so that a lookout can always be paused.
 func (s *Service) validate(ctx context.Context, account string, spec, before *Spec) error {
 	if before == nil || !reflect.DeepEqual(spec.Request, before.Request) {
-		if err := s.runs.Check(ctx, account, &spec.Request); err != nil {
+		if err := s.checkRequest(ctx, account, spec); err != nil {
 			return err
 		}
 	}
 	return spec.validateOptions(before, s.config.MinInterval)
+}
+
+// checkRequest lets a lookout that only reads its urls do without a query.
+func (s *Service) checkRequest(ctx context.Context, account string, spec *Spec) error {
+	if spec.Query != "" || spec.searches() || spec.OutputSchema != nil {
+		return s.runs.Check(ctx, account, &spec.Request)
+	}
+	spec.Query = "changes"
+	defer func() { spec.Query = "" }()
+	return s.runs.Check(ctx, account, &spec.Request)
+}
+
+const (
+	maxNameChars = 200
+	maxTags      = 20
+	maxTagChars  = 50
+)
+
+func (s Spec) validateLabels() error {
+	isBad := func(text string, maxChars int) bool {
+		return utf8.RuneCountInString(text) > maxChars || strings.ContainsFunc(text, unicode.IsControl)
+	}
+	if isBad(s.Name, maxNameChars) {
+		return apierr.Invalid("name", "it must be one line of at most %d characters", maxNameChars)
+	}
+	if len(s.Tags) > maxTags {
+		return apierr.Invalid("tags", "there are %d; give at most %d", len(s.Tags), maxTags)
+	}
+	for i, tag := range s.Tags {
+		if isBad(tag, maxTagChars) || strings.TrimSpace(tag) == "" {
+			return apierr.Invalid(fmt.Sprintf("tags[%d]", i), "it must be one line of 1 to %d characters", maxTagChars)
+		}
+	}
+	return nil
 }
 
 func (s Spec) validateOptions(before *Spec, minInterval time.Duration) error {
@@ -33,8 +70,17 @@ func (s Spec) validateOptions(before *Spec, minInterval time.Duration) error {
 		return apierr.Invalid("webhook_url",
 			"the webhook_format %s needs a URL to post to; give one, or leave the format out", s.Format)
 	}
-	if s.Watch == everything && len(s.URLs) == 0 {
-		return apierr.Invalid("watch", "everything needs urls to watch; give some, or use relevant")
+	if s.Watch != "" && s.Watch != relevant && len(s.URLs) == 0 {
+		return apierr.Invalid("watch", "%s needs urls to watch; give some, or use relevant", s.Watch)
+	}
+	if s.Watch == relevant && s.Query == "" {
+		return apierr.Invalid("watch", "relevant needs a query; give one, or use everything")
+	}
+	if _, _, err := s.patterns(); err != nil {
+		return err
+	}
+	if err := s.validateLabels(); err != nil {
+		return err
 	}
 	if before != nil && s.sameSchedule(*before) {
 		return nil

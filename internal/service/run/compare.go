@@ -8,6 +8,7 @@ import (
 
 	"krawl/internal/engine/change"
 	"krawl/internal/engine/report"
+	"krawl/internal/engine/verify"
 	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/secret"
 	"krawl/internal/text/document"
@@ -15,7 +16,11 @@ import (
 	"krawl/webhook"
 )
 
-const maxCompared = 10
+const (
+	maxCompared = 10
+	// maxComparedTokens bounds what the entailment model reads for one comparison: about two seconds of a core.
+	maxComparedTokens = 5000
+)
 
 // Comparison says how some results' claims relate.
 type Comparison struct {
@@ -68,9 +73,12 @@ func (s *Service) Compare(ctx context.Context, account string, ids []string) (Co
 		}
 		results[i] = result
 	}
-	c := sortStatements(groupClaims(results))
+	entailment := verify.NewChecker(s.engine.Models, maxComparedTokens).EntailmentIn(ctx)
+	c := sortStatements(groupClaims(results, entailment))
 	if len(results) == 2 {
-		c.Diff = new(change.Diff(change.Compare(results[0].claimsDocument(), results[1].claimsDocument())))
+		found := change.Compare(results[0].claimsDocument(), results[1].claimsDocument(), change.Options{Entailment: entailment})
+		c.Diff = new(change.Diff(found.Changes))
+		c.Diff.SetAside = found.SetAsideCount
 	}
 	return c, nil
 }
@@ -116,12 +124,12 @@ func (r Result) claimsDocument() *document.Document {
 }
 
 // groupClaims makes one statement of the claims that say the same.
-func groupClaims(results []Result) []Statement {
+func groupClaims(results []Result, entailment change.Entailment) []Statement {
 	var statements []Statement
 	for _, result := range results {
 		for _, claim := range result.statements() {
 			i := slices.IndexFunc(statements, func(s Statement) bool {
-				relation, _ := change.Contrast(s.Text, claim.Text)
+				relation, _ := change.Contrast(s.Text, claim.Text, entailment)
 				return relation == change.Same
 			})
 			if i < 0 {
@@ -181,7 +189,7 @@ func (c *Conflict) addIfOpposed(other Statement) bool {
 	if slices.ContainsFunc(first.ResultIDs, func(id string) bool { return slices.Contains(other.ResultIDs, id) }) {
 		return false
 	}
-	relation, changes := change.Contrast(first.Text, other.Text)
+	relation, changes := change.Contrast(first.Text, other.Text, nil)
 	if relation != change.Conflict || len(changes) == 0 {
 		return false
 	}

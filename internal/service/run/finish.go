@@ -21,16 +21,20 @@ const (
 	InternalError = "internal_error"
 )
 
+// IsCancelled reports whether an error's code is that of a run that its client cancelled.
+func IsCancelled(code string) bool { return code == cancelled }
+
 // Outcome is how a run ends: with a report, or with an error's code and detail.
 type Outcome struct {
 	Report *report.Report
 	Code   string
 	Detail string
 
-	// The next four are for a lookout's run.
-	Diff    *webhook.Diff
-	Changes []change.Change
-	// Notable says that a run with a report has news for a client that wants only changes.
+	// The next five are for a lookout's run.
+	Diff     *webhook.Diff
+	Changes  []change.Change
+	SetAside []change.SetAside
+	// Notable says that the run has news for a client that wants only changes.
 	Notable bool
 	// Baseline, if set, stores what the lookout knows now.
 	Baseline func(*store.Tx) error
@@ -103,16 +107,18 @@ func (r *record) saveOutcome(tx *store.Tx, outcome Outcome) error {
 
 	var hasChanges *bool
 	var summary *string
+	var setAside int
 	kept := false
 	if outcome.Diff != nil {
 		hasChanges = &outcome.Diff.HasChanges
 		summary = &outcome.Diff.Summary
+		setAside = outcome.Diff.SetAside
 		kept = outcome.Diff.HasChanges
 	}
 	err := tx.Exec(`UPDATE runs SET status = $2, result_id = $3, error = $4, detail = $5, steps_completed = $6,
-		finished_at = $7, has_changes = $8, summary = $9, kept = $10, confidence = $11 WHERE id = $1`,
+		finished_at = $7, has_changes = $8, summary = $9, kept = $10, confidence = $11, set_aside = $12 WHERE id = $1`,
 		r.ID, r.Status, r.ResultID, r.Error, r.Detail, r.StepsCompleted, r.FinishedAt, hasChanges, summary, kept,
-		r.Confidence)
+		r.Confidence, setAside)
 	if err != nil {
 		return err
 	}

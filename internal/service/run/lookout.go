@@ -94,6 +94,7 @@ type LookoutRun struct {
 	ResultID       *string       `json:"result_id"`
 	HasChanges     *bool         `json:"has_changes" doc:"Null unless it completed."`
 	Summary        *string       `json:"summary" doc:"Of its diff."`
+	SetAside       int           `json:"set_aside" doc:"How many differences were no change."`
 	Error          *string       `json:"error"`
 	Detail         *string       `json:"detail"`
 	StepsCompleted int           `json:"steps_completed"`
@@ -105,7 +106,7 @@ type LookoutRun struct {
 func (r *LookoutRun) fields() []any {
 	return []any{
 		&r.ID, &r.Number, &r.Status, &r.ResultID, &r.HasChanges, &r.Summary, &r.Error, &r.Detail, &r.StepsCompleted,
-		&r.CreatedAt, &r.StartedAt, &r.FinishedAt,
+		&r.CreatedAt, &r.StartedAt, &r.FinishedAt, &r.SetAside,
 	}
 }
 
@@ -114,9 +115,15 @@ func (s *Service) Runs(
 	ctx context.Context, lookoutID string, onlyChanged bool, paging store.Paging,
 ) (store.Page[LookoutRun], error) {
 	query := `SELECT id, number, status, result_id, has_changes, summary, error, detail, steps_completed,
-		created_at, started_at, finished_at FROM runs WHERE lookout_id = $1`
+		created_at, started_at, finished_at, set_aside FROM runs WHERE lookout_id = $1`
 	if onlyChanged {
 		query += ` AND has_changes`
 	}
 	return store.List(s.db.Reader(ctx), (*LookoutRun).fields, query, lookoutID, paging)
+}
+
+// LastCompletedStart returns when the latest of a lookout's completed runs was made, or 0 if none is kept.
+func LastCompletedStart(q store.Querier, lookoutID string) (timeutil.Time, error) {
+	return store.Value[timeutil.Time](q,
+		`SELECT max(created_at) FROM runs WHERE lookout_id = $1 AND status = 'completed'`, lookoutID)
 }

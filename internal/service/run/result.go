@@ -26,8 +26,9 @@ type Result struct {
 	LookoutID string        `json:"lookout_id,omitempty"`
 	RunID     string        `json:"run_id,omitempty"`
 	report.Report
-	Diff    *webhook.Diff   `json:"diff" doc:"What a lookout's run found changed; null for a task."`
-	Changes []change.Change `json:"changes" doc:"The same, entry by entry, with quotes."`
+	Diff     *webhook.Diff     `json:"diff" doc:"What a lookout's run found changed; null for a task."`
+	Changes  []change.Change   `json:"changes" doc:"The same, entry by entry, with quotes."`
+	SetAside []change.SetAside `json:"set_aside" doc:"Up to 200 of the differences that were no change, each with its reason."`
 }
 
 // storedResult is a result as the database has it.
@@ -63,6 +64,7 @@ func (s *Service) prepareResult(ctx context.Context, r record, outcome Outcome) 
 		Report:    *outcome.Report,
 		Diff:      outcome.Diff,
 		Changes:   append([]change.Change{}, outcome.Changes...),
+		SetAside:  append([]change.SetAside{}, outcome.SetAside...),
 	}
 	if r.lookoutID == nil {
 		result.TaskID = r.ID
@@ -131,12 +133,40 @@ func (s *Service) Result(ctx context.Context, account, id string) (Result, error
 	if err := json.Unmarshal(body, &stored); err != nil {
 		return Result{}, fmt.Errorf("decoding result %s: %w", id, err)
 	}
+	if stored.SetAside == nil {
+		stored.SetAside = []change.SetAside{}
+	}
 	if stored.StoredOutline == nil {
 		stored.Outline = stored.LegacyOutline()
 	} else {
 		stored.Outline = *stored.StoredOutline
 	}
 	return stored.Result, nil
+}
+
+// ReuseReport returns the report of an earlier result, and keeps its texts for the run that is to give it again.
+// It returns nil if they have been pruned.
+func (s *Service) ReuseReport(ctx context.Context, spool *Spool, account, resultID string) (*report.Report, error) {
+	result, err := s.Result(ctx, account, resultID)
+	if notFound, ok := errors.AsType[*apierr.Error](err); ok && notFound.Kind == apierr.KindNotFound {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, source := range result.Sources {
+		texts, err := storedTextAndBases(s.db.Reader(ctx), source.SHA256)
+		if errors.Is(err, sql.ErrNoRows) {
+			return nil, nil
+		}
+		if err == nil {
+			err = spool.addTexts(ctx, texts...)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("keeping a text of result %s: %w", resultID, err)
+		}
+	}
+	return &result.Report, nil
 }
 
 // SourceText returns the text of a result's source n, as it was read.

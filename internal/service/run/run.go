@@ -3,10 +3,12 @@ package run
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
 	"krawl/internal/engine/report"
 	"krawl/internal/platform/secret"
 	"krawl/internal/platform/store"
+	"krawl/internal/platform/textutil"
 	"krawl/internal/platform/timeutil"
 	"krawl/internal/service/delivery"
 )
@@ -122,9 +124,15 @@ func (s *Service) Get(ctx context.Context, account, id string) (Task, error) {
 
 // List lists an account's tasks, or those of them with a status.
 func (s *Service) List(
-	ctx context.Context, account string, status Status, paging store.Paging,
+	ctx context.Context, account string, status Status, words string, paging store.Paging,
 ) (store.Page[Task], error) {
+	filters := []store.Filter{{Condition: "status =", Value: string(status)}}
+	for _, word := range strings.Fields(textutil.Cut(words, maxFilterChars)) {
+		filters = append(filters, store.Contains("query", word))
+	}
 	return store.List(s.db.Reader(ctx), (*Task).fields,
-		`SELECT `+taskColumns+` FROM runs WHERE account = $1 AND lookout_id IS NULL`, account, paging,
-		store.Filter{Condition: "status =", Value: string(status)})
+		`SELECT `+taskColumns+` FROM runs WHERE account = $1 AND lookout_id IS NULL`, account, paging, filters...)
 }
+
+// maxFilterChars bounds the words that a list is filtered by.
+const maxFilterChars = 200

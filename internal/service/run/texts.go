@@ -110,12 +110,17 @@ func encodeVersions(q store.Querier, older, newer Text) ([]storedText, error) {
 
 // textAndBases returns a text as it is stored, after those that it depends on, or else whole.
 func textAndBases(q store.Querier, text Text) ([]storedText, error) {
+	texts, err := storedTextAndBases(q, text.SHA256)
+	if errors.Is(err, sql.ErrNoRows) {
+		return []storedText{encodeWhole(text.SHA256, []byte(text.Text))}, nil
+	}
+	return texts, err
+}
+
+func storedTextAndBases(q store.Querier, sha256 string) ([]storedText, error) {
 	var texts []storedText
-	for next := &text.SHA256; next != nil; {
+	for next := &sha256; next != nil; {
 		t, err := findText(q, *next)
-		if errors.Is(err, sql.ErrNoRows) {
-			return []storedText{encodeWhole(text.SHA256, []byte(text.Text))}, nil
-		}
 		if err != nil {
 			return nil, err
 		}

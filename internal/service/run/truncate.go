@@ -24,6 +24,7 @@ func truncateEvent(event webhook.Event) webhook.Event {
 	cut := &webhook.Diff{
 		HasChanges:       full.HasChanges,
 		Summary:          shortenEntry(full.Summary),
+		SetAside:         full.SetAside,
 		Truncated:        true,
 		NewFindings:      []string{},
 		RemovedClaims:    []string{},

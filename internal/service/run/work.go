@@ -159,7 +159,9 @@ func (s *Service) execute(ctx context.Context, r record, journal research.Journa
 	spool := &Spool{db: s.db, run: r}
 	outcome, err = s.research(ctx, r, journal, spool)
 	if failure, ok := errors.AsType[*research.Error](err); ok {
-		return Outcome{Code: failure.Code, Detail: failure.Detail, Baseline: outcome.Baseline, spool: spool}, nil
+		outcome.Code = failure.Code
+		outcome.Detail = failure.Detail
+		err = nil
 	}
 	if err != nil {
 		return Outcome{}, err

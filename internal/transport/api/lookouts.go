@@ -64,14 +64,31 @@ func (s *server) lookoutRoutes() {
 	}, s.listRuns)
 }
 
-func (s *server) createLookout(ctx context.Context, account string, in *jsonBody[lookout.Spec]) (lookout.Saved, error) {
-	return s.Lookouts.Create(ctx, account, in.Body)
+// lookoutRequest is a lookout.Spec, whose query may be left out.
+type lookoutRequest lookout.Spec
+
+// TransformSchema implements huma.SchemaTransformer.
+func (lookoutRequest) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema {
+	schema.Required = nil
+	schema.Properties["query"].Description += " It may be left out if there are urls."
+	return schema
+}
+
+func (s *server) createLookout(
+	ctx context.Context, account string, in *jsonBody[lookoutRequest],
+) (lookout.Saved, error) {
+	return s.Lookouts.Create(ctx, account, lookout.Spec(in.Body))
+}
+
+type listLookoutsInput struct {
+	store.Paging
+	lookout.Filter
 }
 
 func (s *server) listLookouts(
-	ctx context.Context, account string, in *store.Paging,
+	ctx context.Context, account string, in *listLookoutsInput,
 ) (store.Page[lookout.Lookout], error) {
-	return s.Lookouts.List(ctx, account, *in)
+	return s.Lookouts.List(ctx, account, in.Filter, in.Paging)
 }
 
 func (s *server) getLookout(ctx context.Context, account string, in *byID) (lookout.Lookout, error) {

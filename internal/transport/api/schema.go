@@ -29,7 +29,7 @@ var schemaNames = map[reflect.Type]string{
 	reflect.TypeFor[delivery.Registration]():      "EndpointRequest",
 	reflect.TypeFor[delivery.Registered]():        "RegisteredEndpoint",
 	reflect.TypeFor[delivery.Rotation]():          "RotationRequest",
-	reflect.TypeFor[lookout.Spec]():               "LookoutRequest",
+	reflect.TypeFor[lookoutRequest]():             "LookoutRequest",
 	reflect.TypeFor[lookout.Saved]():              "SavedLookout",
 	reflect.TypeFor[lookout.Started]():            "StartedRun",
 	reflect.TypeFor[research.Policy]():            "SourcePolicy",

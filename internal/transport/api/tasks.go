@@ -104,10 +104,11 @@ func (s *server) getBatch(ctx context.Context, account string, in *byID) (run.Ba
 type listTasksInput struct {
 	store.Paging
 	Status string `query:"status" enum:"queued,running,completed,failed,cancelled"`
+	Text   string `query:"q" doc:"Only those with all these words in their query."`
 }
 
 func (s *server) listTasks(ctx context.Context, account string, in *listTasksInput) (store.Page[run.Task], error) {
-	return s.Tasks.List(ctx, account, run.Status(in.Status), in.Paging)
+	return s.Tasks.List(ctx, account, run.Status(in.Status), in.Text, in.Paging)
 }
 
 type getTaskInput struct {

@@ -29,7 +29,7 @@ func (s *server) addLookoutTools() {
 		Name:        "list_lookouts",
 		Title:       "List lookouts",
 		Annotations: readOnly,
-		Description: "List the lookouts, newest first, with their schedules and latest runs.",
+		Description: "List the lookouts, newest first, with their schedules, health and last changes.",
 	}, s.listLookouts)
 
 	addTool(s, sdk.Tool{
@@ -57,12 +57,21 @@ func (p pageArguments) paging() (store.Paging, error) {
 	return store.Paging{Limit: cmp.Or(p.Limit, defaultPageSize), Before: p.Before}, nil
 }
 
-func (s *server) listLookouts(ctx context.Context, c call, in pageArguments) (store.Page[lookout.Lookout], error) {
+type listLookoutsArguments struct {
+	Text   string `json:"q,omitempty" doc:"Only those with all these words in their name, query, tags or urls."`
+	Tag    string `json:"tag,omitempty" doc:"Only those with this tag."`
+	Health string `json:"health,omitempty" enum:"ok,warning,failing" doc:"Only those with this health."`
+	pageArguments
+}
+
+func (s *server) listLookouts(
+	ctx context.Context, c call, in listLookoutsArguments,
+) (store.Page[lookout.Lookout], error) {
 	paging, err := in.paging()
 	if err != nil {
 		return store.Page[lookout.Lookout]{}, err
 	}
-	return s.Lookouts.List(ctx, c.account, paging)
+	return s.Lookouts.List(ctx, c.account, lookout.Filter{Text: in.Text, Tag: in.Tag, Health: in.Health}, paging)
 }
 
 type getChangesArguments struct {

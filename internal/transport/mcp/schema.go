@@ -7,6 +7,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"krawl/internal/platform/fields"
+	"krawl/internal/service/lookout"
 )
 
 // schemaOf describes a tool's arguments by the same tags that describe the API's.
@@ -18,6 +19,9 @@ func schemaOf[T any]() *jsonschema.Schema {
 		panic(err) // T has a field that JSON cannot hold, which is a bug
 	}
 	annotate(schema, reflect.TypeFor[T]())
+	if reflect.TypeFor[T]() == reflect.TypeFor[lookout.Spec]() {
+		schema.Required = nil // urls can stand in for its query
+	}
 	return schema
 }
 

@@ -47,6 +47,10 @@ func splitInput(field fields.Field, text string) []string {
 		items = strings.Fields(text)
 	case field.Name == "sources":
 		items = strings.Fields(strings.ReplaceAll(text, ",", " "))
+	case field.Name == "tags":
+		for tag := range strings.SplitSeq(text, ",") {
+			items = append(items, strings.TrimSpace(tag))
+		}
 	case field.IsList():
 		for line := range strings.Lines(text) {
 			items = append(items, strings.TrimSpace(line))

@@ -23,12 +23,18 @@ func (s *server) lookoutRoutes() {
 
 func lookoutPath(id string) string { return "/ui/lookouts/" + id }
 
+type lookoutsView struct {
+	Filter lookout.Filter
+	List   list[lookout.Lookout]
+}
+
 func (r *request) listLookouts() error {
-	lookouts, err := r.Lookouts.List(r.ctx, r.account, r.paging())
+	filter := lookout.Filter{Text: r.param("q"), Tag: r.param("tag"), Health: r.param("health")}
+	lookouts, err := r.Lookouts.List(r.ctx, r.account, filter, r.paging())
 	if err != nil {
 		return err
 	}
-	view := newList(r, lookouts, func(l lookout.Lookout) string { return l.ID })
+	view := lookoutsView{Filter: filter, List: newList(r, lookouts, func(l lookout.Lookout) string { return l.ID })}
 	return r.render(page{Template: r.templates.lookouts, Title: "Lookouts", Section: "lookouts", Data: view})
 }
 
@@ -55,7 +61,7 @@ func (r *request) showLookout() error {
 		OnlyChanges: onlyChanges,
 		Timeline:    newList(r, history, func(item lookout.RunWithChanges) string { return item.ID }),
 	}
-	p := page{Template: r.templates.lookout, Title: l.Query, Section: "lookouts", Data: view}
+	p := page{Template: r.templates.lookout, Title: l.Title(), Section: "lookouts", Data: view}
 	if l.RunningID != nil {
 		p.Follow = *l.RunningID
 	}

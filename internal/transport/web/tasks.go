@@ -27,7 +27,7 @@ type homeView struct {
 }
 
 func (r *request) homePage(form run.Request) (page, error) {
-	tasks, err := r.Tasks.List(r.ctx, r.account, "", r.paging())
+	tasks, err := r.Tasks.List(r.ctx, r.account, "", "", r.paging())
 	if err != nil {
 		return page{}, err
 	}

@@ -26,6 +26,7 @@ ALTER TABLE runs ADD COLUMN claimed BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE runs ADD COLUMN crashes INTEGER NOT NULL DEFAULT 0;
 -- That of the run's result, so that a list need not read results.
 ALTER TABLE runs ADD COLUMN confidence TEXT;
+ALTER TABLE runs ADD COLUMN set_aside INTEGER NOT NULL DEFAULT 0;
 -- Retention passes the run over: it found changes, and its lookout exists.
 ALTER TABLE runs ADD COLUMN kept BOOLEAN NOT NULL DEFAULT FALSE;
 UPDATE runs SET kept = TRUE WHERE has_changes AND EXISTS (SELECT 1 FROM lookouts WHERE id = runs.lookout_id);
@@ -35,6 +36,11 @@ CREATE INDEX runs_running ON runs (id) WHERE status = 'running';
 -- The pattern_sha256 that an endpoint of exactly its webhook_url has.
 ALTER TABLE lookouts ADD COLUMN webhook_sha256 BYTEA;
 ALTER TABLE lookouts ADD COLUMN start_failed BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE lookouts ADD COLUMN warnings TEXT NOT NULL DEFAULT '[]'; -- JSON: those of its last run
+ALTER TABLE lookouts ADD COLUMN last_change_at BIGINT;
+ALTER TABLE lookouts ADD COLUMN last_change TEXT;
+UPDATE lookouts SET (last_change_at, last_change) =
+    (SELECT finished_at, summary FROM runs WHERE lookout_id = lookouts.id AND has_changes ORDER BY id DESC LIMIT 1);
 CREATE INDEX lookouts_by_webhook ON lookouts (account, webhook_sha256) WHERE webhook_sha256 IS NOT NULL;
 CREATE INDEX lookouts_failing_to_start ON lookouts (id) WHERE start_failed;
 
@@ -86,6 +92,16 @@ CREATE TABLE vectors (
     PRIMARY KEY (embedder, passage)
 );
 CREATE INDEX vectors_by_use ON vectors (used_at);
+
+-- What each node's copy of a --docs folder holds.
+CREATE TABLE folder_copies (
+    node      TEXT NOT NULL,
+    folder    TEXT NOT NULL,
+    host      TEXT NOT NULL,
+    documents INTEGER NOT NULL,
+    sha256    TEXT NOT NULL,
+    PRIMARY KEY (node, folder)
+);
 `
 
 func toFormat2(ctx context.Context, tx *sql.Tx) error {
