@@ -67,7 +67,7 @@ type Diff struct {
 	// UncheckedSources could not be read in this run; their facts are kept.
 	UncheckedSources []string `json:"unchecked_sources"`
 	// SetAside counts the differences that were no change, such as clocks. The result lists them.
-	SetAside int `json:"set_aside"`
+	SetAside int `json:"set_aside" required:"false"`
 	// Truncated says that the lists were cut to fit; the result has them whole.
 	Truncated bool `json:"truncated,omitempty"`
 }

@@ -51,6 +51,7 @@ type Change struct {
 	brief          string // what a summary quotes in place of a long Text, such as an entry's title
 	headings       []string
 	isOutsideText  bool
+	isCell         bool
 	isMetadata     bool
 	introducesNext bool // it is only the heading or title of the changes that follow it
 	needsField     bool // its Text says little without its Field

@@ -131,10 +131,11 @@ func (c *comparison) compareBlocks(older, newer []document.Block) []Change {
 			differences = append(differences, found...)
 		}
 	}
+	noise := c.compareNoise(noiseBefore, noiseAfter, before, after)
 	differences = c.settleWording(differences, doubts, before, after)
 	differences = c.appendUnpaired(differences, New, after)
 	differences = c.appendUnpaired(differences, Removed, before)
-	return append(withoutEchoes(differences), c.compareNoise(noiseBefore, noiseAfter)...)
+	return append(withoutEchoes(differences), noise...)
 }
 
 // compareSentences describes the edits between two facts. If only the model can say
@@ -145,6 +146,10 @@ func (c *comparison) compareSentences(older, newer *fact) (changes []Change, isI
 		return []Change{c.wholeChange(older, newer, reason)}, false
 	}
 	decisive := decisiveEdits(older, newer, edits)
+	if !slices.ContainsFunc(decisive, func(e edit) bool { return hasValue(e.b.of(newer.tokens)) }) &&
+		c.isPromotion(older) && c.isPromotion(newer) && len(newer.links) > 0 {
+		return []Change{c.wholeChange(older, newer, Advert)}, false
+	}
 	if len(decisive) == 0 {
 		return []Change{c.wholeChange(older, newer, "")}, true
 	}
@@ -152,18 +157,43 @@ func (c *comparison) compareSentences(older, newer *fact) (changes []Change, isI
 }
 
 // compareNoise pairs the lines that are nothing but noise, and that only one document has.
-func (c *comparison) compareNoise(before, after []*fact) (differences []Change) {
-	lines := alignment{a: alignmentSide{unpaired: before}, b: alignmentSide{unpaired: after}}
+// An age such as "today" may also be paired with the date that it became, among the facts.
+func (c *comparison) compareNoise(noiseBefore, noiseAfter, before, after []*fact) (differences []Change) {
+	lines := alignment{a: alignmentSide{unpaired: noiseBefore}, b: alignmentSide{unpaired: noiseAfter}}
+	lines.pairByKey(func(f *fact) uint64 { return mix(f.section.pathHash, hash(f.text)) }, inOrder)
 	lines.pairByKey(func(f *fact) uint64 { return hash(f.text) }, inOrder)
-	changed := slices.Clone(lines.b.unpaired)
-	lines.pairByKey(func(f *fact) uint64 { return hash(string(f.noise)) }, inOrder)
-	for _, f := range changed {
+	noiseBefore, noiseAfter = slices.Clone(lines.a.unpaired), slices.Clone(lines.b.unpaired)
+	byKind := func(f *fact) uint64 { return mix(f.section.pathHash, hash(string(cmp.Or(f.noise, Clock)))) }
+	lines.pairByKey(byKind, inOrder)
+	for _, sides := range [][2][]*fact{{lines.a.unpaired, after}, {lines.b.unpaired, before}} {
+		isNoDate := func(f *fact) bool { return f.partner != nil || !f.isBareDate() }
+		dates := alignment{a: alignmentSide{unpaired: slices.Clone(sides[0])}}
+		if len(sides[0]) > 0 {
+			dates.b.unpaired = slices.DeleteFunc(slices.Clone(sides[1]), isNoDate)
+		}
+		dates.pairByKey(byKind, inOrder)
+	}
+	for _, f := range noiseAfter {
 		if f.partner != nil {
 			differences = append(differences, c.wholeChange(f.partner, f, f.noise))
 		}
 	}
-	differences = c.appendUnpaired(differences, New, lines.b.unpaired)
-	return c.appendUnpaired(differences, Removed, lines.a.unpaired)
+	for _, f := range noiseBefore {
+		if f.partner != nil && f.partner.noise == "" {
+			differences = append(differences, c.wholeChange(f, f.partner, f.noise))
+		}
+	}
+	differences = c.appendUnpaired(differences, New, noiseAfter)
+	return c.appendUnpaired(differences, Removed, noiseBefore)
+}
+
+// isBareDate matches a line that is only a date, in any language.
+func (f *fact) isBareDate() bool {
+	isDay := func(t token) bool {
+		return t.isDateOrTime() || t.isPlainNumber() && len(t.Word) <= 2 && len(f.tokens) > 1
+	}
+	return len(f.tokens) <= 4 && f.noise == "" && f.kind != document.Row && slices.ContainsFunc(f.tokens, isDay) &&
+		!slices.ContainsFunc(f.tokens, token.isState) && !slices.ContainsFunc(f.tokens, token.isPrice)
 }
 
 // withoutEchoes sets aside a change of a page's metadata that only repeats one of its text.

@@ -12,7 +12,7 @@ import (
 // wholeChange is a change from one fact to another, each quoted whole. Its reason is that of their region, if none is given.
 func (c *comparison) wholeChange(a, b *fact, reason Reason) Change {
 	if b.regionReason() != "" && a.regionReason() != "" {
-		reason = b.regionReason()
+		reason = cmp.Or(reason, b.regionReason())
 	}
 	d := Change{
 		Kind:          Changed,
@@ -37,6 +37,19 @@ func (c *comparison) wholeChange(a, b *fact, reason Reason) Change {
 	}
 	d.Subject = d.Field
 	return d
+}
+
+// isPromotion matches a slogan or a link around a long text. Unlike a notice, it is no sentence, and has no price or date.
+func (c *comparison) isPromotion(f *fact) bool {
+	if f.region != document.Margin || !c.older.IsLongText || !c.newer.IsLongText || f.kind == document.Row {
+		return false
+	}
+	isSentence := f.kind != document.Heading && len(f.tokens) > minSentenceTokens && len(f.links) == 0 &&
+		strings.ContainsAny(f.text[len(f.text)-1:], ".!")
+	isNews := func(t token) bool {
+		return t.isValue() && !t.isPlainNumber() || t.isState() && t.Word != "free" || t.isNegation && f.kind != document.Heading
+	}
+	return !isSentence && !strings.Contains(f.text, ": ") && !slices.ContainsFunc(f.tokens, isNews)
 }
 
 func (f *fact) weight() weight {
@@ -74,7 +87,9 @@ func (c *comparison) describe(a, b *fact, decisive, all []edit) (changes []Chang
 		switch {
 		case slices.ContainsFunc(y, token.isState):
 			d.weight = stateWeight
-		case b.hidden || b.kind == document.Heading || y[0].isPlainNumber() && lang.IsDigits(d.New):
+		case b.hidden || b.kind == document.Heading || slices.ContainsFunc(b.tokens, token.isRevisionVerb):
+			d.weight = minorWeight
+		case y[0].isPlainNumber() && lang.IsDigits(d.New):
 			d.weight = minorWeight
 		default:
 			d.weight = valueWeight
@@ -144,6 +159,8 @@ func (c *comparison) appendUnpaired(differences []Change, kind Kind, facts []*fa
 		switch {
 		case len(f.tokens) == 0 && f.kind != document.Code:
 			d.reason = cmp.Or(f.noise, Wording)
+		case d.reason == "" && c.isPromotion(f):
+			d.reason = Advert
 		case paired[mix(f.locationKey(), f.exactHash())]:
 			d.reason = Wording // the page says it once more, or once less
 		}

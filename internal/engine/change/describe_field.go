@@ -32,8 +32,12 @@ func (c *comparison) fieldOf(f *fact, shown span) (field, subject string) {
 	if slices.ContainsFunc(after.of(f.tokens), saysWhat) {
 		next := f.tokens[after.start]
 		isCount := at(f.tokens, shown.end-1).isPlainNumber() && next.class == ordinary && next.mark == 0
-		if field == "" {
-			field = f.textOf(after)
+		// In "of 120 tests, 17 were positive" the words before belong to the other number.
+		if field == "" || hasValue(lead.of(f.tokens)) && lead.end < shown.start && next.mark == 0 {
+			if next := slices.IndexFunc(after.of(f.tokens), token.isValue); next > 0 {
+				after.end = after.start + next
+			}
+			field = strings.TrimSuffix(f.textOf(after), " and")
 		} else if isCount { // "Acme has … offices"
 			field = f.textOf(span{lead.start, shown.start}) + " … " + f.textOf(single(after.start))
 		}
@@ -63,6 +67,11 @@ func subjectOfPage(docs ...*document.Document) string {
 		})
 		if i >= 0 && strings.Contains(doc.Title, doc.Blocks[i].Text) {
 			return doc.Blocks[i].Text
+		}
+		if doc.Untitled && i < 0 && len(doc.Blocks) > 2 && doc.Blocks[0].Kind == document.Paragraph {
+			if first := doc.Blocks[0].Text; len(first) <= subjectChars && !strings.HasSuffix(first, ".") {
+				return first
+			}
 		}
 		if doc.Title != "" {
 			return doc.Title

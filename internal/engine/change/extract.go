@@ -111,6 +111,9 @@ func withoutHiddenSides(a, b []*fact) (keptA, keptB []*fact) {
 	return renumbered(slices.DeleteFunc(a, isFlipped)), renumbered(slices.DeleteFunc(b, isFlipped))
 }
 
+// leadingStamp matches the first part of "Last updated 3 May • Created 1 May".
+var leadingStamp = regexp.MustCompile(`^Last \w+[^•·|]{6,30}[•·|]`)
+
 // linesOf cuts a block into the texts that may each be a fact.
 func linesOf(block document.Block) []string {
 	switch block.Kind {
@@ -118,6 +121,9 @@ func linesOf(block document.Block) []string {
 		return []string{block.Text}
 	case document.Code:
 		return strings.Split(block.Text, "\n")
+	}
+	if stamp := leadingStamp.FindString(block.Text); stamp != "" {
+		return []string{strings.TrimRight(stamp, "•·| "), block.Text[len(stamp):]}
 	}
 	return joinRightsNotice(block.Text, lang.Sentences(block.Text))
 }

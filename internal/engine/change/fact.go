@@ -76,12 +76,14 @@ func (f *fact) isOutsideText() bool {
 	return f.region != document.Content || f.hidden || f.kind == document.Control
 }
 
-// regionReason says why a difference in a fact's region is set aside, if it is. A price in a menu is not.
+// regionReason says why a difference in a fact's region is set aside, if it is. A price or a state in a menu is not.
 func (f *fact) regionReason() Reason {
+	isNews := func(t token) bool { return t.isPrice() || t.isState() && (len(f.links) == 0 || len(f.tokens) > 3) }
+	isCopyright := f.region == document.Margin && hasWord(f.tokens, "©") && !hasValue(f.tokens)
 	switch {
 	case f.region == document.Advert:
 		return Advert
-	case f.region == document.Navigation && !slices.ContainsFunc(f.tokens, token.isPrice):
+	case f.region == document.Navigation && !slices.ContainsFunc(f.tokens, isNews), isCopyright:
 		return Navigation
 	}
 	return ""
@@ -181,7 +183,7 @@ func (f *fact) needsContext() bool {
 	isShort := len(f.tokens) <= maxDependentTokens
 	switch {
 	case f.kind == document.Paragraph && f.endsWithStop():
-		return f.isValueWithin(0) || isShort && subjectlessStarts[f.tokens[0].Word]
+		return f.isValueWithin(0) || isShort && subjectlessStarts[at(f.tokens, 0).Word]
 	case f.kind == document.Row, f.kind == document.Control, f.kind == document.Item && isShort:
 		return true
 	}

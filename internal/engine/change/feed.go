@@ -28,10 +28,15 @@ func (c *comparison) compareFeeds() {
 		byContent[e.contentHash] = e
 	}
 	reported := map[uint64]bool{}
-	for _, e := range p.feedEntries(c.newer) {
+	after := p.feedEntries(c.newer)
+	ids := map[string]bool{}
+	for _, e := range after {
+		ids[e.id] = true
+	}
+	for _, e := range after {
 		sameID, sameText := byID[e.id], byContent[e.contentHash]
 		switch {
-		case e.isUnchanged(sameID, sameText):
+		case e.isUnchanged(sameID, sameText, ids):
 			sameText.matched = true
 			if sameID != nil {
 				sameID.matched = true
@@ -67,13 +72,14 @@ func (e *feedEntry) brief() string {
 }
 
 // isUnchanged is given the older entries with e's id and with its text, either of which may be nil.
-// Some feeds make their ids afresh, so the same text under another id is new only with a new date.
-func (e *feedEntry) isUnchanged(sameID, sameText *feedEntry) bool {
+// Some feeds make their ids afresh, so the same text under another id is new only with a new date,
+// and while the first is still among the newer feed's ids.
+func (e *feedEntry) isUnchanged(sameID, sameText *feedEntry, ids map[string]bool) bool {
 	if sameText == nil {
 		return false
 	}
 	keptID := sameID != nil && sameID.contentHash == e.contentHash
-	return keptID || e.id == "" || sameText.date.Equal(e.date)
+	return keptID || e.id == "" || sameText.date.Equal(e.date) || !ids[sameText.id]
 }
 
 func (c *comparison) compareEntries(older, newer *feedEntry) []Change {

@@ -54,6 +54,8 @@ func hasNewFact(tokens, others []token, own, other *fact) bool {
 			return !other.hasStem(t.stemHash) || countToken(own.tokens, t) != countToken(other.tokens, t) && hasValue(others)
 		case hasToken(other.tokens, t.stemHash), t.isNegation:
 			return false
+		case t.is("may", "might", "only", "unless", "except") && !slices.ContainsFunc(others, token.isContent):
+			return true // the model overlooks a hedge or a limit that is put in
 		case t.isName():
 			return !other.hasFormOfName(t)
 		}

@@ -9,6 +9,9 @@ import (
 const (
 	// minEntailment is the probability from which one sentence follows from another.
 	minEntailment = 0.5
+	// minEntailmentOfSwap is for a short sentence in which one phrase took the place of another.
+	// The model takes related words, such as "resigned" and "was dismissed", for synonyms.
+	minEntailmentOfSwap = 0.99
 	// minSentenceTokens is the length of the shortest line that can be put in other words.
 	minSentenceTokens = 4
 	// maxGap is the most sentences in a row that are taken for a rewording of those that they replace.
@@ -35,16 +38,20 @@ func (j *wordingJudge) areSame(a, b *fact) bool {
 	if j.entailment == nil || !a.isSentence() || !b.isSentence() || j.judgedBytes+2*size > budget {
 		return false
 	}
+	needed := minEntailment
+	if edits := findEdits(a.tokens, b.tokens); len(edits) == 1 && !edits[0].isInsertion() && isShortLine(a.tokens) {
+		needed = minEntailmentOfSwap
+	}
 	// The longer follows from the shorter less often, so that way is tried first.
 	if len(a.text) > len(b.text) {
 		a, b = b, a
 	}
 	j.judgedBytes += size
-	if j.entailment(a.text, b.text) < minEntailment {
+	if j.entailment(a.text, b.text) < needed {
 		return false
 	}
 	j.judgedBytes += size
-	return j.entailment(b.text, a.text) >= minEntailment
+	return j.entailment(b.text, a.text) >= needed
 }
 
 // isSentence reports whether a fact is prose, and no label, name or control, in which every word counts.

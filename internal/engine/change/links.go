@@ -2,6 +2,7 @@ package change
 
 import (
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,6 +41,8 @@ func (c *comparison) compareLinks(a, b *fact) (differences []Change) {
 			d.reason = Identifier
 		case c.links.newer[from] && c.links.older[to]:
 			continue // lines that read alike have changed places
+		case b.region == document.Margin && !leadsToFile(newer.URL), isRefiled(from, to):
+			d.reason = Navigation
 		}
 		d.Field = joinLabels(b.label(), "link “"+newer.Text+"”")
 		d.Subject = d.Field
@@ -49,6 +52,19 @@ func (c *comparison) compareLinks(a, b *fact) (differences []Change) {
 		differences = append(differences, d)
 	}
 	return differences
+}
+
+// isRefiled reports whether a page keeps its name and its numbers, and is only in another folder of its site.
+func isRefiled(from, to string) bool {
+	digits := func(address string) []string {
+		return strings.FieldsFunc(address, func(r rune) bool { return !unicode.IsDigit(r) })
+	}
+	return path.Base(from) == path.Base(to) && slices.Equal(digits(from), digits(to))
+}
+
+func leadsToFile(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && path.Ext(u.Path) != "" && !strings.HasPrefix(path.Ext(u.Path), ".htm")
 }
 
 // isOnAnotherHost reports whether two URLs lead to one file, as when a site names its mirror or writes its links in full.

@@ -9,7 +9,7 @@ import (
 
 var (
 	// ageWords can give an age without a number.
-	ageWords = lang.Set(`just now today yesterday moments time gestern heute hier ayer hoy вчера сегодня`)
+	ageWords = lang.Set(`just now today yesterday moments time gestern heute hier aujourd'hui ayer hoy oggi вчера сегодня`)
 	// agoAfter and agoBefore are the words for "ago" that follow a period, and those that precede it.
 	agoAfter  = lang.Set(`ago geleden fa назад atrás 前`)
 	agoBefore = lang.Set(`vor hace há`)

@@ -11,7 +11,7 @@ import (
 const day = 24 * time.Hour
 
 var (
-	todayWords    = lang.Set(`today tomorrow aujourd hui demain heute morgen hoy mañana oggi domani hoje vandaag`)
+	todayWords    = lang.Set(`today tomorrow aujourd'hui demain heute morgen hoy mañana oggi domani hoje vandaag`)
 	deliveryWords = lang.Set(`delivery delivered arrives arrive arriving get dispatch dispatched ships lieferung
 		zustellung livraison livré entrega consegna bezorgd`)
 )
@@ -29,7 +29,7 @@ func (c *comparison) dateNoise(a, b *fact, edits []edit) Reason {
 		isDayOfMonth := t.isPlainNumber() && len(t.Word) <= 2
 		return t.isCalendar() || t.isDateOrTime() && t.precision() == noTime || isDayOfMonth || t.isFiller() || todayWords[t.Word]
 	}
-	if len(edited) > 0 && (c.isCountdown(a, b, edits) || isRelativeDay(a, b) ||
+	if len(edited) > 0 && (c.isCountdown(a, b, edits) ||
 		every(edited, isOfCalendar) && (c.isToday(a, b) || c.isRollingEstimate(a, b))) {
 		return Clock
 	}
@@ -49,15 +49,6 @@ func (c *comparison) isCountdown(a, b *fact, edits []edit) bool {
 	newer := b.valueOf(e.b, c.language)
 	fall := older.Number - newer.Number
 	return older.Unit == "day" && newer.Unit == "day" && fall > 0 && fall <= float64(c.daysPassed())
-}
-
-// isRelativeDay matches a line that is only "Today" or "Tomorrow" against one that is only a day of a month.
-func isRelativeDay(a, b *fact) bool {
-	isWord := func(f *fact) bool { return every(f.tokens, func(t token) bool { return todayWords[t.Word] }) }
-	isDay := func(f *fact) bool {
-		return len(f.tokens) <= 4 && !slices.ContainsFunc(f.tokens, token.isPrice) && hasValue(f.tokens) && f.kind != document.Row
-	}
-	return isWord(a) && (isDay(b) || isWord(b)) || isWord(b) && isDay(a)
 }
 
 // isToday matches a line that is only a date, if that is the day on which the page is read, and was a day just before.

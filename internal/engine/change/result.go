@@ -71,9 +71,9 @@ func (r *Result) setAside(reason Reason, c Change) {
 		return
 	}
 	entry := SetAside{Reason: reason, Old: excerpt(c.OldQuote, c.Old), New: excerpt(c.NewQuote, c.New)}
-	if c.OldQuote == c.NewQuote { // the line reads the same, as when only its link differs
-		entry.Old = excerpt(c.Old, "")
-		entry.New = excerpt(c.New, "")
+	if c.isCell || c.OldQuote == c.NewQuote { // a line reads the same if only its link differs
+		entry.Old = excerpt(withLabel(c.Field, c.Old), "")
+		entry.New = excerpt(withLabel(c.Field, c.New), "")
 	}
 	if !slices.Contains(r.SetAside, entry) {
 		r.SetAside = append(r.SetAside, entry)

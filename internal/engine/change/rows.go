@@ -56,6 +56,7 @@ func (c *comparison) compareRows(p *parser, a, b *fact) (differences []Change) {
 		} else if len(c.options.Ignore) > 0 {
 			d.cellLines = []string{valuesOf(a), valuesOf(b)}
 		}
+		d.isCell = true
 		d.cellLines = append(d.cellLines, cellQuote(a, cells.a), cellQuote(b, cells.b))
 		differences = append(differences, d)
 	}
@@ -93,7 +94,7 @@ var (
 func rowName(row *fact) string {
 	label := row.rowKey.label
 	first := row.cells[0]
-	if len(row.cells) > 1 && (idColumn.MatchString(first.Column) || lang.IsDigits(label) || isRandom(label)) {
+	if len(row.cells) > 1 && (idColumn.MatchString(first.Column) || lang.IsDigits(first.Value) || isRandom(first.Value)) {
 		cells := row.cells[:min(len(row.cells), maxRenameSearch)]
 		i := slices.IndexFunc(cells, func(cell document.Cell) bool { return nameColumn.MatchString(cell.Column) })
 		if i < 0 && idColumn.MatchString(first.Column) {

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -22,6 +23,7 @@ type builder struct {
 	hasOwnHeadings bool
 
 	prompt       Prompt
+	isLongText   bool
 	needsScripts bool
 	opaque       bool
 
@@ -146,14 +148,17 @@ func (b *builder) document(name string) (*Document, error) {
 		return nil, ErrEmpty
 	}
 	text := b.joinBlocks()
+	title := b.chooseTitle()
 	return &Document{
-		Title:        strings.Clone(truncateLabel(b.chooseTitle(name))), // a title may be kept longer than the text
+		Title:        strings.Clone(truncateLabel(cmp.Or(title, oneLine(name)))), // a title may be kept longer than the text
+		Untitled:     title == "",
 		Published:    b.published,
 		Text:         text,
 		Blocks:       b.blocks,
 		Feed:         b.feed,
 		NeedsScripts: b.needsScripts,
 		Prompt:       b.prompt,
+		IsLongText:   b.isLongText,
 		Opaque:       b.opaque,
 	}, nil
 }
@@ -181,7 +186,7 @@ func blockSeparator(before, after Kind) string {
 	return "\n\n"
 }
 
-func (b *builder) chooseTitle(name string) string {
+func (b *builder) chooseTitle() string {
 	if title := oneLine(b.title); title != "" {
 		return title
 	}
@@ -189,7 +194,7 @@ func (b *builder) chooseTitle(name string) string {
 	if first >= 0 && !b.noTitleHeading {
 		return b.blocks[first].Text
 	}
-	return oneLine(name)
+	return ""
 }
 
 func isHeading(block Block) bool { return block.Kind == Heading }

@@ -12,7 +12,9 @@ import (
 
 // Document is the content of a file or page.
 type Document struct {
-	Title     string
+	Title string
+	// Untitled says that Title is only the name of the file or the page.
+	Untitled  bool
 	Published time.Time // zero if the source does not say
 	// Text is the whole content as plain text: valid UTF-8 with no NUL. It is
 	// what Krawl stores, and quotes are cut from it.
@@ -23,6 +25,8 @@ type Document struct {
 	Feed bool
 	// NeedsScripts says that a part of the page is left empty for its scripts to draw.
 	NeedsScripts bool
+	// IsLongText says that a page which was read whole is one long text, so that its margins are its site's.
+	IsLongText bool
 	// Opaque says that the file's format cannot be read, so that its one block only gives its size and hash.
 	Opaque bool
 	Prompt Prompt

@@ -56,6 +56,7 @@ func readHTML(b *builder, in *input) error {
 		}
 		clear(w.layout.parts) // it has nothing else, like a table of contents
 	}
+	b.isLongText = in.hint.Whole && w.layout.labelAroundBody(root)
 	w.layout.promptOf(root, &b.prompt)
 
 	isArticle := !in.hint.Whole && w.layout.keepArticle(root, meta)
@@ -126,7 +127,7 @@ func (l *layout) dropNavigation(root *html.Node) {
 				n.RemoveChild(child)
 				continue
 			}
-			drop(child, dropsLinks && !isMain(child) || l.parts[child] == marginPart)
+			drop(child, dropsLinks && !isMain(child) || l.parts[child] != contentPart)
 		}
 	}
 	drop(root, hasMain || hasProse)

@@ -68,32 +68,39 @@ func (w *blockWriter) flush() {
 	}
 }
 
-const (
-	// maxSharedLinks bounds the links of a paragraph that are shared out among its entries.
-	maxSharedLinks = 200
-	// maxMenuEntry is the most bytes that a menu has for each of its links. More make a notice.
-	maxMenuEntry = 40
-)
+// maxSharedLinks bounds the links of a paragraph that are shared out among its entries.
+const maxSharedLinks = 200
 
 // label gives the next block its region and its links.
 func (w *blockWriter) label(text string, links []Link, words wordPlaces) {
 	if w.link != nil && len(links) == 0 {
 		links = []Link{*w.link}
 	}
+	w.b.links = links
 	w.b.region = partRegions[w.part]
-	isMenuEntry := w.kind == Control || words.inLinks && !words.outsideLinks
-	if w.part == menuPart && isMenuEntry && visibleBytes(text) <= maxMenuEntry*max(len(links), 1) {
+	if w.part != barPart && w.part != menuPart {
+		return
+	}
+	// A bar or a menu may hold a notice too.
+	const maxCaption, maxEntry = 16, 40 // bytes
+	text = strings.TrimSpace(text)
+	isLink := w.kind == Control || words.inLinks && !words.outsideLinks
+	mayBeNotice := strings.ContainsFunc(text, unicode.IsDigit) || strings.HasSuffix(text, ".")
+	isShort := len(text) <= maxEntry*max(len(links), 1)
+	isCaption := text != "" && len(text) <= maxCaption && w.part == barPart
+	if isLink && isShort && w.part == menuPart || (isLink || isCaption) && !mayBeNotice {
 		w.b.region = Navigation
 	}
-	w.b.links = links
 }
 
 var partRegions = [...]Region{
-	contentPart:      Content,
-	marginPart:       Margin,
-	menuPart:         Margin,
-	cookiePromptPart: Navigation,
-	advertPart:       Advert,
+	contentPart:   Content,
+	marginPart:    Margin,
+	menuPart:      Margin,
+	barPart:       Margin,
+	largeMenuPart: Navigation,
+	promptPart:    Navigation,
+	advertPart:    Advert,
 }
 
 func (w *blockWriter) writeChildren(n *html.Node) {
@@ -172,6 +179,9 @@ func isWordOfSentence(n *html.Node) bool {
 
 func (w *blockWriter) writeLink(n *html.Node) {
 	link := w.linkOf(n)
+	if hasTag(n.PrevSibling, atom.A) { // a style sheet sets them apart
+		w.pending.WriteByte(' ')
+	}
 	w.link = &link
 	w.writeChildren(n)
 	w.link = nil

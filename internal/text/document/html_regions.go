@@ -15,9 +15,12 @@ type part uint8
 const (
 	contentPart part = iota
 	marginPart
-	// menuPart makes Navigation only of its links and controls. Any other text in it is Margin.
+	// barPart is the page's header or footer, and menuPart a menu. Only their links, controls and captions are Navigation.
+	barPart
 	menuPart
-	cookiePromptPart
+	// largeMenuPart has so many links that its other words are their captions.
+	largeMenuPart
+	promptPart // for consent to cookies, or for feedback
 	advertPart
 )
 
@@ -36,8 +39,10 @@ var (
 )
 
 const (
-	minMenuLinks    = 3
-	maxCookiePrompt = 1500 // bytes
+	minLargeMenuLinks = 8
+	maxFeedbackPrompt = 200 // bytes
+	minMenuLinks      = 3
+	maxCookiePrompt   = 1500 // bytes
 	// maxLoneMargin is the most bytes of prose in a margin that has nearly all the page's. With more it is the content.
 	maxLoneMargin = 300
 )
@@ -79,12 +84,19 @@ func (l *layout) label(n *html.Node, at position) {
 		inside := at
 		inside.inContent = at.inContent || isMain(child) || hasTag(child, atom.Article, atom.Section)
 		if found := l.partOf(child, at); found != contentPart {
+			own := l.stats[child]
+			switch {
+			case found == menuPart && own.links >= minLargeMenuLinks && own.linked*3 > own.total:
+				found = largeMenuPart
+			case found == marginPart && isBar(child) && !at.inContent:
+				found = barPart
+			}
 			l.parts[child] = found
 			l.apart[child] = !at.inContent && hasTag(child, atom.Header, atom.Footer, atom.Aside, atom.Nav)
 			inside.inBar = at.inBar || isBar(child)
 		}
 		isData := child.DataAtom == atom.Table && isDataTable(child)
-		if !isData && l.parts[child] < menuPart {
+		if !isData && l.parts[child] < largeMenuPart {
 			l.label(child, inside)
 		}
 	}
@@ -112,7 +124,9 @@ func (l *layout) partOf(n *html.Node, at position) part {
 	names := namesOf(n)
 	switch {
 	case !at.inContent && !own.landmark && own.total < maxCookiePrompt && isCookiePrompt(n, names):
-		return cookiePromptPart
+		return promptPart
+	case own.total < maxFeedbackPrompt && isSmall && strings.Contains(names, "feedback") && hasButton(n):
+		return promptPart
 	case isSmall && hasWordIn(names, menuWords):
 		return menuPart
 	case isMargin(n, own, at), isSmall && hasWordIn(names, marginWords):
@@ -139,6 +153,15 @@ func isMargin(n *html.Node, stats textStats, at position) bool {
 func isCookiePrompt(n *html.Node, names string) bool {
 	return hasWordIn(names, consentWords) && hasWordIn(names, promptWords) &&
 		strings.Contains(strings.ToLower(textOf(n)), "cookie")
+}
+
+func hasButton(n *html.Node) bool {
+	for d := range n.Descendants() {
+		if d.DataAtom == atom.Button {
+			return true
+		}
+	}
+	return false
 }
 
 // namesOf returns n's classes and id. A section's id is left out, since it is made from its heading.
