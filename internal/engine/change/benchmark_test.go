@@ -66,7 +66,7 @@ func BenchmarkCompare(b *testing.B) {
 				older, newer := w.page(b, 0, size), w.page(b, 1, size)
 				b.ReportAllocs()
 				for b.Loop() {
-					change.Compare(older, newer)
+					change.Compare(older, newer, change.Options{})
 				}
 			})
 		}

@@ -78,7 +78,9 @@ func (f *fact) isOutsideText() bool {
 
 // regionReason says why a difference in a fact's region is set aside, if it is. A price or a state in a menu is not.
 func (f *fact) regionReason() Reason {
-	isNews := func(t token) bool { return t.isPrice() || t.isState() && (len(f.links) == 0 || len(f.tokens) > 3) }
+	isNews := func(t token) bool {
+		return t.isPrice() || t.isState() && t.Word != "open" && (len(f.links) == 0 || len(f.tokens) > 3)
+	}
 	isCopyright := f.region == document.Margin && hasWord(f.tokens, "©") && !hasValue(f.tokens)
 	switch {
 	case f.region == document.Advert:

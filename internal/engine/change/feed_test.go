@@ -21,7 +21,7 @@ func TestFeeds(t *testing.T) {
 	expect(t, older, feed("b Version 2.1 is out"), "2 → 2.1")
 	expect(t, older, feed("y Version 2 is out", "x Version 1 is out"))
 	expect(t, older, feed())
-	if gone := change.Compare(read(t, older), nil); len(gone) != 2 {
+	if gone := change.Compare(read(t, older), nil, change.Options{}).Changes; len(gone) != 2 {
 		t.Errorf("a feed that is gone: %+v", gone)
 	}
 }

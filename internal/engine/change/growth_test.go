@@ -31,7 +31,7 @@ func TestWorkGrowsLinearly(t *testing.T) {
 	all := slices.Concat(workloads, longLines)
 	var index, size int
 	if _, err := fmt.Sscan(os.Getenv(growthVariable), &index, &size); err == nil {
-		change.Compare(all[index].page(t, 0, size), all[index].page(t, 1, size))
+		change.Compare(all[index].page(t, 0, size), all[index].page(t, 1, size), change.Options{})
 		return
 	}
 	t.Parallel()
@@ -88,7 +88,7 @@ func TestAllocationGrowsLinearly(t *testing.T) {
 			older, newer := w.page(t, 0, size), w.page(t, 1, size)
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			change.Compare(older, newer)
+			change.Compare(older, newer, change.Options{})
 			runtime.ReadMemStats(&after)
 			return after.TotalAlloc - before.TotalAlloc
 		}

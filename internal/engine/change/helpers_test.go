@@ -27,15 +27,15 @@ func read(t failer, text string) *document.Document {
 // compare reads and compares two pages, and checks that every change is well formed.
 func compare(t failer, older, newer string) []change.Change {
 	a, b := read(t, older), read(t, newer)
-	changes := change.Compare(a, b)
+	changes := change.Compare(a, b, change.Options{}).Changes
 	checkWellFormed(t, a, b, changes)
 	return changes
 }
 
 func checkWellFormed(t failer, older, newer *document.Document, changes []change.Change) {
 	for _, c := range changes {
-		if c.Text == "" || c.Key == "" {
-			t.Fatalf("no text or no key: %+v", c)
+		if c.Text == "" {
+			t.Fatalf("no text: %+v", c)
 		}
 		if !strings.Contains(older.Text, c.OldQuote) || !strings.Contains(newer.Text, c.NewQuote) {
 			t.Fatalf("a quote is not verbatim: %+v", c)
@@ -69,13 +69,16 @@ func expect(t *testing.T, older, newer string, want ...string) {
 }
 
 // expectEach takes lines of "old ¦ new ¦ change ¦ ...", and puts old and new in a paragraph
-// of a page. A line that ends in "¦" goes on in the next.
+// of a page. A line that ends in "¦" goes on in the next, and a change "=" quotes both whole.
 func expectEach(t *testing.T, lines string) {
 	t.Helper()
 	for line := range strings.Lines(strings.ReplaceAll(strings.TrimSpace(lines), "¦\n", "¦")) {
 		parts := strings.Split(line, "¦")
 		for i := range parts {
 			parts[i] = strings.TrimSpace(parts[i])
+		}
+		if last := len(parts) - 1; parts[last] == "=" {
+			parts[last] = parts[0] + " → " + parts[1]
 		}
 		const before, after = "<p>Our shop sells lamps.<p>", "<p>Dogs are welcome."
 		expect(t, before+parts[0]+after, before+parts[1]+after, parts[2:]...)

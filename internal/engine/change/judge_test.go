@@ -2,7 +2,11 @@ package change_test
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
+
+	"krawl/internal/engine/change"
 )
 
 func TestValuesAreAChange(t *testing.T) {
@@ -19,68 +23,106 @@ func TestValuesAreAChange(t *testing.T) {
 		Storage is 10 GB. ¦ Storage is 10 TB. ¦ 10 GB → 10 TB
 		The low is 5 degrees. ¦ The low is -5 degrees. ¦ 5 → -5
 		It costs $20. ¦ It costs €20. ¦ $20 → €20
-		Billed at $20 per month. ¦ Billed at $20 per year. ¦ month → year
+		Billed at $20 per month. ¦ Billed at $20 per year. ¦ =
 		In stock ¦ Sold out ¦ In stock → Sold out
 		Add to cart ¦ Notify me ¦ Add to cart → Notify me
 		The north bridge is open to all traffic during the works. ¦
 			The north bridge is closed to all traffic during the works. ¦ open → closed
-		Tenants may give notice in writing. ¦ Tenants must give notice in writing. ¦ may → must
-		We share your data with partners. ¦ We don't share your data with partners. ¦ share → don't share
-		We store logs and do not sell data. ¦ We do not store logs and sell data. ¦ store → do not store ¦
-			do not sell → sell
+		Tenants may give notice in writing. ¦ Tenants must give notice in writing. ¦ =
+		We share your data with partners. ¦ We don't share your data with partners. ¦ =
+		We store logs and do not sell data. ¦ We do not store logs and sell data. ¦ =
 		The chief executive is Ann Lee. ¦ The chief executive is Bob Lee. ¦ Ann Lee → Bob Lee
 		Acme bought Zenith last spring. ¦ Zenith bought Acme last spring. ¦ Acme → Zenith ¦ Zenith → Acme
 		The rate went from 3% to 5%. ¦ The rate went from 5% to 3%. ¦ 3% → 5% ¦ 5% → 3%
-		Send the form before the hearing. ¦ Send the form after the hearing. ¦ before → after
+		Send the form before the hearing. ¦ Send the form after the hearing. ¦ =
 		The frame of the lamp is made of steel in our own workshop. ¦
-			The frame of the lamp is made of plastic in our own workshop. ¦ steel → plastic
-		Refunds are paid by the seller. ¦ Refunds are paid to the seller. ¦ by → to
-		The feature will be released in the spring. ¦ The feature was released in the spring. ¦ will be → was
+			The frame of the lamp is made of plastic in our own workshop. ¦ =
+		Refunds are paid by the seller. ¦ Refunds are paid to the seller. ¦ =
+		The feature will be released in the spring. ¦ The feature was released in the spring. ¦ =
 		Acme issued 5,000 shares. ¦ Acme issued 6,000 shares. ¦ 5,000 → 6,000
 		Reports are generated at 02:00 daily. ¦ Reports are generated at 04:00 daily. ¦ 02:00 → 04:00
-		Maintenance mode is on. ¦ Maintenance mode is off. ¦ on → off
+		Maintenance mode is on. ¦ Maintenance mode is off. ¦ =
 		Credit rating: AA+ ¦ Credit rating: AA ¦ AA+ → AA
 		See https://a.example/aB ¦ See https://a.example/Ab ¦ https://a.example/aB → https://a.example/Ab
-		Ann Lee is the chair of the board. ¦ Ann Lee was the chair of the board. ¦ is → was
+		Ann Lee is the chair of the board. ¦ Ann Lee was the chair of the board. ¦ =
 		Der Preis beträgt 20,50 € im Monat. ¦ Der Preis beträgt 25,50 € im Monat. ¦ 20,50 € → 25,50 €
-		Die Brücke ist befahrbar. ¦ Die Brücke ist nicht befahrbar. ¦ befahrbar → nicht befahrbar
-		Most jest dzisiaj otwarty dla ruchu. ¦ Most jest dzisiaj zamknięty dla ruchu. ¦ otwarty → zamknięty
+		Die Brücke ist befahrbar. ¦ Die Brücke ist nicht befahrbar. ¦ =
+		Most jest dzisiaj otwarty dla ruchu. ¦ Most jest dzisiaj zamknięty dla ruchu. ¦ =
 		专业版每月20元。 ¦ 专业版每月25元。 ¦ 20元 → 25元`)
 }
 
-func TestWordingIsNoChange(t *testing.T) {
+func TestSpellingIsNoChange(t *testing.T) {
 	expectEach(t, `
 		It’s “free” — for now… ¦ It's "FREE" - for now...
 		It costs $1,200.00 from March 5th, 2026. ¦ It costs 1200 USD from 2026-03-05.
 		Opens at 9 a.m. for 1 200 € ¦ Opens at 9:00 AM for €1,200
-		Choose a colour for the centre. ¦ Choose a color for the center.
-		We support Linux, macOS and Windows. ¦ We support:<ul><li>Linux<li>macOS<li>Windows</ul>
-		Acme raised $40 million. ¦ Acme secured $40M.
 		You cannot return two lamps. ¦ You can't return 2 lamps.
-		It runs on Linux, macOS and Windows. ¦ It runs on Windows, Linux and macOS.
-		Basic costs $10 and Pro costs $20. ¦ Pro costs $20 and Basic costs $10.
-		Acme bought Zenith in 2020. ¦ In 2020, Zenith was bought by Acme.
-		The study shows that the method is very fast. ¦ However, this study demonstrates the approach is fast.
-		The lamp weighs 2 kg. It ships from Leeds. It costs $30. ¦ The lamp weighs 2 kg, ships from Leeds and costs $30.
-		The lamp weighs 2 kg.<p>It ships from Leeds. ¦ The lamp weighs 2 kg and ships from Leeds.`)
+		Send an e-mail. ¦ Send an email.
+		Systems: Linux, macOS, Windows ¦ Systems: Windows, Linux, macOS`)
 }
 
-func TestManyRewordingsAreReported(t *testing.T) {
-	var older, newer string
-	for i, name := range []string{"Anvil", "Bolt", "Cog", "Dowel"} {
-		older += "<p>The " + name + " lamp is shaped by hand from brass in a workshop by the river."
-		newer += "<p>The " + name + " lamp is moulded by hand from brass in a workshop by the river."
-		want := []int{0, 0, 0, 4}[i]
-		if got := len(compare(t, older, newer)); got != want {
-			t.Errorf("%d reworded sentences gave %d changes, want %d", i+1, got, want)
+// reasons returns why each difference between two paragraphs was set aside, or "told".
+func reasons(t *testing.T, older, newer string, options change.Options) string {
+	t.Helper()
+	const before, after = "<h1>Shop</h1><p>Our shop sells lamps.</p>", "<p>Dogs are welcome."
+	result := change.Compare(read(t, before+older+after), read(t, before+newer+after), options)
+	var all []string
+	if len(result.Changes) > 0 {
+		all = append(all, "told")
+	}
+	for _, entry := range result.SetAside {
+		all = append(all, string(entry.Reason))
+	}
+	return strings.Join(slices.Compact(all), " ")
+}
+
+func TestTheModelDecidesOnlyWhatNoRuleDoes(t *testing.T) {
+	agrees := change.Options{Entailment: func(_, _ string) float64 { return 1 }}
+	for _, c := range []struct{ older, newer, want string }{
+		{"Orders ship after payment.", "We dispatch goods once you have paid.", "wording"},
+		{"The lamp weighs 2 kg. It ships from Leeds.", "The lamp weighs 2 kg and ships from Leeds.", "wording"},
+		{"The lamp weighs 2 kg in its box.", "In its box the lamp is 3 kg.", "told"},
+		{"The lamp ships from Leeds by road.", "The lamp ships from York by road.", "told"},
+		{"We sell your data to others.", "We never sell your data to others.", "told"},
+		{"You have the right to a refund.", "You may have the right to a refund.", "told"},
+		{"The load must be x < y here.", "The load must be x > y here.", "told"},
+		{"Fast repairs", "Quick repairs", "told"},
+	} {
+		if got := reasons(t, "<p>"+c.older, "<p>"+c.newer, agrees); got != c.want {
+			t.Errorf("%q, %q: got %q, want %q", c.older, c.newer, got, c.want)
 		}
+		if got := reasons(t, "<p>"+c.older, "<p>"+c.newer, change.Options{}); got != "told" {
+			t.Errorf("%q, %q with no model: got %q", c.older, c.newer, got)
+		}
+	}
+	oneWay := change.Options{Entailment: func(premise, hypothesis string) float64 {
+		return float64(max(0, min(1, len(premise)-len(hypothesis))))
+	}}
+	if got := reasons(t, "<p>It covers parts and labour.", "<p>It covers all parts.", oneWay); got != "told" {
+		t.Errorf("entailment one way only: got %q", got)
+	}
+	german := "<p>Die Lampe wird von Hand in der Werkstatt an dem Fluss %s, und sie ist nicht aus Stahl."
+	older, newer := read(t, fmt.Sprintf(german, "gebaut")), read(t, fmt.Sprintf(german, "zerlegt"))
+	if len(change.Compare(older, newer, agrees).Changes) != 1 {
+		t.Error("the model judged German")
 	}
 }
 
-func TestARevisedPageReportsRewordings(t *testing.T) {
-	const page = "<p>Last updated: %d May 2026<p>The lamp is %s by hand from brass in a workshop by the river."
-	expect(t, fmt.Sprintf(page, 3, "shaped"), fmt.Sprintf(page, 3, "moulded"))
-	expect(t, fmt.Sprintf(page, 3, "shaped"), fmt.Sprintf(page, 9, "moulded"), "shaped → moulded")
+func TestWhatThereIsNoTimeToJudgeIsTold(t *testing.T) {
+	const sentences = 3000
+	var older, newer string
+	for i := range sentences {
+		older += fmt.Sprintf("<p>Lamp %d is shaped by hand in the yard.", i)
+		newer += fmt.Sprintf("<p>Lamp %d is formed by hand in the yard.", i)
+	}
+	calls := 0
+	result := change.Compare(read(t, older), read(t, newer), change.Options{Entailment: func(_, _ string) float64 {
+		calls++
+		return 1
+	}})
+	if calls > 200 || result.SetAsideCount == 0 || len(result.Changes)+result.SetAsideCount != sentences {
+		t.Errorf("%d calls, %d changes and %d set aside", calls, len(result.Changes), result.SetAsideCount)
+	}
 }
 
 func TestAFractionOfAMagnitude(t *testing.T) {

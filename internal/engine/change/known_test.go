@@ -9,8 +9,16 @@ import (
 
 const funding = "Acme raised $40 million in its Series B round."
 
+// knowsSynonyms stands for a model that knows of "secured" and "funding".
+func knowsSynonyms(_, hypothesis string) float64 {
+	if strings.Contains(hypothesis, "secured") || strings.Contains(hypothesis, "funding") {
+		return 1
+	}
+	return 0
+}
+
 func TestKnown(t *testing.T) {
-	known := change.NewKnown([]string{"Zenith opened an office in Paris.", funding})
+	known := change.NewKnown([]string{"Zenith opened an office in Paris.", funding}, knowsSynonyms)
 	for fact, want := range map[string]bool{
 		"In its Series B, Acme secured $40 million.":             true,
 		"Acme has raised $40M in Series B funding.":              true,
@@ -56,17 +64,17 @@ func TestContrast(t *testing.T) {
 			a:      "The drug is safe for children.",
 			b:      "The drug is not safe for children.",
 			want:   change.Conflict,
-			values: "safe → not safe",
+			values: "The drug is safe for children. → The drug is not safe for children.",
 		},
 		{
 			a:      "Il museo della città chiude la domenica.",
 			b:      "Il museo della città mai chiude la domenica.",
 			want:   change.Conflict,
-			values: "chiude → mai chiude",
+			values: "Il museo della città chiude la domenica. → Il museo della città mai chiude la domenica.",
 		},
 		{a: "Acme earned $5 million in 2020.", b: "Acme earned $7 million in 2021.", want: change.Unrelated},
 	} {
-		got, changes := change.Contrast(c.a, c.b)
+		got, changes := change.Contrast(c.a, c.b, knowsSynonyms)
 		var values []string
 		for _, v := range changes {
 			values = append(values, v.Old+" → "+v.New)

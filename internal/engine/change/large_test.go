@@ -38,7 +38,8 @@ func TestChangesAreCutAfterTheyAreChosen(t *testing.T) {
 	older := read(t, strings.Join(piers(manyLines, 90), ""))
 	newer := read(t, strings.Join(piers(manyLines, 95), ""))
 	const maxBytes = 1 << 20
-	kept, omitted := change.CompareWhere(older, newer, func(change.Change) bool { return true }, maxBytes)
+	result := change.Compare(older, newer, change.Options{MaxBytes: maxBytes})
+	kept, omitted := result.Changes, result.Omitted
 	if len(kept)+omitted != manyLines {
 		t.Errorf("%d changes are kept and %d omitted, of %d", len(kept), omitted, manyLines)
 	}
@@ -49,8 +50,9 @@ func TestChangesAreCutAfterTheyAreChosen(t *testing.T) {
 		t.Errorf("got %+v", kept[i])
 	}
 	isLast := func(c change.Change) bool { return strings.Contains(c.Text, "Pier 49999 ") }
-	if last, omitted := change.CompareWhere(older, newer, isLast, maxBytes); len(last) != 1 || omitted != 0 {
-		t.Errorf("the last line has %d changes, and %d are omitted", len(last), omitted)
+	result = change.Compare(older, newer, change.Options{MaxBytes: maxBytes, Matters: isLast})
+	if len(result.Changes) != 1 || result.Omitted != 0 || result.SetAsideCount != manyLines-1 {
+		t.Errorf("%d changes, %d omitted and %d set aside", len(result.Changes), result.Omitted, result.SetAsideCount)
 	}
 }
 
@@ -58,7 +60,7 @@ func TestAFloodOfOneCategoryHidesNoOther(t *testing.T) {
 	t.Parallel()
 	older := read(t, strings.Join(piers(500, 90), "")+"<p>The crane costs $5.<p>Dogs must stay on a lead.")
 	newer := read(t, strings.Join(piers(500, 95), "")+"<p>The crane costs $7.<p>The office sells ice.")
-	diff := change.Diff(change.Limit(change.Compare(older, newer), 4<<10))
+	diff := change.Diff(change.Compare(older, newer, change.Options{MaxBytes: 4 << 10}).Changes)
 	last := diff.ChangedData[len(diff.ChangedData)-1]
 	if len(diff.ChangedData) > 20 || last.New != "$7" || len(diff.NewFindings) != 1 || len(diff.RemovedClaims) != 1 {
 		t.Errorf("kept %+v", diff)

@@ -78,7 +78,7 @@ func (l noisyLine) noiseAt(i int) (span, Reason) {
 }
 
 var noiseLabels = lang.Set(`© copyright c all rights reserved time times current server local date today id people
-	person users data right number article post video read seen just`)
+	person users data right number article post video read seen just yet`)
 
 // isNoiseLabel matches a word that says nothing once the noise beside it is gone, such as "Last updated".
 func (t token) isNoiseLabel() bool {

@@ -56,7 +56,7 @@ func followsCounterLabel(tokens []token, i int) bool {
 func precedesCounterWord(tokens []token, i int) bool {
 	for _, t := range tokens[i+1 : min(len(tokens), i+5)] {
 		switch {
-		case t.mark != 0:
+		case t.mark != 0 && t.mark != '+':
 			return false
 		case t.hasCue(counterCue):
 			return true

@@ -50,6 +50,7 @@ func moveStamps(a, b []*fact, noiseA, noiseB *[]*fact) (keptA, keptB []*fact) {
 				return false
 			}
 			f.noise = Clock
+			f.tokens = nil
 			*noise = append(*noise, f)
 			return true
 		}))

@@ -3,6 +3,10 @@ package change_test
 import (
 	"fmt"
 	"testing"
+	"time"
+
+	"krawl/internal/engine/change"
+	"krawl/internal/text/pattern"
 )
 
 func TestClocksAreNoChange(t *testing.T) {
@@ -60,7 +64,7 @@ func TestAgesAndCountsAreNoChange(t *testing.T) {
 		Offer valid through 2026. All rights reserved. ¦ Offer valid through 2027. All rights reserved. ¦ 2026 → 2027
 		Fares are frozen for 2026. All rights reserved. ¦ Fares are frozen for 2027. All rights reserved. ¦ 2026 → 2027
 		Cable · 3m ¦ Cable · 5m ¦ 3m → 5m
-		Sales fell last month ¦ Sales fell last year ¦ month → year
+		Sales fell last month ¦ Sales fell last year ¦ =
 		¦ No visitors ¦ +No visitors
 		¦ Orb Lamp updated 5 minutes ago ¦ +Orb Lamp updated 5 minutes ago
 		Fares updated 3 May 2026 ¦ Fares updated 9 May 2026 ¦ 3 May 2026 → 9 May 2026
@@ -101,6 +105,74 @@ func TestDeadlinesWithSeconds(t *testing.T) {
 		got := compare(t, fmt.Sprintf(page, 10), fmt.Sprintf(page, 17))
 		if (len(got) == 1) != reported || len(got) > 1 {
 			t.Errorf("%s: %+v", page, got)
+		}
+	}
+}
+
+func TestEachDifferenceHasItsReason(t *testing.T) {
+	now := time.Date(2027, time.January, 6, 9, 0, 0, 0, time.UTC)
+	for _, c := range []struct{ page, older, newer, want string }{
+		{"<p>%s sold in the last 24 hours", "300", "312", "counter"},
+		{"<p>%s bought in past month", "5K+", "6K+", "counter"},
+		{"<p>%s applicants", "14", "15", "counter"},
+		{"<p>Arc lamp $20 (%s reviews)", "1204", "1,210", "counter"},
+		{"<p>Only %s left", "3", "2", "told"},
+		{"<p>%s January 2027", "Tuesday, 5", "Wednesday, 6", "clock"},
+		{"<p>%s June 2027", "5", "6", "told"},
+		{"<p>Closing date: %s January 2027", "5", "6", "told"},
+		{"<p>Get it by %s", "Friday, January 8", "Monday, January 11", "clock"},
+		{"<p>Estimated delivery: %s", "8 January", "8 March", "told"},
+		{"<p>Order within %s for dispatch today.", "3 hrs 12 mins", "1 hr 48 mins", "clock"},
+		{"<p>Sale ends in %s", "02:14:33", "01:03:09", "clock"},
+		{"<p>Sale ends in %s days", "3", "2", "clock"},
+		{"<p>Sale ends in %s days", "3", "9", "told"},
+		{"<p>We reply within %s hours", "4", "8", "told"},
+		{"<h2>News</h2><p>%s", "6 days ago", "30 December 2026", "clock"},
+		{"<p>Request ID: %s", "7f3a-11bc", "ab0c-1e44", "identifier"},
+		{"<div><p>Sponsored</p><p>%s</p></div>", "Fly for $9", "Insure your car", "advert"},
+		{"<nav><a href=/>Home</a> <a href=/a>%s</a></nav>", "About", "Blog", "navigation"},
+		{"<nav><a href=/>Home</a> <a href=/a>Pro for %s</a></nav>", "$5", "$6", "told"},
+		{"<header><p>Free shipping over %s</p></header>", "$50", "$90", "told"},
+		{"<p><a href=/app-%s.zip>Download</a>", "2.4", "2.5", "told"},
+		{"<p><a href=/app?utm_source=%s>Download</a>", "a", "b", "identifier"},
+		{"<ul><li><a href=/1>Welder</a>%s</ul>", "", "<li><a href=/2>Welder</a>", "told"},
+		{"<p>%s", "<b hidden>In stock</b><b>Sold out</b>", "<b>In stock</b><b hidden>Sold out</b>", "told"},
+		{"<button %s>Buy</button>", "disabled", "", "told"},
+	} {
+		options := change.Options{Then: now.Add(-time.Hour), Now: now}
+		if got := reasons(t, fmt.Sprintf(c.page, c.older), fmt.Sprintf(c.page, c.newer), options); got != c.want {
+			t.Errorf("%s, from %s to %s: got %q, want %q", c.page, c.older, c.newer, got, c.want)
+		}
+	}
+}
+
+func TestTheUserOverrulesKrawl(t *testing.T) {
+	list := func(entries ...string) pattern.List {
+		compiled, err := pattern.Compile(entries)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return compiled
+	}
+	const table = "<table><tr><th>Lamp<th>Views<th>Price<tr><td>Arc<td>%s</table>"
+	for _, c := range []struct {
+		page, older, newer string
+		options            change.Options
+		want               string
+	}{
+		{"<p>%s applicants", "14", "15", change.Options{Always: list("applicants")}, "told"},
+		{"<p>%s applicants", "14", "15", change.Options{Query: "How many applicants?"}, "told"},
+		{"<p>%s applicants", "14", "15", change.Options{Exact: true}, "told"},
+		{"<p>%s details", "more", "More", change.Options{Exact: true}, "told"},
+		{"%s", "<p>Arc<p>Orb", "<p>Orb<p>Arc", change.Options{Exact: true}, "told"},
+		{"<p>Tip: %s", "rest", "run", change.Options{Ignore: list("/^Tip/"), Exact: true}, "ignored"},
+		{"<p>Tip: %s", "rest", "run", change.Options{Ignore: list("tip"), Always: list("run")}, "told"},
+		{table, "5<td>$9", "6<td>$9", change.Options{Ignore: list("views")}, "ignored"},
+		{table, "5<td>$9", "5<td>$8", change.Options{Ignore: list("views")}, "told"},
+		{table, "5<td>$9", "5<td>$8", change.Options{Ignore: list("arc")}, "ignored"},
+	} {
+		if got := reasons(t, fmt.Sprintf(c.page, c.older), fmt.Sprintf(c.page, c.newer), c.options); got != c.want {
+			t.Errorf("%s, from %s to %s: got %q, want %q", c.page, c.older, c.newer, got, c.want)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"krawl/internal/engine/change"
 	_ "krawl/internal/testutil/seeded"
+	"krawl/internal/text/document"
 	"krawl/internal/text/lang"
 )
 
@@ -99,24 +100,24 @@ func TestShuffledBlocksAreNoChange(t *testing.T) {
 		doc := read(t, pageOf(lines))
 		shuffled := *doc
 		shuffled.Blocks = rapid.Permutation(doc.Blocks).Draw(t, "blocks")
-		if changes := append(change.Compare(doc, doc), change.Compare(doc, &shuffled)...); len(changes) > 0 {
+		if changes := change.Compare(doc, &shuffled, change.Options{}).Changes; len(changes) > 0 {
 			t.Fatalf("%+v", changes)
 		}
 	})
 }
 
 func TestSwappingTheDocumentsMirrorsTheChanges(t *testing.T) {
-	oldSide := func(c change.Change) string { return fmt.Sprintln(c.Old, c.OldValue, c.OldQuote) }
-	newSide := func(c change.Change) string { return fmt.Sprintln(c.New, c.NewValue, c.NewQuote) }
+	oldSide := func(c change.Change) string { return fmt.Sprintln(c.Old, c.OldQuote) }
+	newSide := func(c change.Change) string { return fmt.Sprintln(c.New, c.NewQuote) }
 	rapid.Check(t, func(t *rapid.T) {
 		lines := anyLines.Draw(t, "lines")
 		a, b := pageOf(lines), pageOf(revise(t, lines))
 		var forward, backward []string
 		for _, c := range compare(t, a, b) {
-			forward = append(forward, fmt.Sprintln(c.Key, c.Field, oldSide(c), newSide(c)))
+			forward = append(forward, fmt.Sprintln(oldSide(c), newSide(c)))
 		}
 		for _, c := range compare(t, b, a) {
-			backward = append(backward, fmt.Sprintln(c.Key, c.Field, newSide(c), oldSide(c)))
+			backward = append(backward, fmt.Sprintln(newSide(c), oldSide(c)))
 		}
 		slices.Sort(forward)
 		slices.Sort(backward)
@@ -151,15 +152,14 @@ func TestAChangedPriceHasBothAmounts(t *testing.T) {
 		form := rapid.SampledFrom([]string{"€%d", "%d €", "EUR %d", "%d euros", "%d,00 €"}).Draw(t, "form")
 		prices := rapid.SliceOfNDistinct(rapid.IntRange(1, 99_999), 2, 2, rapid.ID).Draw(t, "prices")
 		var pages [2]string
-		var want [2]lang.Value
 		for i, price := range prices {
 			l.value = fmt.Sprintf(form, price)
 			pages[i] = l.String()
-			want[i] = lang.Value{Kind: lang.MoneyValue, Number: float64(price), Unit: "EUR"}
 		}
 		changes := compare(t, pages[0], pages[1])
-		if len(changes) != 1 || changes[0].OldValue != want[0] || changes[0].NewValue != want[1] {
-			t.Fatalf("got %+v, want %+v", changes, want)
+		if len(changes) != 1 || changes[0].Unit != "EUR" ||
+			*changes[0].OldNumber != float64(prices[0]) || *changes[0].NewNumber != float64(prices[1]) {
+			t.Fatalf("got %+v, want %v", changes, prices)
 		}
 	})
 }
@@ -189,15 +189,73 @@ func TestAnyTextsGiveWellFormedChanges(t *testing.T) {
 func TestAnyTextIsTheSameAsItself(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := "Acme, "+anyText.Draw(t, "a"), anyText.Draw(t, "b")
-		if relation, _ := change.Contrast(a, a); relation != change.Same {
+		if relation, _ := change.Contrast(a, a, nil); relation != change.Same {
 			t.Fatalf("its relation to itself is %d", relation)
 		}
-		if !change.NewKnown([]string{b, a}).Has(a) {
+		if !change.NewKnown([]string{b, a}, nil).Has(a) {
 			t.Fatal("it is not known")
 		}
-		relation, changes := change.Contrast(a+b, b+a)
+		relation, changes := change.Contrast(a+b, b+a, nil)
 		if (relation == change.Conflict) != (len(changes) > 0) {
 			t.Fatalf("the relation is %d, with %+v", relation, changes)
 		}
+	})
+}
+
+// anyBlock is a piece of a page of any sort, in any region.
+var anyBlock = rapid.Custom(func(t *rapid.T) string {
+	content := rapid.OneOf(
+		rapid.Map(anyLine, line.String),
+		rapid.Map(anyText, func(text string) string { return "<p>" + html.EscapeString(text) + "</p>" }),
+		rapid.StringMatching(`<p>([1-9] (views|days ago|left)|Last updated [1-9] May 2026|© 202[1-9] Acme|Today)</p>`),
+		rapid.StringMatching(`<(button>Buy [a-c]</button|a href=/[a-c]>Page [a-c]</a)>`),
+	).Draw(t, "content")
+	box := rapid.SampledFrom([]string{
+		"%s", "%s", "<nav>%s</nav>", "<aside>%s</aside>", "<div hidden>%s</div>", "<div><p>Sponsored</p>%s</div>",
+	})
+	return fmt.Sprintf(box.Draw(t, "box"), content)
+})
+
+// wordsOf returns the words of a document's text, with their case.
+func wordsOf(doc *document.Document) map[string]bool {
+	words := map[string]bool{}
+	for word := range lang.Tokens(doc.Text, lang.Words) {
+		words[word.Text] = true
+	}
+	return words
+}
+
+func TestWhateverDiffersIsToldOrSetAside(t *testing.T) {
+	agreesWithAll := func(_, _ string) float64 { return 1 }
+	rapid.Check(t, func(t *rapid.T) {
+		blocks := rapid.SliceOfN(anyBlock, 1, 10).Draw(t, "blocks")
+		revised := slices.Clone(blocks)
+		for range rapid.IntRange(1, 3).Draw(t, "edits") {
+			i := rapid.IntRange(0, len(revised)-1).Draw(t, "at")
+			end := i + rapid.IntRange(0, 1).Draw(t, "removed")
+			revised = slices.Replace(revised, i, end, anyBlock.Draw(t, "block"))
+		}
+		const intro = "<h1>Shop</h1><p>Welcome.</p>"
+		older, newer := read(t, intro+strings.Join(blocks, "")), read(t, intro+strings.Join(revised, ""))
+		result := change.Compare(older, newer, change.Options{Entailment: agreesWithAll})
+
+		var oldSides, newSides string
+		for _, c := range result.Changes {
+			oldSides += c.OldQuote + " " + c.Old + "\n"
+			newSides += c.NewQuote + " " + c.New + "\n"
+		}
+		for _, entry := range result.SetAside {
+			oldSides += entry.Old + "\n"
+			newSides += entry.New + "\n"
+		}
+		check := func(own, other map[string]bool, sides string) {
+			for word := range own {
+				if !other[word] && !strings.Contains(sides, word) {
+					t.Fatalf("%q is in one version only, and nothing says so:\n%s\n---\n%s\n%+v", word, older.Text, newer.Text, result)
+				}
+			}
+		}
+		check(wordsOf(older), wordsOf(newer), oldSides)
+		check(wordsOf(newer), wordsOf(older), newSides)
 	})
 }

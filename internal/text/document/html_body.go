@@ -26,14 +26,31 @@ func (l *layout) labelAroundBody(root *html.Node) bool {
 			break
 		}
 		for child := range n.ChildNodes() {
-			isBox := hasTag(child, atom.Div, atom.Section) && !l.stats[child].landmark
-			if child != body && isBox && l.parts[child] == contentPart {
-				l.parts[child] = marginPart
+			if child != body {
+				l.labelOutside(child)
 			}
 		}
 		n = body
 	}
 	return true
+}
+
+// labelOutside labels an element beside a long text. Its menus are the site's, whatever else they hold.
+func (l *layout) labelOutside(n *html.Node) {
+	switch {
+	case l.parts[n] != contentPart:
+	case hasTag(n, atom.Header, atom.Footer):
+		l.parts[n] = barPart
+	case hasTag(n, atom.Div, atom.Section) && !l.stats[n].landmark:
+		l.parts[n] = marginPart
+	default:
+		return
+	}
+	for d := range n.Descendants() {
+		if l.parts[d] == menuPart && l.stats[d].links > 1 {
+			l.parts[d] = largeMenuPart
+		}
+	}
 }
 
 // measureContent returns the bytes of prose below n that are in no other part, and records them for each element.

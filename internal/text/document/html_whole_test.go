@@ -63,8 +63,8 @@ func TestRegions(t *testing.T) {
 		},
 		{
 			name:    "links of a footer",
-			content: "<footer><ul><li><a href=/a>A</a><li><a href=/b>B</a><li><a href=/c>C</a></ul><a href=/s>Sale</a></footer>",
-			want:    []string{"navigation - A", "navigation - B", "navigation - C", "margin Sale"},
+			content: "<footer><ul><li><a href=/a>A</a><li><a href=/b>B</a><li><a href=/c>C</a></ul><a href=/s>20% off</a></footer>",
+			want:    []string{"navigation - A", "navigation - B", "navigation - C", "margin 20% off"},
 		},
 		{
 			name:    "cookie prompt",
