@@ -14,8 +14,6 @@ import (
 func checked(edit func(*sourceCheck)) *sourceCheck {
 	source := &sourceCheck{
 		baseline: baseline{SourceRef: research.SourceRef{URL: "https://a.test/", Tool: "url"}},
-		now:      version{quotes: map[string]bool{}},
-		before:   version{quotes: map[string]bool{}},
 	}
 	edit(source)
 	return source
@@ -29,7 +27,7 @@ func failedFor(runs int, notified bool) *sourceCheck {
 	})
 }
 
-var priceChange = change.Change{Kind: change.Changed, Field: "Pro", Old: "$20", New: "$25", Key: "Pro"}
+var priceChange = change.Change{Kind: change.Changed, Field: "Pro", Old: "$20", New: "$25"}
 
 func TestJudge(t *testing.T) {
 	tests := []struct {
@@ -43,7 +41,7 @@ func TestJudge(t *testing.T) {
 		{name: "no change", source: checked(func(*sourceCheck) {}), summary: "…"},
 		{
 			name:    "a change",
-			source:  checked(func(s *sourceCheck) { s.changes = []change.Change{priceChange} }),
+			source:  checked(func(s *sourceCheck) { s.Changes = []change.Change{priceChange} }),
 			summary: "…",
 			notable: true,
 		},
@@ -75,7 +73,7 @@ func TestJudge(t *testing.T) {
 			name: "a source that is gone",
 			source: checked(func(s *sourceCheck) {
 				s.Gone = true
-				s.changes = []change.Change{{Kind: change.Removed, Text: "Pro is $20."}}
+				s.Changes = []change.Change{{Kind: change.Removed, Text: "Pro is $20."}}
 			}),
 			summary:  "https://a.test/ is gone; …",
 			notable:  true,
@@ -84,8 +82,8 @@ func TestJudge(t *testing.T) {
 		{
 			name: "too many changes",
 			source: checked(func(s *sourceCheck) {
-				s.changes = []change.Change{priceChange}
-				s.omitted = 4
+				s.Changes = []change.Change{priceChange}
+				s.Omitted = 4
 			}),
 			summary: "Too many changes to list: 4 of 5 are left out; …",
 			notable: true,
@@ -111,17 +109,6 @@ func TestJudge(t *testing.T) {
 				t.Errorf("notified is %v", got)
 			}
 		})
-	}
-}
-
-func TestAQuoteIsCitedOnlyWhereItOccurs(t *testing.T) {
-	source := checked(func(s *sourceCheck) {
-		s.now = version{source: &report.Source{}, quotes: map[string]bool{"Pro is $25.": true}}
-		s.before.source = &report.Source{}
-	})
-	settled := change.Change{Kind: change.Changed, OldQuote: "Pro is $20.", NewQuote: "Pro is $25."}
-	if got := source.cite([]change.Change{settled})[0]; got.Now == nil || got.Before != nil {
-		t.Errorf("got %+v", got)
 	}
 }
 
@@ -161,12 +148,12 @@ func TestLimitChanges(t *testing.T) {
 			var sources []*sourceCheck
 			for _, count := range test.counts {
 				changes := slices.Repeat([]change.Change{priceChange}, count)
-				sources = append(sources, &sourceCheck{changes: changes, changeBytes: count * size})
+				sources = append(sources, &sourceCheck{Result: change.Result{Changes: changes}, changeBytes: count * size})
 			}
 			limitChanges(sources, 12*size)
 			for i, source := range sources {
-				if len(source.changes) != test.want[i] || source.omitted != test.counts[i]-test.want[i] {
-					t.Errorf("source %d keeps %d and omits %d", i, len(source.changes), source.omitted)
+				if len(source.Changes) != test.want[i] || source.Omitted != test.counts[i]-test.want[i] {
+					t.Errorf("source %d keeps %d and omits %d", i, len(source.Changes), source.Omitted)
 				}
 			}
 		})

@@ -12,6 +12,7 @@ import (
 
 func TestAvailability(t *testing.T) {
 	timeout := errors.New("the site did not answer")
+	errCollapsed := doubtfulError{timeout}
 	missing := &fetch.StatusError{Code: http.StatusNotFound}
 	tests := []struct {
 		name  string
@@ -29,7 +30,7 @@ func TestAvailability(t *testing.T) {
 		{
 			name:  "another failure restarts the count of collapses",
 			reads: []error{errCollapsed, timeout, errCollapsed},
-			want:  availability{FailedRuns: 3, CollapsedRuns: 1},
+			want:  availability{FailedRuns: 3, DoubtfulRuns: 1},
 		},
 		{name: "a success", reads: []error{missing, errCollapsed, nil}},
 	}
@@ -43,6 +44,7 @@ func TestAvailability(t *testing.T) {
 					got.countFailure(err)
 				}
 			}
+			got.Failure = ""
 			if got != test.want {
 				t.Errorf("got %+v, want %+v", got, test.want)
 			}

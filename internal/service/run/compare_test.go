@@ -30,7 +30,7 @@ func TestClaimsOfSeveralResultsAreSorted(t *testing.T) {
 			}
 			results = append(results, result)
 		}
-		got := sortStatements(groupClaims(results))
+		got := sortStatements(groupClaims(results, nil))
 		if len(got.Common) != c.common || len(got.Unique) != c.unique || len(got.Conflicts) != c.conflicts {
 			t.Errorf("%s: got %+v", name, got)
 		}
