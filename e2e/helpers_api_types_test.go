@@ -86,17 +86,32 @@ type result struct {
 	} `json:"usage"`
 	Diff       webhook.Diff    `json:"diff"`
 	Changes    []change        `json:"changes"`
+	SetAside   []setAside      `json:"set_aside"`
 	Structured json.RawMessage `json:"structured"`
 }
 
+type setAside struct {
+	Reason string `json:"reason"`
+	Old    string `json:"old"`
+	New    string `json:"new"`
+}
+
 type change struct {
-	URL      string `json:"url"`
-	OldQuote string `json:"old_quote"`
-	NewQuote string `json:"new_quote"`
+	Subject   string  `json:"subject"`
+	OldNumber float64 `json:"old_number"`
+	NewNumber float64 `json:"new_number"`
+	Unit      string  `json:"unit"`
+	URL       string  `json:"url"`
+	OldQuote  string  `json:"old_quote"`
+	NewQuote  string  `json:"new_quote"`
 }
 
 type lookoutRequest struct {
-	Query         string          `json:"query"`
+	Query         string          `json:"query,omitempty"`
+	Name          string          `json:"name,omitempty"`
+	Tags          []string        `json:"tags,omitempty"`
+	Ignore        []string        `json:"ignore,omitempty"`
+	Always        []string        `json:"always,omitempty"`
 	URLs          []string        `json:"urls,omitempty"`
 	Sources       []string        `json:"sources,omitempty"`
 	Mode          string          `json:"mode,omitempty"`
@@ -111,6 +126,10 @@ type lookoutRequest struct {
 }
 
 type lookout struct {
+	Name         string    `json:"name"`
+	Health       string    `json:"health"`
+	Warnings     []string  `json:"warnings"`
+	LastChange   string    `json:"last_change"`
 	ID           string    `json:"id"`
 	URLs         []string  `json:"urls"`
 	WebhookURL   string    `json:"webhook_url"`
@@ -125,6 +144,7 @@ type lookout struct {
 }
 
 type lookoutRun struct {
+	SetAside   int       `json:"set_aside"`
 	ID         string    `json:"id"`
 	RunID      string    `json:"run_id"`
 	Status     string    `json:"status"`

@@ -50,6 +50,10 @@ func pricingPage(price string) string {
 		paragraphs("The Pro plan costs "+price+" a month.", "Support answers within a day.") + "</html>"
 }
 
+func productPage(lines ...string) string {
+	return "<html><title>Aurora X2</title><h1>Aurora X2</h1>" + paragraphs(lines...) + "</html>"
+}
+
 func listPage(items ...string) string {
 	return "<html><title>Jobs</title><ul><li>" + strings.Join(items, "</li><li>") + "</li></ul></html>"
 }

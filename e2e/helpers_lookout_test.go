@@ -82,6 +82,7 @@ func (l testLookout) startRun() string {
 const (
 	noChanges = ""
 	unchecked = "unchecked"
+	pageGone  = "-The whole page"
 )
 
 // run runs the lookout once, and returns its outcome in one line, with its result. The outcome is the code of the

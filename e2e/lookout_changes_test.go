@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"net/http"
 	"os"
@@ -29,30 +28,15 @@ func TestTimestampsCountersAndOrderAreNotChanges(t *testing.T) {
 	l.runExpecting("+" + welderJob)
 }
 
-func TestValueThatKeepsFlappingIsMuted(t *testing.T) {
+func TestEveryRestockIsTold(t *testing.T) {
 	t.Parallel()
-	s := startServer(t)
-	// The first price is the baseline, and each later one is a run, whose outcome is listed. A dash is no change.
-	tests := []struct{ prices, outcomes string }{
-		{"$1 $2 $1 $2 $1 $2 $3", "$1→$2 $2→$1 $1→$2 muted muted $2→$3"},
-		{"$1 $2 $2 $2 $1 $1 $1", "$1→$2 - - $2→$1 - -"},
-		{"$1 $2 $1 $2 $1 $1 $1 $2", "$1→$2 $2→$1 $1→$2 muted - $2→$1 $1→$2"},
-		{"$1 $2 $1 $2 $1 $2 $2 $2", "$1→$2 $2→$1 $1→$2 muted muted - -"},
-	}
-	for _, test := range tests {
-		prices := strings.Fields(test.prices)
-		page := newSite(t, pricingPage(prices[0]))
-		l := s.watchURLs(pricingQuery, page.URL)
-		var outcomes []string
-		for _, price := range prices[1:] {
-			page.serve(pricingPage(price))
-			outcome, r := l.run()
-			if strings.Contains(r.Markdown, "muted") {
-				outcome += "muted"
-			}
-			outcomes = append(outcomes, cmp.Or(outcome, "-"))
-		}
-		assertEqual(t, test.prices, strings.Join(outcomes, " "), test.outcomes)
+	page := newSite(t, productPage("$59.00", "In stock"))
+	l := startServer(t).watchURLs("", page.URL)
+	for range 5 {
+		page.serve(productPage("$59.00", "Sold out"))
+		assertEqual(t, "summary", l.runExpecting("In stock→Sold out").Diff.Summary, "Aurora X2: In stock → Sold out")
+		page.serve(productPage("$59.00", "In stock"))
+		l.runExpecting("Sold out→In stock")
 	}
 }
 

@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"net/http"
+	"os"
+	"path/filepath"
 	"testing"
 )
 
@@ -14,7 +16,7 @@ func TestChallengeAndErrorPagesAreUncheckedNotChanged(t *testing.T) {
 	page := newSite(t, challenge("8a1"))
 	l := s.watchURLs("jobs", page.URL, newSite(t, fact).URL)
 	page.serve(listPage(cookJob, pilotJob))
-	l.runExpecting(noChanges)
+	l.runExpecting("+" + cookJob + " +" + pilotJob) // a page that could never be read is new
 
 	errorPages := []string{"<h1>Our servers are busy</h1><p>Please try again later.</p>", "", challenge("8a2")}
 	for _, errorPage := range errorPages {
@@ -41,7 +43,7 @@ func TestPageThatLosesItsContentIsUncheckedUntilThatLasts(t *testing.T) {
 
 	for _, outage := range []string{finnishError, emptyLayout, onlyHeading, finnishError} {
 		page.serve(outage)
-		assertNotContains(t, l.runExpecting(unchecked).Markdown, "Palvelin")
+		l.runExpecting(unchecked)
 		l.runExpecting(unchecked)
 		page.serve(vacancies("$20"))
 		l.runExpecting(noChanges)
@@ -49,14 +51,15 @@ func TestPageThatLosesItsContentIsUncheckedUntilThatLasts(t *testing.T) {
 
 	// A change during an outage is reported after it.
 	page.serve(finnishError)
-	l.runExpecting(unchecked)
+	assertContains(t, l.runExpecting(unchecked).Diff.Summary, "says “Palvelin ei vastaa.”")
 	page.serve(vacancies("$25"))
 	l.runExpecting("$20→$25")
 
-	// The third run in a row takes the short page for the real one.
+	// The fourth run in a row takes the short page for the real one.
 	page.serve("<p>Moved to Bergen.</p>")
-	l.runExpecting(unchecked)
-	l.runExpecting(unchecked)
+	for range 3 {
+		l.runExpecting(unchecked)
+	}
 	outcome, _ := l.run()
 	assertContains(t, outcome, "+Moved to Bergen.", "-"+cookJob)
 }
@@ -129,15 +132,15 @@ func TestOneSourceThatStaysDownIsReportedOnce(t *testing.T) {
 	l.runExpecting(noChanges)
 	assertList(t, "events after recovery", s.deliveredEvents(hook), "completed 4", "completed 6")
 
-	// The third 404 in a row removes the page's facts.
+	// The third 404 in a row tells that the page is gone, and its baseline stays.
 	page.respondWith(http.StatusNotFound)
 	l.runExpecting(unchecked)
 	l.runExpecting(unchecked)
-	l.runExpecting("-" + cookJob)
+	l.runExpecting(pageGone)
 	l.runExpecting(unchecked)
 	assertList(t, "events once it is gone", s.deliveredEvents(hook), "completed 4", "completed 6", "completed 10")
-	page.serve(listPage(cookJob))
-	l.runExpecting("+" + cookJob)
+	page.serve(listPage(cookJob, pilotJob))
+	l.runExpecting("+" + pilotJob)
 }
 
 func TestOnlySourceIsReportedGoneAfterThree404s(t *testing.T) {
@@ -150,11 +153,77 @@ func TestOnlySourceIsReportedGoneAfterThree404s(t *testing.T) {
 	page.respondWith(http.StatusNotFound)
 	l.runExpecting("sources_unavailable")
 	l.runExpecting("sources_unavailable")
-	assertContains(t, l.runExpecting("-"+cookJob).Diff.Summary, page.URL+" is gone")
+	assertContains(t, l.runExpecting(pageGone).Diff.Summary, page.URL+" is gone")
 	l.runExpecting("sources_unavailable")
 	l.runExpecting("sources_unavailable")
 	assertList(t, "events", s.deliveredEvents(hook), "error 2", "completed 4")
 
-	page.serve(listPage(cookJob))
-	l.runExpecting("+" + cookJob)
+	page.serve(listPage(cookJob, pilotJob))
+	l.runExpecting("+" + pilotJob)
+}
+
+func TestAnOutageThatAnswers200KeepsTheBaseline(t *testing.T) {
+	t.Parallel()
+	shop := func(price, jobs string) string {
+		return "<title>Lumen</title><h1>Lumen</h1><p>A lamp costs " + price + ".</p><p>We ship within two days.</p>" +
+			"<p>Our shop is in Bergen, by the harbour.</p><h2>Open positions</h2>" + jobs
+	}
+	const jobs = "<ul><li>" + cookJob + "<li>" + pilotJob + "<li>" + clerkJob + "</ul>"
+	outages := map[string]string{
+		"a list that did not load": shop("$20", "<p>Our job listings are temporarily unavailable.</p>"),
+		"a notice":                 "<h1>We are upgrading our store</h1>",
+		"an error body":            `{"error": "upstream timed out"}`,
+		"a sign-in wall":           `<h1>Sign in</h1><form><input name=user><input type=password><button>Go</button></form>`,
+	}
+	s := startServer(t)
+	for name, outage := range outages {
+		t.Log(name)
+		page := newSite(t, shop("$20", jobs))
+		l := s.watchURLs("", page.URL)
+		page.serve(outage)
+		for range 3 {
+			l.runExpecting("sources_unavailable")
+		}
+		page.serve(shop("$35", jobs))
+		l.runExpecting("$20→$35")
+	}
+}
+
+func TestTheWordsOfANoticeAreToldOnceAndSoIsItsEnd(t *testing.T) {
+	t.Parallel()
+	s := startServer(t)
+	hook := newReceiver(t)
+	page := newSite(t, pricingPage("$20"))
+	l := s.createLookout(notifyChanges(hook, "", page.URL))
+
+	page.serve("<p>We are down for maintenance</p>")
+	l.runExpecting("sources_unavailable")
+	l.runExpecting("sources_unavailable")
+	page.serve(pricingPage("$20"))
+	l.runExpecting(noChanges)
+	l.runExpecting(noChanges)
+	assertList(t, "events", s.deliveredEvents(hook), "error 2", "completed 4")
+	assertContains(t, hook.received()[0].Detail, "We are down for maintenance")
+}
+
+func TestAnEmptyMountAndAHalfWrittenFileAreNoChange(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, localFlags...)
+	s.docs = t.TempDir()
+	file := filepath.Join(s.docs, "pricing.md")
+	writeFile(t, file, "The Pro plan costs $20\n")
+	s.start()
+	l := s.createLookout(lookoutRequest{Query: pricingQuery})
+
+	writeFile(t, file, "The Pro plan costs $2")
+	l.run()
+	must(t, os.Remove(file))
+	l.run()
+	writeFile(t, file, "The Pro plan costs $20\n")
+	l.runExpecting(noChanges)
+	for _, run := range l.runs() {
+		assertTrue(t, "no run has changes", !run.HasChanges)
+	}
+	writeFile(t, file, "The Pro plan costs $2\n")
+	l.runExpecting("$20→$2")
 }

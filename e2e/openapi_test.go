@@ -42,6 +42,7 @@ func TestOpenAPIKeepsItsSchemaNames(t *testing.T) {
 		Endpoint EndpointHealth EndpointPage EndpointPatch EndpointRequest EndpointSecret
 		Failure FieldError Lookout LookoutPage LookoutRequest Ping Problem
 		RegisteredEndpoint ReplayCount ReplayRequest ResearchRequest Result RetryCount RotationRequest Run RunPage
-		SavedLookout ServerStatus SkippedFile Source SourcePolicy StartedRun Statement Subscription Task TaskPage Usage`)
+		SavedLookout ServerStatus SetAside SkippedFile Source SourcePolicy StartedRun Statement Subscription
+		Task TaskPage Usage`)
 	assertList(t, "schemas", slices.Sorted(maps.Keys(openAPI.Load().Components.Schemas)), want...)
 }

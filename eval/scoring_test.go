@@ -133,15 +133,15 @@ func TestHistoryFigures(t *testing.T) {
 		{ID: "unread", Label: "unchanged"},
 	}
 	observations := []observation{
-		{alerted: true, text: "Price: 19,52 → 18,52"},
-		{alerted: true, text: "1 new finding"},
+		{alerted: true, summary: "Price: 19,52 → 18,52"},
+		{alerted: true, summary: "1 new finding", text: "18,52"},
 		{text: "18,52"},
 		{alerted: true},
 		{unread: true},
 	}
 	checkFigures(t, historyFigures(pairs, observations),
 		"changed: alerted 2 of 3 (66.7%) (wrong: missed)",
-		"changed: alerted with the mention 1 of 3 (33.3%) (wrong: vague missed)",
+		"changed: the summary has the mention 1 of 3 (33.3%) (wrong: vague missed)",
 		"unchanged: false alarms 1 of 2 (50.0%) (wrong: noisy)",
 		"could not be read 1 of 5 (20.0%)",
 	)

@@ -49,15 +49,18 @@ func TestALargeTextStaysCompressed(t *testing.T) {
 func TestReadTellsADeletedFileFromAMissingFolder(t *testing.T) {
 	tests := []struct{ name, url, remove, want string }{
 		{name: "a deleted file", url: "docs://notes/a.md", remove: "a.md", want: index.ErrGone.Error()},
+		{name: "an empty folder", url: "docs://notes/a.md", remove: "a.md b.md", want: "not mounted"},
 		{name: "a missing folder", url: "docs://notes/a.md", remove: ".", want: "its folder cannot be read"},
 		{name: "another folder", url: "docs://other/a.md", remove: "a.md", want: "no longer among --docs"},
 		{name: "a path that leaves the folder", url: "docs://notes/../outside.md", remove: "a.md", want: "escapes"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			dir := newFolder(t, map[string]string{"a.md": "It costs $5.", "../outside.md": "It is private."})
+			dir := newFolder(t, map[string]string{"a.md": "It costs $5.", "b.md": "Hi.", "../outside.md": "It is private."})
 			docs := indexed(t, dir)
-			must(t, os.RemoveAll(filepath.Join(dir, test.remove)))
+			for name := range strings.FieldsSeq(test.remove) {
+				must(t, os.RemoveAll(filepath.Join(dir, name)))
+			}
 			_, err := read(t, docs, test.url, false)
 			if err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), dir) {
 				t.Errorf("got %v, want %q without the folder's path", err, test.want)

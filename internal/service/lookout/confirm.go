@@ -199,7 +199,7 @@ func isIn(doc *document.Document, c change.Change) bool {
 func isOnlyRemoval(c change.Change, changes, moving []change.Change) bool {
 	count := func(changes []change.Change) (n int) {
 		for _, other := range changes {
-			if other.Subject == c.Subject && other.OldQuote != "" {
+			if other.Subject == c.Subject && other.OldQuote != "" && !other.IsPriceOrState() {
 				n++
 			}
 		}

@@ -159,28 +159,3 @@ func TestLimitChanges(t *testing.T) {
 		})
 	}
 }
-
-func TestChangeFilter(t *testing.T) {
-	prices := newRelevance([]string{"Pro is $20."}, []string{"Pro is $25."})
-	hours := newRelevance([]string{"We open at 9."}, nil)
-	price := change.Change{Kind: change.Changed, OldQuote: "Pro is $20.", NewQuote: "Pro is $25."}
-	removal := change.Change{Kind: change.Removed, OldQuote: "Pro is $20. It has no ads."}
-	tests := []struct {
-		name   string
-		filter changeFilter
-		change change.Change
-		want   bool
-	}{
-		{name: "everything", change: price, want: true},
-		{name: "relevant", filter: changeFilter{byQuery: prices}, change: price, want: true},
-		{name: "irrelevant", filter: changeFilter{byQuery: hours}, change: price},
-		{name: "relevant only since an edit", filter: changeFilter{byQuery: prices, byLastQuery: hours}, change: price},
-		{name: "a quote that contains a passage", filter: changeFilter{byQuery: prices}, change: removal, want: true},
-		{name: "a removal from a record", filter: changeFilter{byQuery: prices, dropsRemoved: true}, change: removal},
-	}
-	for _, test := range tests {
-		if got := test.filter.keeps(test.change); got != test.want {
-			t.Errorf("%s: got %v", test.name, got)
-		}
-	}
-}

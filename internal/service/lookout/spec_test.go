@@ -98,7 +98,7 @@ func TestResourceHasEveryField(t *testing.T) {
 		}
 	}
 	encoded := encodeJSON(t, saved)
-	if !strings.HasSuffix(encoded, `"running_id":null,"webhook_endpoint_id":"2"}`) {
+	if !strings.HasSuffix(encoded, `"warnings":[],"webhook_endpoint_id":"2"}`) {
 		t.Errorf("%s should end with only those fields of its binding that are set", encoded)
 	}
 

@@ -56,9 +56,8 @@ func TestStoredFieldsKeepTheirNames(t *testing.T) {
 		`{"scope":"a","sought":"b","query":"c","everything":true,"queries":["d"],"searched":["e"],` +
 			`"down":{"f":1},"structured":{}}`: new(state),
 		`{"url":"a","tool":"b","record":true,"partial":true,"html":true,` +
-			`"copy":{"address":"c","name":"d","content_type":"e","size":1,"sha256":"f","read_at":null},` +
-			`"facts":["g"],"unread":1,"missing":1,"shrunk":1,"told":true,"gone":true,"checks":1,` +
-			`"swings":{"h":{"left":{"i":1},"returns":[1],"moved":1,"back":true}}}`: new(baseline),
+			`"copy":{"address":"c","name":"d","content_type":"e","size":1,"read_at":null},` +
+			`"facts":["g"],"unread":1,"missing":1,"shrunk":1,"told":true,"gone":true}`: new(baseline),
 	}
 	for stored, value := range tests {
 		if err := json.Unmarshal([]byte(stored), value); err != nil {

@@ -127,7 +127,7 @@ func (s *Service) List(
 	ctx context.Context, account string, status Status, words string, paging store.Paging,
 ) (store.Page[Task], error) {
 	filters := []store.Filter{{Condition: "status =", Value: string(status)}}
-	for _, word := range strings.Fields(textutil.Cut(words, maxFilterChars)) {
+	for word := range strings.FieldsSeq(textutil.Cut(words, maxFilterChars)) {
 		filters = append(filters, store.Contains("query", word))
 	}
 	return store.List(s.db.Reader(ctx), (*Task).fields,

@@ -33,7 +33,7 @@ func TestRejectedRequests(t *testing.T) {
 		{route: "POST /lookouts", body: "{\"query\": \"caf\xe9\"}", status: 400, detail: "UTF-8"},
 		{route: "POST /lookouts", body: "{\"query\":\"caf\xe9\"}", status: 400, detail: "UTF-8"},
 		{route: "POST /lookouts", body: strings.Repeat(" ", maxBodyBytes+1), status: 413, detail: "1 MiB"},
-		{route: "POST /lookouts", body: `{}`, status: 422, location: "body.query", detail: "required"},
+		{route: "POST /research/async", body: `{}`, status: 422, location: "body.query", detail: "required"},
 		{
 			route: "POST /lookouts", body: `{"query": "q", "Watch": ""}`,
 			status: 422, location: "body.Watch", detail: "unknown",

@@ -14,7 +14,7 @@ func TestEveryLookoutSchemaHasEveryField(t *testing.T) {
 	schemas := doc.Components.Schemas.Map()
 	request := schemas["LookoutRequest"]
 	patch := doc.Paths["/lookouts/{id}"].Patch.RequestBody.Content[jsonType].Schema
-	if !slices.Equal(request.Required, []string{"query"}) || len(patch.Required) > 0 {
+	if len(request.Required) > 0 || len(patch.Required) > 0 {
 		t.Errorf("a request requires %v, and a PATCH %v", request.Required, patch.Required)
 	}
 	for _, field := range fields.Of[lookout.Spec]() {

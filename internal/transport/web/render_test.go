@@ -86,7 +86,7 @@ func TestEveryPageRendersAndEscapes(t *testing.T) {
 		{Template: all.home, Data: homeView{Tasks: listOf(task)}},
 		{Template: all.lookout, Data: lookoutView{Lookout: l, Timeline: history}},
 		r.lookoutFormPage(l.Spec),
-		{Template: all.lookouts, Data: listOf(l)},
+		{Template: all.lookouts, Data: lookoutsView{List: listOf(l)}},
 		{Template: all.problem, Data: text},
 		{Template: all.result, Data: resultView{Result: result, Steps: steps}},
 		r.signInPage(text),
