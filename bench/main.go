@@ -36,6 +36,7 @@ var benchmarks = []benchmark{
 	{"pages", benchPages},
 	{"corpus", benchCorpus},
 	{"models", benchModels},
+	{"checks", benchChecks},
 	{"length", benchLength},
 	{"lookouts", benchLookouts},
 	{"endpoints", benchEndpoints},
@@ -54,7 +55,7 @@ var benchmarks = []benchmark{
 
 var (
 	binaryFlag = flag.String("binary", "", "measure the krawl at this `path`, in place of building one")
-	dataFlag   = flag.String("data", "", "the data `folder` that docs/quality.md describes, for corpus and models")
+	dataFlag   = flag.String("data", "", "the data `folder` that docs/quality.md describes")
 	soakFlag   = flag.Duration("soak", 20*time.Minute, "how long the soak benchmark runs")
 )
 

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -129,4 +130,27 @@ func TestAnotherNodeTakesOverARunningTask(t *testing.T) {
 			assertEqual(t, "results", countRows(t, db, "results"), countRows(t, db, "runs"))
 		})
 	}
+}
+
+func TestNodesWithDifferentCopiesOfAFolderRaiseNoAlert(t *testing.T) {
+	t.Parallel()
+	db := newPostgresDatabase(t)
+	stale := newServerOn(t, db, localFlags...)
+	writeLighthouseDoc(t, stale.docs, 46)
+	current := newServerOn(t, db, localFlags...)
+	current.start()
+	l := current.createLookout(lookoutRequest{Query: question})
+
+	current.restart("--workers", "0")
+	stale.start()
+	l.api = stale.apiClient
+	for range 3 {
+		l.run()
+	}
+	for _, run := range l.runs() {
+		assertTrue(t, "no run has changes", !run.HasChanges)
+	}
+	waitUntil(t, "doctor names the nodes", func() bool {
+		return strings.Contains(current.runCLI("doctor", "--db", db).stdout.String(), "copies of notes differ")
+	})
 }

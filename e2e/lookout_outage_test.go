@@ -173,7 +173,7 @@ func TestAnOutageThatAnswers200KeepsTheBaseline(t *testing.T) {
 		"a list that did not load": shop("$20", "<p>Our job listings are temporarily unavailable.</p>"),
 		"a notice":                 "<h1>We are upgrading our store</h1>",
 		"an error body":            `{"error": "upstream timed out"}`,
-		"a sign-in wall":           `<h1>Sign in</h1><form><input name=user><input type=password><button>Go</button></form>`,
+		"a sign-in wall":           `<h1>Sign in</h1><form><input name=user><input type=password></form>`,
 	}
 	s := startServer(t)
 	for name, outage := range outages {

@@ -65,6 +65,10 @@ func testUpgrade(t *testing.T, oldBinary, db string, oldFlags ...string) {
 	})
 	relevantLookout := s.createLookout(lookoutRequest{Query: pricingQuery, URLs: []string{page.URL}, Watch: "relevant"})
 	docsLookout := s.createLookout(lookoutRequest{Query: question})
+	// Most of this page is text that format 1 did not read.
+	shop := newSite(t, `<header>Free shipping over $50</header><h1>Lamp</h1><p>It is made of oak.</p>`+
+		`<aside><p>Price: $499</p></aside><button disabled>Sold out</button><iframe src="/frame"></iframe>`)
+	shopLookout := s.watchURLs("lamp", shop.URL)
 	finished := s.waitForTask(s.submitQuestion().ID)
 
 	// It leaves an undelivered event, a running task and a queued one.
@@ -116,6 +120,7 @@ func testUpgrade(t *testing.T, oldBinary, db string, oldFlags ...string) {
 	pageLookout.runExpecting(noChanges)
 	relevantLookout.runExpecting(noChanges)
 	docsLookout.runExpecting(noChanges)
+	shopLookout.runExpecting(noChanges)
 	for _, l := range secrets.lookouts {
 		l.runExpecting(unchecked)
 	}

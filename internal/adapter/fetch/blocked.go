@@ -19,7 +19,8 @@ const (
 var (
 	price      = regexp.MustCompile(`\p{Sc} ?\d|\d ?(\p{Sc}|USD|EUR|GBP)`)
 	partFailed = anyOf(
-		`(temporar|currently|momentan|vorübergehend|derzeit|zurzeit)\pL* (un|not |nicht |in|no )(available|verfügbar|disponib)`,
+		`(temporar|currently|momentan|vorübergehend|derzeit|zurzeit)\pL* `+
+			`(un|not |nicht |in|no )(available|verfügbar|disponib)`,
 		`(could ?n[o']t|cannot|can't|unable to|failed to|error|problem|trouble) (be |while )?(load|fetch|retriev|display)`,
 		`went wrong|error (has )?occurred|try again|check back (soon|later|shortly)|\bbe back (soon|shortly|in)\b`,
 		`\b(upgrading|updating|working on) (our|the) (store|shop|site|website|systems?)`,

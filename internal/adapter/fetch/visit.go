@@ -132,7 +132,8 @@ func (v *visit) loadFrames(ctx context.Context, page *Page, urls []string, reque
 		}
 		size += len(frame.Body)
 		body := MaskSecrets(frame.Body, requested, page.URL)
-		page.Hint.Frames = append(page.Hint.Frames, document.Frame{URL: url, ContentType: frame.Hint.ContentType, Body: body})
+		read := document.Frame{URL: url, ContentType: frame.Hint.ContentType, Body: body}
+		page.Hint.Frames = append(page.Hint.Frames, read)
 	}
 	v.permit.Release()
 	if err := v.permit.Acquire(ctx, page.Weight()); err != nil {

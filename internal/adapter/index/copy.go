@@ -50,6 +50,8 @@ func (f *folder) hashDocuments(ctx context.Context) (string, error) {
 		hash.Write(info)
 		return true
 	}
-	err := f.read(ctx, func(c *conn) error { return c.each([]any{&info}, add, `SELECT info FROM documents ORDER BY url`) })
+	err := f.read(ctx, func(c *conn) error {
+		return c.each([]any{&info}, add, `SELECT info FROM documents ORDER BY url`)
+	})
 	return hex.EncodeToString(hash.Sum(nil)), err
 }

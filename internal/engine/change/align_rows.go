@@ -35,7 +35,8 @@ func dropRowNumbers(facts []*fact) {
 		for length < len(facts) && hasRowNumber(facts[length], length+1, facts[0]) {
 			length++
 		}
-		endsTable := length == len(facts) || len(facts[length].cells) == 0 || length > 0 && facts[length].section != facts[0].section
+		endsTable := length == len(facts) || len(facts[length].cells) == 0 ||
+			length > 0 && facts[length].section != facts[0].section
 		for _, row := range facts[:length] {
 			if length > 1 && endsTable {
 				row.cells = row.cells[1:]
@@ -50,7 +51,8 @@ func hasRowNumber(row *fact, number int, first *fact) bool {
 		return false
 	}
 	column := strings.ToLower(row.cells[0].Column)
-	return strings.TrimSuffix(row.cells[0].Value, ".") == strconv.Itoa(number) && !rankColumns[column] && !idColumn.MatchString(column)
+	return strings.TrimSuffix(row.cells[0].Value, ".") == strconv.Itoa(number) && !rankColumns[column] &&
+		!idColumn.MatchString(column)
 }
 
 // pendingRow is a row whose key is not yet unique.
@@ -149,7 +151,8 @@ func isVolatile(cell document.Cell) bool {
 		return false
 	}
 	column := columnWords(cell.Column)
-	return identifierColumn.MatchString(column) || column != "time" && column != "timestamp" && stampColumn.MatchString(column)
+	return identifierColumn.MatchString(column) ||
+		column != "time" && column != "timestamp" && stampColumn.MatchString(column)
 }
 
 // keyHash is the same for the spellings of a date, and otherwise that of the parsed cell.

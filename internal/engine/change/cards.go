@@ -61,13 +61,14 @@ func (f *fact) cardLine() cardLine {
 	if !line.isText {
 		return line
 	}
-	if f.kind == document.Control {
+	switch {
+	case f.kind == document.Control:
 		line.isBareValue = true
 		line.isLoneValue = true
-	} else if f.isUnnamedValue() {
+	case f.isUnnamedValue():
 		line.isLoneValue = f.isValueWithin(1)
 		line.isBareValue = f.cardTitle == nil && (line.isLoneValue || !f.endsWithStop())
-	} else if f.kind == document.Paragraph || line.isItem {
+	case f.kind == document.Paragraph || line.isItem:
 		line.isTitle = isShortLine(f.tokens) && !f.endsWithStop()
 	}
 	line.hasPrice = slices.ContainsFunc(f.tokens, token.hasCurrency)

@@ -97,8 +97,10 @@ func NewFact(subject, text string) Change {
 
 // PageGone returns the change of a page that is no longer there.
 func PageGone(page *document.Document) Change {
-	first := max(0, slices.IndexFunc(page.Blocks, func(block document.Block) bool { return block.Region == document.Content }))
-	return Change{Kind: Removed, Text: "The whole page", Subject: page.Title, OldQuote: page.Blocks[first].Text}.Detached()
+	isContent := func(block document.Block) bool { return block.Region == document.Content }
+	first := max(0, slices.IndexFunc(page.Blocks, isContent))
+	gone := Change{Kind: Removed, Text: "The whole page", Subject: page.Title, OldQuote: page.Blocks[first].Text}
+	return gone.Detached()
 }
 
 // OnlyNew returns a changed value as a new fact.

@@ -9,7 +9,8 @@ import (
 	"krawl/internal/text/lang"
 )
 
-// wholeChange is a change from one fact to another, each quoted whole. Its reason is that of their region, if none is given.
+// wholeChange is a change from one fact to another, each quoted whole. Its reason is that of their region, if none is
+// given.
 func (c *comparison) wholeChange(a, b *fact, reason Reason) Change {
 	if b.regionReason() != "" && a.regionReason() != "" {
 		reason = cmp.Or(reason, b.regionReason())
@@ -39,7 +40,8 @@ func (c *comparison) wholeChange(a, b *fact, reason Reason) Change {
 	return d
 }
 
-// isPromotion matches a slogan or a link around a long text. Unlike a notice, it is no sentence, and has no price or date.
+// isPromotion matches a slogan or a link around a long text. Unlike a notice, it is no sentence, and has no price or
+// date.
 func (c *comparison) isPromotion(f *fact) bool {
 	if f.region != document.Margin || !c.older.IsLongText || !c.newer.IsLongText || f.kind == document.Row {
 		return false
@@ -47,7 +49,8 @@ func (c *comparison) isPromotion(f *fact) bool {
 	isSentence := f.kind != document.Heading && len(f.tokens) > minSentenceTokens && len(f.links) == 0 &&
 		strings.ContainsAny(f.text[len(f.text)-1:], ".!")
 	isNews := func(t token) bool {
-		return t.isValue() && !t.isPlainNumber() || t.isState() && t.Word != "free" || t.isNegation && f.kind != document.Heading
+		return t.isValue() && !t.isPlainNumber() || t.isState() && t.Word != "free" ||
+			t.isNegation && f.kind != document.Heading
 	}
 	return !isSentence && !strings.Contains(f.text, ": ") && !slices.ContainsFunc(f.tokens, isNews)
 }
@@ -136,7 +139,8 @@ func hasUntoldWords(a, b *fact, all, shown []edit) bool {
 		return false
 	}
 	return slices.ContainsFunc(all, func(e edit) bool {
-		return isUntold(a, b, e.a, func(e edit) span { return e.a }) || isUntold(b, a, e.b, func(e edit) span { return e.b })
+		return isUntold(a, b, e.a, func(e edit) span { return e.a }) ||
+			isUntold(b, a, e.b, func(e edit) span { return e.b })
 	})
 }
 
@@ -170,7 +174,8 @@ func (c *comparison) appendUnpaired(differences []Change, kind Kind, facts []*fa
 		}
 		if i+1 < len(facts) && facts[i+1].partner == nil {
 			next := facts[i+1]
-			d.introducesNext = next.cardTitle == f || f.kind == document.Heading && next.section.pathHash == f.subsectionHash()
+			d.introducesNext = next.cardTitle == f ||
+				f.kind == document.Heading && next.section.pathHash == f.subsectionHash()
 		}
 		if kind == New {
 			d.NewQuote = f.text

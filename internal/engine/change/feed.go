@@ -47,7 +47,10 @@ func (c *comparison) compareFeeds() {
 			differences = append(differences, c.compareEntries(sameID, e)...)
 		case !reported[e.contentHash]:
 			reported[e.contentHash] = true
-			differences = append(differences, Change{Kind: New, Text: e.block.Text, NewQuote: e.block.Text, brief: e.brief(), weight: proseWeight})
+			differences = append(
+				differences,
+				Change{Kind: New, Text: e.block.Text, NewQuote: e.block.Text, brief: e.brief(), weight: proseWeight},
+			)
 		}
 	}
 	for _, e := range before {

@@ -74,7 +74,7 @@ func countToken(tokens []token, t token) (n int) {
 	return n
 }
 
-// hasFormOfName reports whether a fact has a name in another form: as the words that it abbreviates, or nearly as it is.
+// hasFormOfName reports whether a fact has a name in another form: spelled out, or nearly as it is.
 func (f *fact) hasFormOfName(name token) bool {
 	const sharedLetters = 5
 	var initials strings.Builder

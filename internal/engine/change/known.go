@@ -81,7 +81,8 @@ func (p *parser) withoutAsides(text string) string {
 	return subject + " " + nextWord + text[len(match[0]):]
 }
 
-// restates reports whether f says nothing that known does not. The model is asked only if most of its words are known's.
+// restates reports whether f says nothing that known does not.
+// The model is asked only if most of its words are known's.
 func (f *fact) restates(known *fact, entailment Entailment) bool {
 	if known.contentHash == f.contentHash {
 		return true

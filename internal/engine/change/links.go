@@ -67,7 +67,7 @@ func leadsToFile(address string) bool {
 	return err == nil && path.Ext(u.Path) != "" && !strings.HasPrefix(path.Ext(u.Path), ".htm")
 }
 
-// isOnAnotherHost reports whether two URLs lead to one file, as when a site names its mirror or writes its links in full.
+// isOnAnotherHost reports whether two URLs lead to one file, as when a site names its mirror.
 func isOnAnotherHost(a, b string) bool {
 	x, errX := url.Parse(a)
 	y, errY := url.Parse(b)

@@ -69,7 +69,8 @@ func (l noisyLine) noiseAt(i int) (span, Reason) {
 		return single(i), Counter
 	case t.mayStartAge:
 		return ageWordAt(l.tokens, i), Clock
-	case isShortValue && t.isPlainNumber() && isVisitorCount(l.tokens, i) && (!l.isSentence || isOnlyAboutCounts(l.tokens)):
+	case isShortValue && t.isPlainNumber() && isVisitorCount(l.tokens, i) &&
+		(!l.isSentence || isOnlyAboutCounts(l.tokens)):
 		return single(i), Counter
 	case t.isYear() && isCopyrightYear(l.tokens, i), isShortValue && isClock(l.tokens, i, l.times):
 		return single(i), Clock

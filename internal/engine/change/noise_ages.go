@@ -9,7 +9,8 @@ import (
 
 var (
 	// ageWords can give an age without a number.
-	ageWords = lang.Set(`just now today yesterday moments time gestern heute hier aujourd'hui ayer hoy oggi вчера сегодня`)
+	ageWords = lang.Set(`just now today yesterday moments time gestern heute hier aujourd'hui
+		ayer hoy oggi вчера сегодня`)
 	// agoAfter and agoBefore are the words for "ago" that follow a period, and those that precede it.
 	agoAfter  = lang.Set(`ago geleden fa назад atrás 前`)
 	agoBefore = lang.Set(`vor hace há`)
@@ -128,11 +129,13 @@ func withAgo(tokens []token, i int, period span) span {
 	return span{}
 }
 
-// isCountdown matches "ends in 3 hours" and "5 minutes left". One in whole days may be a fact, so it is judged by how it moves.
+// isCountdown matches "ends in 3 hours" and "5 minutes left". One in whole days may be a fact, so it is judged by how
+// it moves.
 func isCountdown(tokens []token, i int, period span) bool {
 	word := tokens[i].Word
 	hasSecondUnit := period.end > i+1 || at(tokens, i+1).precision() == toTheSecond
-	isBelowADay := strings.Contains(word, "min") || strings.Contains(word, "sec") || strings.Contains(word, "h") && !strings.Contains(word, "month")
+	isBelowADay := strings.Contains(word, "min") || strings.Contains(word, "sec") ||
+		strings.Contains(word, "h") && !strings.Contains(word, "month")
 	if !hasSecondUnit && !isBelowADay {
 		return false
 	}

@@ -12,12 +12,16 @@ import (
 
 // These match a column's name, once it has been written as words in lower case.
 var (
-	stampColumn = regexp.MustCompile(`\b(updated?|modified|last mod|generated|refreshed|fetched|retrieved|checked|synced|seen|` +
-		`imported|indexed|crawled|cached|timestamp|(server|current) (time|date)|now|as of|^time$|^ts$)\b`)
+	stampColumn = regexp.MustCompile(
+		`\b(updated?|modified|last mod|generated|refreshed|fetched|retrieved|checked|synced|seen|` +
+			`imported|indexed|crawled|cached|timestamp|(server|current) (time|date)|now|as of|^time$|^ts$)\b`,
+	)
 	// renewedColumn is moved on by shops' software, and shown to nobody.
 	renewedColumn    = regexp.MustCompile(`price valid until$`)
 	identifierColumn = regexp.MustCompile(
-		`\b((request|trace|correlation|session|import|build|transaction|req) ?id|etag|nonce|csrf|token|hash|cursor|revision( \w+)?)$`)
+		`\b((request|trace|correlation|session|import|build|transaction|req) ?id|` +
+			`etag|nonce|csrf|token|hash|cursor|revision( \w+)?)$`,
+	)
 	timingColumn  = regexp.MustCompile(`\b(took|elapsed|(generation|execution|processing|query) ?time)( ms)?$`)
 	counterColumn = regexp.MustCompile(
 		`\b(play|view|visit|like|comment|reply|share|retweet|repost|favou?rite|review|rating|interaction)s? count$`)

@@ -14,8 +14,10 @@ var (
 	// allowanceWords show that a count is part of an offer.
 	allowanceWords = lang.Set(`per month monthly up limit limited includes included include maximum plan year`)
 	// countFillers may come between a count and what it counts.
-	countFillers = lang.Set(`people person users others members guests are is currently page total have has customer customers
-		verified global`)
+	countFillers = lang.Set(
+		`people person users others members guests are is currently page total have has customer customers
+		verified global`,
+	)
 )
 
 // isVisitorCount matches the number at tokens[i] in "1,204 views", "Views: 1,204" and
@@ -23,7 +25,8 @@ var (
 func isVisitorCount(tokens []token, i int) bool {
 	isRecent := hasWord(tokens, "last", "past") // "300 sold in the past month"
 	isBracketed := tokens[i].mark == '(' && at(tokens, i+1).hasCue(counterCue)
-	if !isBracketed && (slices.ContainsFunc(tokens, token.hasCurrency) || hasWordIn(tokens, allowanceWords) && !isRecent) {
+	isOffer := slices.ContainsFunc(tokens, token.hasCurrency) || hasWordIn(tokens, allowanceWords) && !isRecent
+	if !isBracketed && isOffer {
 		return false
 	}
 	previous := at(tokens, i-1)

@@ -27,7 +27,8 @@ func (c *comparison) dateNoise(a, b *fact, edits []edit) Reason {
 	}
 	isOfCalendar := func(t token) bool {
 		isDayOfMonth := t.isPlainNumber() && len(t.Word) <= 2
-		return t.isCalendar() || t.isDateOrTime() && t.precision() == noTime || isDayOfMonth || t.isFiller() || todayWords[t.Word]
+		return t.isCalendar() || t.isDateOrTime() && t.precision() == noTime || isDayOfMonth || t.isFiller() ||
+			todayWords[t.Word]
 	}
 	if len(edited) > 0 && (c.isCountdown(a, b, edits) ||
 		every(edited, isOfCalendar) && (c.isToday(a, b) || c.isRollingEstimate(a, b))) {

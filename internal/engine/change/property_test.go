@@ -251,7 +251,8 @@ func TestWhateverDiffersIsToldOrSetAside(t *testing.T) {
 		check := func(own, other map[string]bool, sides string) {
 			for word := range own {
 				if !other[word] && !strings.Contains(sides, word) {
-					t.Fatalf("%q is in one version only, and nothing says so:\n%s\n---\n%s\n%+v", word, older.Text, newer.Text, result)
+					t.Fatalf("%q is in one version only, and nothing says so:\n%s\n---\n%s\n%+v",
+						word, older.Text, newer.Text, result)
 				}
 			}
 		}

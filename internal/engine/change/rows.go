@@ -113,7 +113,8 @@ func cellWeight(p *parser, cells cellPair) weight {
 	switch words := p.words(textutil.Cut(cells.b.Value, maxLabelChars)); {
 	case priceColumn.MatchString(cells.header()):
 		return priceWeight
-	case slices.ContainsFunc(words, token.isState) && isShortLine(words), strings.Contains(strings.ToLower(cells.header()), "status"):
+	case slices.ContainsFunc(words, token.isState) && isShortLine(words),
+		strings.Contains(strings.ToLower(cells.header()), "status"):
 		return stateWeight
 	case isRandom(cells.b.Value), timestamp.MatchString(cells.b.Value), cells.a.Value == "", cells.b.Value == "":
 		return minorWeight

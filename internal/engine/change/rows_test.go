@@ -70,7 +70,10 @@ func TestDataFiles(t *testing.T) {
 		{"a.json", `[{"Id":3370,"Name":"Ridge fire","Acres":%s}]`, "410", "900", "Ridge fire, Acres: 410 → 900"},
 		{"a.json", `[{"text":"Tour","video":{"play_count":%s}}]`, "5", "6", "No changes"},
 		{"a.json", `{"updatedAt":"2026-12-29T%s:41Z","level":2}`, "09:12", "10:12", "No changes"},
-		{"a.json", `{"starts":"2026-12-29T%s:00Z"}`, "09:00", "10:00", "a, starts: 2026-12-29T09:00:00Z → 2026-12-29T10:00:00Z"},
+		{
+			"a.json", `{"starts":"2026-12-29T%s:00Z"}`, "09:00", "10:00",
+			"a, starts: 2026-12-29T09:00:00Z → 2026-12-29T10:00:00Z",
+		},
 		{"deps.txt", "flask==3.0\nrequests%s2.31", ">=", "<", "deps: requests>=2.31 → requests<2.31"},
 		{"app.txt", "port=80\n%sdebug=true", "# ", "", "app: # debug=true → debug=true"},
 	} {

@@ -94,8 +94,8 @@ func around(text, other string) string {
 }
 
 func summarizeMove(from, to Change) string {
-	text := fmt.Sprintf("“%s” moved from %s to %s",
-		textutil.Short(to.Text, subjectChars), textutil.Short(from.Field, subjectChars), textutil.Short(to.Field, subjectChars))
+	short := func(text string) string { return textutil.Short(text, subjectChars) }
+	text := fmt.Sprintf("“%s” moved from %s to %s", short(to.Text), short(from.Field), short(to.Field))
 	return withLabel(to.Site, text)
 }
 

@@ -26,8 +26,9 @@ var cues = func() map[string]cue {
 			reviews review ratings applicants applicant applied sold bought purchased bewertungen avis reseñas aufrufe
 			kommentare besucher vues commentaires visitas vistas visualizaciones comentarios visualizzazioni visualizações
 			weergaven просмотр просмотра просмотров 👁 👀 💬`,
-		stampCue: `last updated update change changed modified edited posted published page ago aktualisiert zuletzt stand mis mise jour
-			dernière actualizado actualización última aggiornato atualizado bijgewerkt обновлено 更 新 最 后 終 于`,
+		stampCue: `last updated update change changed modified edited posted published page ago aktualisiert
+			zuletzt stand mis mise jour dernière actualizado actualización última aggiornato
+			atualizado bijgewerkt обновлено 更 新 最 后 終 于`,
 		clockCue: `generated rendered refreshed retrieved accessed fetched cached checked synced served loaded printed
 			generiert uhrzeit`,
 		requestCue: `request ray trace correlation session nonce csrf xsrf visitor`,

@@ -16,6 +16,8 @@ import (
 const (
 	// minTopicCosine is how close a line must be to a query to bear on it. It is low, since a miss costs most.
 	minTopicCosine = 0.3
+	// minHeadingCosine is the same for a heading below the page's title, whose few words share less with any query.
+	minHeadingCosine = 0.18
 	// maxTopicLines is how many lines one Topic has the model read.
 	maxTopicLines = 200
 	maxLineChars  = 400
@@ -40,6 +42,7 @@ type Line struct {
 // Topic says which lines of a page bear on a standing query, by their meaning. It is not safe for concurrent use.
 type Topic struct {
 	query  string
+	title  string
 	models infer.Provider
 	family infer.Family
 	// names are those of the query that pick out a part of the page.
@@ -53,6 +56,9 @@ type Topic struct {
 func NewTopic(query string, models infer.Provider, versions ...*document.Document) *Topic {
 	t := &Topic{query: query, models: models, linesLeft: maxTopicLines}
 	versions = slices.DeleteFunc(versions, func(doc *document.Document) bool { return doc == nil })
+	if len(versions) > 0 {
+		t.title = versions[0].Title
+	}
 	if !lang.IsEnglish(query) || len(versions) > 0 && !lang.IsEnglish(versions[0].Text) {
 		t.family = infer.Multilingual
 	}
@@ -87,7 +93,8 @@ func (t *Topic) Covers(ctx context.Context, line Line) bool {
 	if line.Earlier != "" {
 		texts = append(texts, line.Earlier)
 	}
-	// The nearest heading alone may say what an entry is, as "Open positions" does of a job's title.
+	firstHeading := len(texts)
+	// A heading alone may say what an entry is, as "Open positions" does of a job's title.
 	if len(line.Text) < maxLineChars/4 {
 		texts = append(texts, strings.Split(line.Context, " > ")...)
 	}
@@ -95,7 +102,16 @@ func (t *Topic) Covers(ctx context.Context, line Line) bool {
 	if errors.Is(err, infer.ErrOff) {
 		return false
 	}
-	return err != nil || slices.Max(cosines) >= minTopicCosine
+	if err != nil {
+		return true
+	}
+	for i, cosine := range cosines {
+		isSubheading := i >= firstHeading && !strings.Contains(t.title, texts[i])
+		if cosine >= minTopicCosine || isSubheading && cosine >= minHeadingCosine {
+			return true
+		}
+	}
+	return false
 }
 
 var errNoTime = errors.New("too many lines to read")

@@ -154,7 +154,8 @@ func (s *sourceChecker) setAsideUnstable(ctx context.Context, before, now *docum
 	changes := s.source.Changes
 	cameIn := func(c change.Change) bool { return c.NewQuote != "" && mayBeUnstable(c) }
 	wentOut := func(c change.Change) bool { return c.OldQuote != "" && mayBeUnstable(c) }
-	if len(changes) > maxRereadChanges || !slices.ContainsFunc(changes, cameIn) || !slices.ContainsFunc(changes, wentOut) {
+	isSwap := slices.ContainsFunc(changes, cameIn) && slices.ContainsFunc(changes, wentOut)
+	if len(changes) > maxRereadChanges || !isSwap {
 		return
 	}
 	var wait time.Duration

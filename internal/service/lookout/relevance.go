@@ -45,7 +45,11 @@ type changeFilter struct {
 // newChangeFilter returns the filter for a source that was before and is now, with these facts.
 // A change counts only if both the last run and this one watch it: what an edit brought into
 // view starts its baseline now.
-func (s *sourceChecker) newChangeFilter(ctx context.Context, before, now *document.Document, facts []string) changeFilter {
+func (s *sourceChecker) newChangeFilter(
+	ctx context.Context,
+	before, now *document.Document,
+	facts []string,
+) changeFilter {
 	query := s.check.spec.Query
 	last := s.check.last
 	watchesAll := s.check.watchesAll(s.source.SourceRef)
@@ -90,7 +94,12 @@ func (s *sourceChecker) bearsOn(
 }
 
 func lineOf(c change.Change) rank.Line {
-	line := rank.Line{Context: c.Context(), Text: c.Text, IsPrice: c.IsPrice(), IsState: c.IsPriceOrState() && !c.IsPrice()}
+	line := rank.Line{
+		Context: c.Context(),
+		Text:    c.Text,
+		IsPrice: c.IsPrice(),
+		IsState: c.IsPriceOrState() && !c.IsPrice(),
+	}
 	if c.Kind == change.Changed && c.OldQuote != c.NewQuote {
 		line.Earlier = c.OldQuote
 	}

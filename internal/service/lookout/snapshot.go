@@ -59,7 +59,10 @@ func (s *sourceChecker) newSnapshot(page *fetch.Page) snapshot {
 		Reader:      passage.Version,
 	}
 	for _, frame := range page.Hint.Frames {
-		latest.Frames = append(latest.Frames, storedFrame{URL: frame.URL, ContentType: frame.ContentType, Size: len(frame.Body)})
+		latest.Frames = append(
+			latest.Frames,
+			storedFrame{URL: frame.URL, ContentType: frame.ContentType, Size: len(frame.Body)},
+		)
 	}
 	if s.source.isFile() {
 		latest.Copy = s.check.copyID

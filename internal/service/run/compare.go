@@ -76,7 +76,11 @@ func (s *Service) Compare(ctx context.Context, account string, ids []string) (Co
 	entailment := verify.NewChecker(s.engine.Models, maxComparedTokens).EntailmentIn(ctx)
 	c := sortStatements(groupClaims(results, entailment))
 	if len(results) == 2 {
-		found := change.Compare(results[0].claimsDocument(), results[1].claimsDocument(), change.Options{Entailment: entailment})
+		found := change.Compare(
+			results[0].claimsDocument(),
+			results[1].claimsDocument(),
+			change.Options{Entailment: entailment},
+		)
 		c.Diff = new(change.Diff(found.Changes))
 		c.Diff.SetAside = found.SetAsideCount
 	}

@@ -150,7 +150,7 @@ func (b *builder) document(name string) (*Document, error) {
 	text := b.joinBlocks()
 	title := b.chooseTitle()
 	return &Document{
-		Title:        strings.Clone(truncateLabel(cmp.Or(title, oneLine(name)))), // a title may be kept longer than the text
+		Title:        strings.Clone(truncateLabel(cmp.Or(title, oneLine(name)))), // it may outlive the text
 		Untitled:     title == "",
 		Published:    b.published,
 		Text:         text,

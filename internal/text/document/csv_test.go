@@ -59,7 +59,11 @@ func TestCSV(t *testing.T) {
 			content: "Plan,Price\nPro,20\nMax,On request\nLite,5",
 			want:    []string{"| Plan: Pro; Price: 20", "| Plan: Max; Price: On request", "| Plan: Lite; Price: 5"},
 		},
-		{name: "words with no header", content: "Ann,Oslo\nBo,Rome\nCy,Oslo", want: []string{"| Ann; Oslo", "| Bo; Rome", "| Cy; Oslo"}},
+		{
+			name:    "words with no header",
+			content: "Ann,Oslo\nBo,Rome\nCy,Oslo",
+			want:    []string{"| Ann; Oslo", "| Bo; Rome", "| Cy; Oslo"},
+		},
 		{name: "years with no header", content: "Ann,1990\nBo,1985", want: []string{"| Ann; 1990", "| Bo; 1985"}},
 		{name: "sizes with no header", content: "Pro,5 GB\nMax,9 GB", want: []string{"| Pro; 5 GB", "| Max; 9 GB"}},
 		{
@@ -67,7 +71,11 @@ func TestCSV(t *testing.T) {
 			content: "\"plan\",\"price\"\n\"1\",\"Pro\",20\n\"2\",\"Max\",30",
 			want:    []string{"| 1; plan: Pro; price: 20", "| 2; plan: Max; price: 30"},
 		},
-		{name: "a name short", content: "seats,price\nPro,50,20\nMax,90,30", want: []string{"| Pro; 50; 20", "| Max; 90; 30"}},
+		{
+			name:    "a name short",
+			content: "seats,price\nPro,50,20\nMax,90,30",
+			want:    []string{"| Pro; 50; 20", "| Max; 90; 30"},
+		},
 		{name: "fenced", content: "```csv\nPlan;Price\nPro;1,5\nMax;2,5\n```\n", want: plans},
 		{name: "unit of an unnamed column", content: "Plan,,Seats\n,$\n,20,3", want: []string{"| ($): 20; Seats: 3"}},
 		{name: "years", content: ",2024,2025\nOslo,1,2", want: []string{"| Oslo; 2024: 1; 2025: 2"}},

@@ -21,7 +21,8 @@ var (
 		`(related|similar|recommended|suggested) (products|items|articles|posts|stories|jobs)|` +
 		`das könnte (ihnen|dir|sie|dich) auch (gefallen|interessieren)|ähnliche (produkte|artikel)|` +
 		`kunden kauften auch|vous aimerez aussi|produits similaires|también te puede (gustar|interesar)|` +
-		`productos relacionados|potrebbe interessarti anche|похожие товары|猜你喜欢|おすすめ商品)$`)
+		`potrebbe interessarti anche|` +
+		`productos relacionados|похожие товары|猜你喜欢|おすすめ商品)$`) //nolint:misspell // Spanish
 	// suggestionWords are in the class of a box of links to other things.
 	suggestionWords = lang.Set(`recommendations related upsell upsells outbrain taboola adsbygoogle`)
 )

@@ -120,7 +120,8 @@ func isNotDisplayed(n *html.Node) bool {
 	}
 	// "hidden md:block" and "d-none d-lg-block" are shown on a wide screen.
 	class := attr(n, "class")
-	if hasClass(n, "hidden") && !strings.Contains(class, ":") || hasClass(n, "d-none") && strings.Count(class, "d-") == 1 {
+	if hasClass(n, "hidden") && !strings.Contains(class, ":") ||
+		hasClass(n, "d-none") && strings.Count(class, "d-") == 1 {
 		return true
 	}
 	style := strings.ReplaceAll(strings.ToLower(attr(n, "style")), " ", "")

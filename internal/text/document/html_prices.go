@@ -57,7 +57,8 @@ func joinCents(before, amount, cents *html.Node) {
 		return
 	}
 	point := "."
-	if strings.HasSuffix(whole[1], ",") || strings.Contains(digits, ".") || !isSignBefore && !strings.Contains(digits, ",") {
+	if strings.HasSuffix(whole[1], ",") || strings.Contains(digits, ".") ||
+		!isSignBefore && !strings.Contains(digits, ",") {
 		point = ","
 	}
 	amount.Data = lead + digits + point + parts[1] + signAfter

@@ -15,7 +15,8 @@ type part uint8
 const (
 	contentPart part = iota
 	marginPart
-	// barPart is the page's header or footer, and menuPart a menu. Only their links, controls and captions are Navigation.
+	// barPart is the page's header or footer, and menuPart a menu.
+	// Only their links, controls and captions are Navigation.
 	barPart
 	menuPart
 	// largeMenuPart has so many links that its other words are their captions.

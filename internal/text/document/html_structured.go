@@ -95,7 +95,8 @@ func (d *structuredData) addItem(item jsonValue) {
 	}
 }
 
-// factsOf returns an item's properties as a person would read them, its name first. Those of its offer count as its own.
+// factsOf returns an item's properties as a person would read them, its name first. Those of its offer count as its
+// own.
 func factsOf(item jsonValue) []jsonValue {
 	var facts []jsonValue
 	currency := item.textAt("priceCurrency")

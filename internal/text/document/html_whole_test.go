@@ -62,9 +62,10 @@ func TestRegions(t *testing.T) {
 			want:    []string{"navigation Home About", "margin Closed today"},
 		},
 		{
-			name:    "links of a footer",
-			content: "<footer><ul><li><a href=/a>A</a><li><a href=/b>B</a><li><a href=/c>C</a></ul><a href=/s>20% off</a></footer>",
-			want:    []string{"navigation - A", "navigation - B", "navigation - C", "margin 20% off"},
+			name: "links of a footer",
+			content: "<footer><ul><li><a href=/a>A</a><li><a href=/b>B</a><li><a href=/c>C</a></ul>" +
+				"<a href=/s>20% off</a></footer>",
+			want: []string{"navigation - A", "navigation - B", "navigation - C", "margin 20% off"},
 		},
 		{
 			name:    "cookie prompt",
@@ -120,7 +121,11 @@ func TestHiddenText(t *testing.T) {
 func TestControlsAndPictures(t *testing.T) {
 	checkWhole(t, []blocksCase{
 		{name: "button", content: "<button disabled>Buy</button>", want: []string{"* Buy (disabled)"}},
-		{name: "in a sentence", content: "<p>You can <button>opt out</button> here", want: []string{"You can opt out here"}},
+		{
+			name:    "in a sentence",
+			content: "<p>You can <button>opt out</button> here",
+			want:    []string{"You can opt out here"},
+		},
 		{
 			name:    "inputs",
 			content: "<input type=hidden value=x><input type=submit value=Go><label><input type=radio disabled>Small</label>",

@@ -93,7 +93,8 @@ func (w *openDocumentWriter) writeText(text *strings.Builder, n *xmlNode) {
 	}
 }
 
-// rows returns a table's cells. Like cells and rows are written once with a count, the empty ones up to the sheet's edge.
+// rows returns a table's cells. Like cells and rows are written once with a count, the empty ones up to the sheet's
+// edge.
 func (w *openDocumentWriter) rows(table *xmlNode) (rows [][]string) {
 	for _, tr := range table.all("table-row") {
 		row := w.row(tr)

@@ -34,7 +34,11 @@ func zipOf(t testing.TB, parts ...string) string {
 func tableOf(rows ...string) string {
 	table := "<tbl>"
 	for _, row := range rows {
-		table += "<tr><tc><p><r><t>" + strings.ReplaceAll(row, ",", "</t></r></p></tc><tc><p><r><t>") + "</t></r></p></tc></tr>"
+		table += "<tr><tc><p><r><t>" + strings.ReplaceAll(
+			row,
+			",",
+			"</t></r></p></tc><tc><p><r><t>",
+		) + "</t></r></p></tc></tr>"
 	}
 	return table + "</tbl>"
 }
@@ -56,7 +60,8 @@ func TestWord(t *testing.T) {
 
 func TestPowerPoint(t *testing.T) {
 	slide := func(title, rest string) string {
-		return `<sld>` + rest + `<sp><nvSpPr><nvPr><ph type="title"/></nvPr></nvSpPr><p><r><t>` + title + `</t></r></p></sp></sld>`
+		return `<sld>` + rest + `<sp><nvSpPr><nvPr><ph type="title"/></nvPr></nvSpPr>` +
+			`<p><r><t>` + title + `</t></r></p></sp></sld>`
 	}
 	file := zipOf(t,
 		"ppt/presentation.xml", `<p xmlns:r="r"><sldId id="1" r:id="b"/><sldId id="2" r:id="a"/></p>`,
@@ -97,7 +102,8 @@ func TestOpenDocument(t *testing.T) {
 		},
 		{
 			name: "sheet",
-			content: content(`<spreadsheet><table name="Fees"><table-row><c><p>Plan</p></c><c><p>May</p></c><c><p>June</p></c>` +
+			content: content(`<spreadsheet><table name="Fees">` +
+				`<table-row><c><p>Plan</p></c><c><p>May</p></c><c><p>June</p></c>` +
 				`</table-row><table-row><c><p>Pro</p></c><c number-columns-repeated="2"><p>5</p></c>` +
 				`<c number-columns-repeated="16000"/></table-row><table-row number-rows-repeated="1000000"><c/></table-row>` +
 				`</table></spreadsheet>`),
@@ -109,7 +115,8 @@ func TestOpenDocument(t *testing.T) {
 func TestABadOfficeFileIsRefusedWithItsCause(t *testing.T) {
 	sound := zipOf(t, "word/document.xml", "<d><p><r><t>Text</t></r></p></d>")
 	huge := "<d>" + strings.Repeat(" ", 41<<20) + "</d>"
-	repeats := `<d><body><table><table-row number-rows-repeated="999999999"><c number-columns-repeated="9999"><p>x</p></c>` +
+	repeats := `<d><body><table><table-row number-rows-repeated="999999999">` +
+		`<c number-columns-repeated="9999"><p>x</p></c>` +
 		`</table-row></table></body></d>`
 	for _, c := range []struct{ name, content, want string }{
 		{"a.docx", sound[:len(sound)-30], "damaged"},
@@ -126,9 +133,11 @@ func TestABadOfficeFileIsRefusedWithItsCause(t *testing.T) {
 }
 
 func FuzzOffice(f *testing.F) {
-	addSeeds(f,
+	addSeeds(
+		f,
 		`<d><body><p><pPr><pStyle val="Heading1"/></pPr><r><t>T</t></r></p>`+tableOf("A,B", "1,2")+`</body></d>`,
-		`<d><body><spreadsheet><table><table-row number-rows-repeated="2"><c><p>x</p></c></table-row></table></spreadsheet></body></d>`,
+		`<d><body><spreadsheet><table><table-row number-rows-repeated="2">`+
+			`<c><p>x</p></c></table-row></table></spreadsheet></body></d>`,
 	)
 	f.Fuzz(func(t *testing.T, content string) {
 		readAndCheck(t, zipOf(t, "word/document.xml", content), document.Hint{Name: "a.docx"})

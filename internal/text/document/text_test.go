@@ -25,9 +25,10 @@ func TestPlainText(t *testing.T) {
 			want:    []string{"` flask==3.0.2\n# requests>=2.31", "` click<9"},
 		},
 		{
-			name:    "columns",
-			content: "Our plans are these:\nPlan     Price   Seats\n-----    -----   -----\nPro      $20     5\nBig one          50",
-			want:    []string{"Our plans are these:", "| Plan: Pro; Price: $20; Seats: 5", "| Plan: Big one; Seats: 50"},
+			name: "columns",
+			content: "Our plans are these:\nPlan     Price   Seats\n" +
+				"-----    -----   -----\nPro      $20     5\nBig one          50",
+			want: []string{"Our plans are these:", "| Plan: Pro; Price: $20; Seats: 5", "| Plan: Big one; Seats: 50"},
 		},
 		{
 			name:    "two spaces after a stop",
