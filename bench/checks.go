@@ -30,7 +30,14 @@ func benchChecks(h *harness) error {
 	if err != nil {
 		return err
 	}
-	pages, err := h.watchRealPages(server)
+	if err := h.printChecks(server, "no query", ""); err != nil {
+		return err
+	}
+	return h.printChecks(server, "a query", "How long is my data kept?")
+}
+
+func (h *harness) printChecks(server *rig.Server, kind, query string) error {
+	pages, err := h.watchRealPages(server, query)
 	if err != nil {
 		return err
 	}
@@ -51,7 +58,8 @@ func benchChecks(h *harness) error {
 		if err != nil {
 			return err
 		}
-		printRow(fmt.Sprintf("A check of %d real pages, with %s", len(pages), r.what), "%s of CPU each", millis(cpu))
+		what := fmt.Sprintf("A check of %d real pages, with %s and %s", len(pages), r.what, kind)
+		printRow(what, "%s of CPU each", millis(cpu))
 	}
 	return nil
 }
@@ -63,7 +71,7 @@ type realPage struct {
 	lookoutID     string
 }
 
-func (h *harness) watchRealPages(server *rig.Server) ([]*realPage, error) {
+func (h *harness) watchRealPages(server *rig.Server, query string) ([]*realPage, error) {
 	dir := filepath.Join(*dataFlag, "change", "pages")
 	pairs, err := dataset.Lines[struct{ ID string }](filepath.Join(dir, "pairs.jsonl"))
 	if err != nil {
@@ -88,7 +96,7 @@ func (h *harness) watchRealPages(server *rig.Server) ([]*realPage, error) {
 			}
 			writeUntyped(w, *page.served.Load())
 		})
-		page.lookoutID, err = createWithBaseline(server, client.Request{URLs: []string{url}})
+		page.lookoutID, err = createWithBaseline(server, client.Request{Query: query, URLs: []string{url}})
 		if err != nil {
 			return nil, err
 		}

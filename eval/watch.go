@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -11,8 +10,7 @@ import (
 )
 
 const (
-	mainPage     = "page"
-	defaultQuery = "What has changed on this page?"
+	mainPage = "page"
 )
 
 // revision is a folder of pages in two versions, for a lookout to watch.
@@ -20,7 +18,7 @@ type revision struct {
 	before  pages
 	after   pages
 	watched []string // the names of the pages in the lookout's urls
-	query   string   // defaultQuery if empty
+	query   string   // may be empty
 }
 
 // pageRevision is a revision of a single page.
@@ -61,7 +59,7 @@ func (h *harness) watch(revisions []revision) ([]observation, error) {
 
 func watchRevision(server *rig.Server, site *site, folder int, r revision) (observation, error) {
 	folderURL := site.publish(folder, r.before)
-	request := client.Request{Query: cmp.Or(r.query, defaultQuery)}
+	request := client.Request{Query: r.query}
 	for _, name := range r.watched {
 		request.URLs = append(request.URLs, folderURL+name)
 	}

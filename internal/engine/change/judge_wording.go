@@ -14,6 +14,8 @@ const (
 	minEntailmentOfSwap = 0.99
 	// minSentenceTokens is the length of the shortest line that can be put in other words.
 	minSentenceTokens = 4
+	// From longSentenceBytes on, the model does not notice that an "only" or an "unless" governs another clause.
+	longSentenceBytes = 250
 	// maxGap is the most sentences in a row that are taken for a rewording of those that they replace.
 	maxGap = 12
 	// The model reads so many bytes in one comparison, or far fewer once there is a change to tell anyway.
@@ -39,7 +41,11 @@ func (j *wordingJudge) areSame(a, b *fact) bool {
 		return false
 	}
 	needed := minEntailment
-	if edits := findEdits(a.tokens, b.tokens); len(edits) == 1 && !edits[0].isInsertion() && isShortLine(a.tokens) {
+	edits := findEdits(a.tokens, b.tokens)
+	if size > 2*longSentenceBytes && slices.ContainsFunc(edits, func(e edit) bool { return e.movesQualifier(a, b) }) {
+		return false
+	}
+	if len(edits) == 1 && !edits[0].isInsertion() && isShortLine(a.tokens) {
 		needed = minEntailmentOfSwap
 	}
 	// The longer follows from the shorter less often, so that way is tried first.
@@ -52,6 +58,11 @@ func (j *wordingJudge) areSame(a, b *fact) bool {
 	}
 	j.judgedBytes += size
 	return j.entailment(b.text, a.text) >= needed
+}
+
+func (e edit) movesQualifier(a, b *fact) bool {
+	return slices.ContainsFunc(a.tokens[e.a.start:e.a.end], token.isQualifier) ||
+		slices.ContainsFunc(b.tokens[e.b.start:e.b.end], token.isQualifier)
 }
 
 // isSentence reports whether a fact is prose, and no label, name or control, in which every word counts.

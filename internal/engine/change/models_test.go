@@ -40,3 +40,14 @@ func TestTheRealModelTellsMeaningFromWording(t *testing.T) {
 		t.Error("too few changes of meaning are told, or too many rewordings")
 	}
 }
+
+func TestAConditionThatMovesInALongSentenceIsTold(t *testing.T) {
+	const start = "<p>The tenant allows the landlord and the landlord's agents to enter the flat in order to read " +
+		"the meters, to inspect the pipes and the wiring, and to show the rooms to people who may wish to rent them, "
+	older := start + "only if the tenant has given notice and has not objected in writing."
+	newer := start + "if the tenant has not objected in writing, and only if the tenant has given notice."
+	alwaysSame := func(string, string) float64 { return 1 }
+	if got := reasons(t, older, newer, change.Options{Entailment: alwaysSame}); !strings.HasPrefix(got, "told") {
+		t.Errorf("got %s", got)
+	}
+}

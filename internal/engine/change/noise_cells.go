@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"krawl/internal/text/document"
@@ -80,6 +81,10 @@ func (c *comparison) isRespelled(cells cellPair) bool {
 	b := lang.ParseValue(cells.b.Value, c.language)
 	isFigures := numericCell.MatchString(cells.a.Value) && numericCell.MatchString(cells.b.Value)
 	switch {
+	case exponent.MatchString(cells.a.Value) || exponent.MatchString(cells.b.Value):
+		x, errA := strconv.ParseFloat(cells.a.Value, 64)
+		y, errB := strconv.ParseFloat(cells.b.Value, 64)
+		return errA == nil && errB == nil && x == y
 	case !isFigures || versionColumn.MatchString(columnWords(cells.header())):
 		return false
 	case a.Kind == lang.DateValue && b.Kind != lang.DateValue:
@@ -92,6 +97,7 @@ func (c *comparison) isRespelled(cells cellPair) bool {
 
 var (
 	numericCell = regexp.MustCompile(`^[-+]?\p{Sc}? ?\d[\d.,/' -]*[%\p{Sc}]?$`)
+	exponent    = regexp.MustCompile(`^-?[\d.]+[eE][-+]\d+$`)
 	shortDate   = regexp.MustCompile(`^0?(\d\d?)[./-]0?(\d\d?)[./-](?:\d\d)?(\d\d)$`)
 )
 

@@ -62,6 +62,7 @@ func TestDataFiles(t *testing.T) {
 		{"a.csv", "Holder,Shares\nAnn,%s", "1200000", "300000", "Ann, Shares: 1200000 → 300000"},
 		{"a.csv", "Motion,No\nBudget,%s", "3", "9", "Budget, No: 3 → 9"},
 		{"a.csv", "Lamp,Stock\nArc,%s", "3", "3.0", "No changes"},
+		{"a.csv", "Lamp,Stock\nArc,%s", "1200", "1.200E+03", "No changes"},
 		{"a.csv", "Lamp,From\nArc,%s", "2024-03-05", "05.03.2024", "No changes"},
 		{"a.csv", "Lamp,From\nArc,%s", "2024-03-05", "3/5/24", "No changes"},
 		{"a.csv", "From,Price\n%s,5\n2025-01-01,6", "2024-03-05", "05.03.2024", "No changes"},
