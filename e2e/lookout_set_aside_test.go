@@ -32,7 +32,6 @@ func TestWhatIsNotToldIsSetAsideWithItsReason(t *testing.T) {
 func TestIgnoreAlwaysAndExactOverruleKrawl(t *testing.T) {
 	t.Parallel()
 	s := startServer(t)
-	const both = "3→2 14 applicants→15 applicants"
 	tests := []struct {
 		request lookoutRequest
 		want    string
@@ -40,8 +39,8 @@ func TestIgnoreAlwaysAndExactOverruleKrawl(t *testing.T) {
 	}{
 		{want: "3→2", reasons: []string{"counter"}},
 		{request: lookoutRequest{Ignore: []string{"LEFT"}}, want: noChanges, reasons: []string{"counter", "ignored"}},
-		{request: lookoutRequest{Always: []string{`/\d+ applicants/`}}, want: both},
-		{request: lookoutRequest{Watch: "exact"}, want: both},
+		{request: lookoutRequest{Always: []string{`/\d+ applicants/`}}, want: "3→2 14 applicants→15 applicants"},
+		{request: lookoutRequest{Watch: "exact"}, want: "3→2 14→15"},
 	}
 	for _, test := range tests {
 		page := newSite(t, productPage("Only 3 left", "14 applicants"))
