@@ -73,7 +73,7 @@ func checkBlocked(page *Page, requested string) error {
 	if found.isNews {
 		return &BlockedError{Reason: found.reason, Words: Words(doc)}
 	}
-	return &BlockedError{Reason: found.reason}
+	return &BlockedError{Reason: found.reason, needsScripts: found.needsScripts}
 }
 
 // contentOf returns a short page with only what it shows as its content. It returns nil for a long one, or a feed.

@@ -29,6 +29,8 @@ type BlockedError struct {
 	Reason string
 	// Words are what the page says, if that may be news to a person: that the site is down, for one.
 	Words string
+
+	needsScripts bool
 }
 
 func (e *BlockedError) Error() string {

@@ -11,10 +11,12 @@ import (
 	"strings"
 	"time"
 
+	"krawl/internal/adapter/fetch/render"
 	"krawl/internal/platform/netguard"
 	"krawl/internal/platform/secret"
 	"krawl/internal/platform/version"
 	"krawl/internal/text/document"
+	"krawl/internal/text/selector"
 )
 
 const (
@@ -29,6 +31,7 @@ type Reader struct {
 	transport *netguard.Transport
 	robots    *robotsChecker
 	limiter   *hostLimiter
+	browser   *render.Browser
 	bodyPools []bodyPool
 	userAgent string
 	timeout   time.Duration
@@ -39,6 +42,7 @@ type Config struct {
 	Rate float64 // page requests a second to one host; 0 is no limit
 	// UserAgent, if set, replaces Krawl's own, for robots.txt too. The rules for Krawl still apply.
 	UserAgent string
+	Browser   render.Config
 }
 
 // Options say how one page is to be read.
@@ -50,6 +54,20 @@ type Options struct {
 	Validators Validators
 	// Permit, if set, is acquired for the page. The caller releases it when done with the page.
 	Permit *document.Permit
+
+	Selectors *selector.Set
+	Headers   Headers
+	Render    Rendering
+	// WaitFor and Screenshot are those of a render.Request.
+	WaitFor    string
+	Screenshot bool
+}
+
+func (o Options) maskSecrets(body []byte, urls ...string) []byte {
+	if document.IsBinary(body) {
+		return body
+	}
+	return secret.MaskTokens(MaskSecrets(body, urls...), o.Headers.tokens())
 }
 
 // Validators identify one version of a page. The Reader keeps none, so that a
@@ -71,6 +89,14 @@ type Page struct {
 	Hint document.Hint
 	// MissingFrames are the frames of the page that could not be loaded.
 	MissingFrames []MissingFrame
+
+	// Rendered says that Body is the page as a browser drew it.
+	Rendered   bool
+	Screenshot []byte
+	// Plain is a rendered page as it reads without a browser, if it was read so first and has any text.
+	Plain *Page
+	// RenderError is why a page that has a part drawn by scripts was read without them.
+	RenderError error
 }
 
 // New returns a Reader whose every connection is checked by guard.
@@ -82,14 +108,16 @@ func New(guard *netguard.Guard, config Config) *Reader {
 		transport: transport,
 		robots:    newRobotsChecker(transport, userAgent),
 		limiter:   newHostLimiter(config.Rate),
+		browser:   render.New(config.Browser, transport, userAgent),
 		bodyPools: newBodyPools(),
 		userAgent: userAgent,
 		timeout:   pageTimeout,
 	}
 }
 
-// Close drops the connections that are kept for reuse, and stops the expiry of cached robots.txt rules.
+// Close drops the connections that are kept for reuse, and stops the browser and the expiry of robots.txt rules.
 func (r *Reader) Close() {
+	r.browser.Close()
 	r.transport.CloseIdleConnections()
 	r.robots.cache.StopAllGoroutines()
 }
@@ -113,21 +141,20 @@ func (r *Reader) Read(ctx context.Context, url string, options Options) (*Page, 
 	}
 	return retryIfFrozen(ctx, func() (*Page, error) {
 		options.Permit.Release() // a failed attempt's permit must not be held while the next waits for the site
-		return r.readOnce(ctx, url, options)
+		return r.readInAnyWay(ctx, url, options)
 	})
 }
 
-func (r *Reader) readOnce(ctx context.Context, url string, options Options) (*Page, error) {
+func (r *Reader) readPlain(ctx context.Context, url string, options Options) (*Page, error) {
 	ctx, deadline := withPausableDeadline(ctx, r.timeout)
 	defer deadline.stop()
-	v := newVisit(r, deadline, options.Permit)
+	v := newVisit(r, deadline, options)
 	page, err := v.load(ctx, url, options.Validators)
 	if err != nil {
 		return nil, err
 	}
-	page.Hint.Whole = options.Whole
-	if err := parsePage(page, url); err != nil {
-		return nil, err
+	if err := parsePage(page, url, options); err != nil {
+		return nil, markIfScripted(page, err)
 	}
 	return page, nil
 }
@@ -144,19 +171,29 @@ func checkContentEncoding(response *http.Response) error {
 }
 
 // parsePage sets a page's Document. requested is the URL that led to it.
-func parsePage(page *Page, requested string) error {
+func parsePage(page *Page, requested string, options Options) error {
+	page.Hint.Whole = options.Whole
 	if len(page.Body) == 0 {
 		return &readError{message: "the site sent an empty page", cause: document.ErrEmpty}
 	}
 	doc, err := document.Read(page.Body, page.Hint)
 	if errors.Is(err, document.ErrNeedsScripts) {
-		return &BlockedError{Reason: "it is empty until its scripts run, and Krawl does not run scripts"}
+		return &BlockedError{Reason: "it is empty until its scripts run", needsScripts: true}
 	}
 	if err != nil {
 		return err
 	}
 	page.Document = doc
-	return checkBlocked(page, requested)
+	// Only the whole page can show that it is a wall or an error.
+	if err := checkBlocked(page, requested); err != nil || options.Selectors == nil {
+		return err
+	}
+	page.Hint.Selectors = options.Selectors
+	page.Document, err = document.Read(page.Body, page.Hint)
+	if err == nil && options.Selectors.Selects() {
+		page.Document.NeedsScripts = doc.NeedsScripts && page.Document.IsPartlyEmpty()
+	}
+	return err
 }
 
 // MaskSecrets returns a page's bytes without the secrets of the URLs that led to it.

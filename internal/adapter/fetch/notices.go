@@ -11,6 +11,7 @@ type notice struct {
 	reason       string
 	maxOtherText int // in bytes; a page with more is not such a notice
 	pattern      *regexp.Regexp
+	needsScripts bool // a browser may get past it
 	isNews       bool // its words are worth passing on
 }
 
@@ -31,7 +32,8 @@ const (
 
 var notices = []notice{
 	{
-		reason:       "it asks for JavaScript, which Krawl does not run",
+		reason:       "it asks for JavaScript",
+		needsScripts: true,
 		maxOtherText: 300,
 		pattern: anyOf(
 			`(^|please |must |need to |have to |to continue,? |to proceed,? )`+

@@ -27,7 +27,7 @@ func (v *visit) get(ctx context.Context, rawURL string, known Validators) (*http
 	}
 	var redirectErr error // kept apart, since the client's own error would quote the URL
 	client := http.Client{
-		Transport: r.transport,
+		Transport: v.transport,
 		Jar:       v.cookies,
 		CheckRedirect: func(next *http.Request, via []*http.Request) error {
 			if err := checkRedirect(next, via); err != nil {
@@ -67,6 +67,10 @@ func (r *Reader) newRequest(ctx context.Context, u *url.URL, known Validators) (
 func (r *Reader) waitUntilAllowed(ctx context.Context, deadline *pausableDeadline, u *url.URL) error {
 	deadline.pause()
 	defer deadline.resume()
+	return r.waitForTurn(ctx, u)
+}
+
+func (r *Reader) waitForTurn(ctx context.Context, u *url.URL) error {
 	if err := r.robots.check(ctx, u); err != nil {
 		return err
 	}

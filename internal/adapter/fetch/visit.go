@@ -30,15 +30,24 @@ type MissingFrame struct {
 
 // visit is one read of a page, with its redirects and frames. They share their cookies, which are then forgotten.
 type visit struct {
-	reader   *Reader
-	deadline *pausableDeadline
-	permit   *document.Permit
-	cookies  http.CookieJar
+	reader    *Reader
+	deadline  *pausableDeadline
+	permit    *document.Permit
+	cookies   http.CookieJar
+	transport http.RoundTripper
+	options   Options
 }
 
-func newVisit(reader *Reader, deadline *pausableDeadline, permit *document.Permit) *visit {
+func newVisit(reader *Reader, deadline *pausableDeadline, options Options) *visit {
 	cookies, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it cannot fail
-	return &visit{reader: reader, deadline: deadline, permit: permit, cookies: cookies}
+	return &visit{
+		reader:    reader,
+		deadline:  deadline,
+		permit:    options.Permit,
+		cookies:   cookies,
+		transport: reader.transportWith(options.Headers),
+		options:   options,
+	}
 }
 
 // load returns a page without its Document, and holds the permit to parse it.
@@ -49,7 +58,7 @@ func (v *visit) load(ctx context.Context, url string, known Validators) (*Page, 
 		if err != nil {
 			return nil, err
 		}
-		page.Body = MaskSecrets(page.Body, requested, page.URL)
+		page.Body = v.options.maskSecrets(page.Body, requested, page.URL)
 		page.Validators.SHA256 = digestOf(page)
 		if page.Validators.SHA256 == known.SHA256 {
 			return nil, ErrNotModified
@@ -131,7 +140,7 @@ func (v *visit) loadFrames(ctx context.Context, page *Page, urls []string, reque
 			continue
 		}
 		size += len(frame.Body)
-		body := MaskSecrets(frame.Body, requested, page.URL)
+		body := v.options.maskSecrets(frame.Body, requested, page.URL)
 		read := document.Frame{URL: url, ContentType: frame.Hint.ContentType, Body: body}
 		page.Hint.Frames = append(page.Hint.Frames, read)
 	}

@@ -69,6 +69,9 @@ func (g *Guard) Check(ctx context.Context, raw string) (*url.URL, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, err := netip.ParseAddr(u.Hostname()); err != nil && ctx.Value(noLookups{}) != nil {
+		return u, nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	_, err = g.resolve(ctx, u.Scheme, u.Hostname())
@@ -79,6 +82,13 @@ func (g *Guard) Check(ctx context.Context, raw string) (*url.URL, error) {
 		return nil, g.refusePlainHTTP(u.Hostname())
 	}
 	return u, nil
+}
+
+type noLookups struct{}
+
+// WithoutLookups has Check pass every name unresolved, for a caller with thousands of URLs.
+func WithoutLookups(ctx context.Context) context.Context {
+	return context.WithValue(ctx, noLookups{}, true)
 }
 
 func parseURL(raw string) (*url.URL, error) {

@@ -22,6 +22,19 @@ func MaskEchoes(page []byte, urls ...string) []byte {
 	return page
 }
 
+// MaskTokens returns a page without those of some secrets that are too long to be words of its own.
+func MaskTokens(page []byte, tokens []string) []byte {
+	for _, token := range tokens {
+		if len(token) < minTokenLength {
+			continue
+		}
+		for _, spelling := range spellings(token) {
+			page = replaceWhole(page, spelling, Placeholder)
+		}
+	}
+	return page
+}
+
 // echo is one way in which a page may repeat a secret, and its replacement.
 type echo struct{ text, masked string }
 

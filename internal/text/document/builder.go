@@ -13,6 +13,7 @@ import (
 // builder gathers the blocks of one document, whatever its format. Once a limit
 // is passed it ignores further blocks, and document fails.
 type builder struct {
+	unmatched []string
 	// A parser sets these if its format has them.
 	title     string
 	published time.Time
@@ -151,6 +152,7 @@ func (b *builder) document(name string) (*Document, error) {
 	title := b.chooseTitle()
 	return &Document{
 		Title:        strings.Clone(truncateLabel(cmp.Or(title, oneLine(name)))), // it may outlive the text
+		Unmatched:    b.unmatched,
 		Untitled:     title == "",
 		Published:    b.published,
 		Text:         text,

@@ -30,6 +30,8 @@ type Document struct {
 	// Opaque says that the file's format cannot be read, so that its one block only gives its size and hash.
 	Opaque bool
 	Prompt Prompt
+	// Unmatched are the selectors of the hint that select nothing, though another does.
+	Unmatched []string
 }
 
 // Kind is the type of a block.

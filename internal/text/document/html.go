@@ -45,8 +45,18 @@ func readHTML(b *builder, in *input) error {
 	meta := readMeta(root)
 	b.title = meta.title
 	b.published = meta.published
-	data := readStructuredData(root)
 	w := blockWriter{b: b, hint: in.hint, readFrame: in.readFrame, base: baseOf(root, in.hint.Name)}
+	if in.hint.Selectors != nil {
+		root, b.unmatched, err = in.hint.Selectors.HTML(root)
+		if err != nil {
+			return err
+		}
+	}
+	if in.hint.Selectors.Selects() {
+		writeSelectedHTML(&w, root)
+		return nil
+	}
+	data := readStructuredData(root)
 	removeUnreadable(root)
 	joinSplitPrices(root)
 	w.layout = newLayout(root)

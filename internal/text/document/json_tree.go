@@ -23,6 +23,7 @@ type jsonValue struct {
 	kind    jsonKind
 	key     string // in the object that holds it
 	text    string // of a scalar or null
+	scalar  any    // as it was decoded
 	members []jsonValue
 }
 
@@ -119,7 +120,7 @@ func (p *jsonParser) value(depth int) (jsonValue, error) {
 	case json.Delim('{'):
 		return p.container(jsonObject, depth)
 	}
-	return jsonValue{kind: jsonScalar, text: stripTerminalCodes(fmt.Sprint(token))}, nil
+	return jsonValue{kind: jsonScalar, text: stripTerminalCodes(fmt.Sprint(token)), scalar: token}, nil
 }
 
 // container reads the members and the closing bracket of an array or object.

@@ -6,10 +6,12 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"krawl/internal/text/selector"
 )
 
 // ErrNeedsScripts reports a page that has nothing to read but what its scripts would write.
-var ErrNeedsScripts = errors.New("the page is empty until its scripts run, and Krawl does not run scripts")
+var ErrNeedsScripts = errors.New("the page is empty until its scripts run")
 
 // ErrEmpty reports a document with no text.
 var ErrEmpty = errors.New("the document is empty: it has no text to read")
@@ -26,6 +28,8 @@ type Hint struct {
 	Whole bool
 	// Frames are those of the page's [References] that have been loaded.
 	Frames []Frame
+	// Selectors, if set, pick the parts to read.
+	Selectors *selector.Set
 
 	isFrame bool
 }
@@ -47,10 +51,12 @@ func Read(data []byte, hint Hint) (doc *Document, err error) {
 	in := &input{data: data, hint: hint, declared: declaredFormat(name, hint.ContentType), readFrame: Read}
 	b := builder{whole: hint.Whole}
 	chosen, err := chooseFormat(in)
-	if err == nil {
+	if err == nil && hint.Selectors != nil {
+		err = parseSelection(&b, in, chosen)
+	} else if err == nil {
 		err = chosen.parse(&b, in)
 	}
-	if _, hasNoText := errors.AsType[noTextError](err); hasNoText && hint.Whole {
+	if _, hasNoText := errors.AsType[noTextError](err); hasNoText && hint.Whole && !hint.Selectors.Selects() {
 		return opaqueDocument(data, name)
 	}
 	if err != nil {
@@ -76,3 +82,6 @@ func baseName(name string) string {
 	}
 	return name[strings.LastIndexAny(name, `/\`)+1:]
 }
+
+// DecodeText returns the text of a file in any encoding that Read knows.
+func DecodeText(data []byte) (string, error) { return decode(&input{data: data}) }
