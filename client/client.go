@@ -66,6 +66,10 @@ func (c *Client) Do(ctx context.Context, method, path string, in, out any) error
 	if err != nil {
 		return err
 	}
+	if file, isFile := out.(*File); isFile {
+		*file = body
+		return nil
+	}
 	if out == nil || len(body) == 0 {
 		return nil
 	}
@@ -93,7 +97,11 @@ func (c *Client) newRequest(ctx context.Context, method, path string, in any) (*
 		return nil, fmt.Errorf("the path %q must start with /", path)
 	}
 	var body bytes.Buffer
-	if in != nil {
+	contentType := "application/json"
+	if file, isFile := in.(File); isFile {
+		body.Write(file)
+		contentType = "application/octet-stream"
+	} else if in != nil {
 		encoder := json.NewEncoder(&body)
 		encoder.SetEscapeHTML(false)
 		if err := encoder.Encode(in); err != nil {
@@ -109,7 +117,7 @@ func (c *Client) newRequest(ctx context.Context, method, path string, in any) (*
 		return nil, errBadAddress
 	}
 
-	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Content-Type", contentType)
 	if c.key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.key)
 	}

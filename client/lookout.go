@@ -9,15 +9,17 @@ import (
 // LookoutRequest is a question to ask again and again.
 type LookoutRequest struct {
 	Request
-	Name          string   `json:"name,omitempty"`
-	Tags          []string `json:"tags,omitempty"`
-	Ignore        []string `json:"ignore,omitempty"` // phrases or /regular expressions/
-	Always        []string `json:"always,omitempty"`
-	Schedule      string   `json:"schedule,omitempty"` // such as "hourly", "every 15m" or five cron fields
-	Timezone      string   `json:"timezone,omitempty"`
-	Watch         string   `json:"watch,omitempty"`          // "everything", "relevant" or "exact"
-	Notify        string   `json:"notify,omitempty"`         // "all" or "changes"
-	WebhookFormat string   `json:"webhook_format,omitempty"` // "krawl", or a chat service such as "slack"
+	Name          string        `json:"name,omitempty"`
+	Tags          []string      `json:"tags,omitempty"`
+	Ignore        []string      `json:"ignore,omitempty"` // phrases or /regular expressions/
+	Always        []string      `json:"always,omitempty"`
+	When          *When         `json:"when,omitempty"`
+	Destinations  []Destination `json:"destinations,omitempty"`
+	Schedule      string        `json:"schedule,omitempty"` // such as "hourly", "every 15m" or five cron fields
+	Timezone      string        `json:"timezone,omitempty"`
+	Watch         string        `json:"watch,omitempty"`          // "everything", "relevant" or "exact"
+	Notify        string        `json:"notify,omitempty"`         // "all" or "changes"
+	WebhookFormat string        `json:"webhook_format,omitempty"` // "krawl", or a chat service such as "slack"
 }
 
 // Lookout is a question that is asked on a schedule.

@@ -14,6 +14,7 @@ import (
 type Request struct {
 	Query        string          `json:"query"`
 	URLs         []string        `json:"urls,omitempty"`
+	Read         *Reading        `json:"read,omitempty"`
 	Sources      []string        `json:"sources,omitempty"`
 	SourcePolicy *SourcePolicy   `json:"source_policy,omitempty"`
 	Mode         string          `json:"mode,omitempty"` // "deep" or "quick"

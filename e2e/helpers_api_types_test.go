@@ -4,12 +4,14 @@ import (
 	"encoding/json"
 	"time"
 
+	"krawl/client"
 	"krawl/webhook"
 )
 
 // The API's shapes are spelled out here, apart from the server's own types, so that a renamed field fails a test.
 
 type taskRequest struct {
+	Read         *client.Reading `json:"read,omitempty"`
 	Query        string          `json:"query"`
 	URLs         []string        `json:"urls,omitempty"`
 	Sources      []string        `json:"sources,omitempty"`
@@ -107,22 +109,25 @@ type change struct {
 }
 
 type lookoutRequest struct {
-	Query         string          `json:"query,omitempty"`
-	Name          string          `json:"name,omitempty"`
-	Tags          []string        `json:"tags,omitempty"`
-	Ignore        []string        `json:"ignore,omitempty"`
-	Always        []string        `json:"always,omitempty"`
-	URLs          []string        `json:"urls,omitempty"`
-	Sources       []string        `json:"sources,omitempty"`
-	Mode          string          `json:"mode,omitempty"`
-	Depth         int             `json:"depth,omitempty"`
-	WebhookURL    string          `json:"webhook_url,omitempty"`
-	WebhookFormat string          `json:"webhook_format,omitempty"`
-	Metadata      json.RawMessage `json:"metadata,omitempty"`
-	Schedule      string          `json:"schedule,omitempty"`
-	Watch         string          `json:"watch,omitempty"`
-	Notify        string          `json:"notify,omitempty"`
-	Active        *bool           `json:"active,omitempty"`
+	Read          *client.Reading      `json:"read,omitempty"`
+	When          *client.When         `json:"when,omitempty"`
+	Destinations  []client.Destination `json:"destinations,omitempty"`
+	Query         string               `json:"query,omitempty"`
+	Name          string               `json:"name,omitempty"`
+	Tags          []string             `json:"tags,omitempty"`
+	Ignore        []string             `json:"ignore,omitempty"`
+	Always        []string             `json:"always,omitempty"`
+	URLs          []string             `json:"urls,omitempty"`
+	Sources       []string             `json:"sources,omitempty"`
+	Mode          string               `json:"mode,omitempty"`
+	Depth         int                  `json:"depth,omitempty"`
+	WebhookURL    string               `json:"webhook_url,omitempty"`
+	WebhookFormat string               `json:"webhook_format,omitempty"`
+	Metadata      json.RawMessage      `json:"metadata,omitempty"`
+	Schedule      string               `json:"schedule,omitempty"`
+	Watch         string               `json:"watch,omitempty"`
+	Notify        string               `json:"notify,omitempty"`
+	Active        *bool                `json:"active,omitempty"`
 }
 
 type lookout struct {

@@ -70,10 +70,10 @@ func newServerOn(t *testing.T, db string, flags ...string) *server {
 	}
 }
 
-// getenv keeps the local models off, unless the test sets KRAWL_MODELS or --models.
+// getenv keeps the local models and the browser off, unless the test sets their variables or flags.
 func (s *server) getenv(name string) string {
 	value, isSet := s.env[name]
-	if !isSet && name == "KRAWL_MODELS" {
+	if !isSet && (name == "KRAWL_MODELS" || name == "KRAWL_BROWSER") {
 		return "off"
 	}
 	return value

@@ -23,6 +23,8 @@ const (
 	Completed Type = "completed"
 	Error     Type = "error"
 	Ping      Type = "ping"
+	// Digest has the Completed events with changes that were held for a destination's digest.
+	Digest Type = "digest"
 )
 
 // Event is the body of a webhook. Which fields are set depends on its Type, and
@@ -52,6 +54,10 @@ type Event struct {
 	HasChanges     bool   `json:"has_changes,omitempty"`
 	Diff           *Diff  `json:"diff,omitempty"`
 	ResultPreview  string `json:"result_preview,omitempty"`
+	// URLs are the pages that changed, in a Completed event to one of a lookout's destinations.
+	URLs []string `json:"urls,omitempty"`
+	// Events are those of a Digest, oldest first.
+	Events []Event `json:"events,omitempty"`
 
 	// Metadata is the JSON object that the task or lookout was given.
 	Metadata json.RawMessage `json:"metadata,omitempty"`

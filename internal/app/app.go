@@ -44,6 +44,7 @@ type Config struct {
 	Billing            billing.Config
 	Runs               run.Config
 	Deliveries         delivery.Config
+	Mail               notify.MailConfig
 	WebhookAllow       []netip.Prefix
 	LookoutMinInterval time.Duration
 	MCPWait            time.Duration
@@ -146,6 +147,8 @@ func (s *server) buildServices(ctx context.Context) error {
 	s.accounts = accounts
 	s.billing = billing.New(billing.Deps{DB: s.db, Accounts: s.accounts, Log: log}, s.config.Billing)
 
+	mail := s.config.Mail
+	mail.TrustedAccount = account.Default
 	s.senders = notify.NewSenders(notify.Config{
 		Guard: &netguard.Guard{
 			Allow:      s.config.WebhookAllow,
@@ -155,6 +158,7 @@ func (s *server) buildServices(ctx context.Context) error {
 		},
 		IdleConnections: delivery.MaxWindow,
 		Clock:           s.env.Clock,
+		Mail:            mail,
 	})
 	deliveryConfig := s.config.Deliveries
 	deliveryConfig.SecretAccount = account.Default

@@ -10,6 +10,7 @@ import (
 // startBackground starts the work that runs beside requests and jobs until ctx ends.
 func (s *server) startBackground(ctx context.Context, group *sync.WaitGroup) {
 	group.Go(func() { s.deliveries.Sweep(ctx) })
+	group.Go(func() { s.deliveries.SendDigests(ctx) })
 	group.Go(func() { s.lookouts.Schedule(ctx) })
 	group.Go(func() { s.models.Prefetch(ctx) })
 	group.Go(func() { s.repeat(ctx, time.Minute, "restarting stopped deliveries", s.deliveries.Repair) })

@@ -45,6 +45,7 @@ func (s *server) handler(stopping context.Context) http.Handler {
 		MCP:         mcpHandler,
 		Dashboard:   dashboard,
 		Ready:       s.ready,
+		PublicURL:   s.config.Deliveries.PublicURL,
 		Stopping:    stopping,
 		Log:         s.env.Log,
 	})

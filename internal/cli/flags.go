@@ -25,7 +25,7 @@ const flagOnly = "krawl_flag_only"
 
 func ignoreEnvironment(flags *pflag.FlagSet, names ...string) {
 	for _, name := range names {
-		flags.Lookup(name).Annotations = map[string][]string{flagOnly: {}}
+		_ = flags.SetAnnotation(name, flagOnly, []string{}) // it fails only for an unknown flag
 	}
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"krawl/client"
-	"krawl/internal/platform/fields"
 	"krawl/internal/platform/secret"
+	"krawl/internal/platform/store"
 	"krawl/internal/platform/textutil"
 	"krawl/internal/service/delivery"
 	"krawl/internal/service/lookout"
@@ -45,6 +45,10 @@ func lookoutsCommand(env Env) *cobra.Command {
 		actionCommand(c, "get", "Show a lookout", action{method: http.MethodGet}, c.showLookout),
 		runLookoutCommand(c),
 		listRunsCommand(c),
+		valuesCommand(c),
+		previewLookoutCommand(c),
+		importCommand(c),
+		exportCommand(c),
 		actionCommand(c, "pause", "Stop its schedule", pause, c.showLookout),
 		actionCommand(c, "resume", "Start its schedule again", resume, c.showLookout),
 		actionCommand(c, "delete", "Delete a lookout, and what it knows", action{method: http.MethodDelete}, showDeleted),
@@ -58,8 +62,25 @@ func lookoutState(l client.Lookout) string {
 	return statusText("active", l.LastError)
 }
 
+// compactJSON returns "" for nil.
+func compactJSON[T any](value *T) string {
+	if value == nil {
+		return ""
+	}
+	encoded, _ := store.JSON(value) // it was just decoded
+	return string(encoded)
+}
+
 func (r *remote) showLookout(l client.Lookout) error {
 	webhook := delivery.Target{URL: l.WebhookURL, Format: l.WebhookFormat}
+	var destinations []string
+	for _, d := range l.Destinations {
+		shown := delivery.Target{URL: d.URL, Format: d.Format}.Masked().String()
+		if d.Digest != "" {
+			shown += " (digest: " + d.Digest + ")"
+		}
+		destinations = append(destinations, shown)
+	}
 	return printFields(r.env.Stdout,
 		"ID", l.ID,
 		"State", lookoutState(l),
@@ -70,6 +91,9 @@ func (r *remote) showLookout(l client.Lookout) error {
 		"Query", secret.MaskText(l.Query),
 		"Pages", secret.MaskText(strings.Join(l.URLs, " ")),
 		"Schedule", l.Schedule+" ("+l.Timezone+")",
+		"Read", compactJSON(l.Read),
+		"When", compactJSON(l.When),
+		"Destinations", strings.Join(destinations, ", "),
 		"Watch", l.Watch,
 		"Ignore", strings.Join(l.Ignore, ", "),
 		"Always", strings.Join(l.Always, ", "),
@@ -87,49 +111,38 @@ func (r *remote) showLookout(l client.Lookout) error {
 }
 
 func createLookoutCommand(c resource) *cobra.Command {
-	var request struct {
-		client.Request
-		lookout.Options
-	}
-	cmd := &cobra.Command{
-		Use:               `create ["QUESTION"]`,
-		Short:             "Make a lookout; its first run is its baseline",
-		ValidArgsFunction: cobra.NoFileCompletions,
-		Example: `  krawl lookouts create "What does the Pro plan cost?" ` +
-			`--url https://example.com/pricing --schedule hourly`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			request.Query = strings.Join(args, " ")
-			_, err := callAndPrint(cmd.Context(), c.remote, http.MethodPost, c.path, request, c.showLookout)
-			return err
-		},
-	}
-	declareRequest(cmd, &request.Request)
-	declareLookoutOptions(cmd, &request.Options)
-	offerChoices(cmd, "schedule", "hourly", "daily", "weekly")
-	ignoreAllEnvironment(cmd.Flags())
+	cmd := lookoutBodyCommand(c, c.path, c.showLookout)
+	cmd.Use = `create ["QUESTION"]`
+	cmd.Short = "Make a lookout; its first run is its baseline"
+	cmd.Example = `  krawl lookouts create "What does the Pro plan cost?" ` +
+		`--url https://example.com/pricing --schedule hourly`
 	return cmd
 }
 
-// declareLookoutOptions declares a flag for each option, with its name, help and choices. The server validates them.
-func declareLookoutOptions(cmd *cobra.Command, options *lookout.Options) {
-	for _, field := range fields.Of[lookout.Options]() {
-		if field.Name == "active" {
-			continue // the commands pause and resume set it
-		}
-		name := strings.ReplaceAll(field.Name, "_", "-")
-		flag := &funcFlag{
-			kind: cmp.Or(strings.Join(field.Choices, "|"), "string"),
-			set:  func(text string) error { return field.Set(options, text) },
-		}
-		help := strings.TrimSuffix(field.Help, ".")
-		if field.IsList() {
-			help += ". Give the flag once for each"
-		}
-		cmd.Flags().Var(flag, name, help)
-		if len(field.Choices) > 0 {
-			offerChoices(cmd, name, field.Choices...)
-		}
+func previewLookoutCommand(c resource) *cobra.Command {
+	cmd := lookoutBodyCommand(c, c.path+"/preview", c.showPreview)
+	cmd.Use = `preview ["QUESTION"]`
+	cmd.Short = "Show what a lookout would watch, and store nothing"
+	cmd.Example = `  krawl lookouts preview --url https://example.com/pricing --select "#plans"`
+	return cmd
+}
+
+// lookoutBodyCommand returns a command that posts the lookout which its flags describe.
+func lookoutBodyCommand[T any](c resource, path string, describe func(T) error) *cobra.Command {
+	var spec lookout.Spec
+	cmd := &cobra.Command{
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			spec.Query = strings.Join(args, " ")
+			_, err := callAndPrint(cmd.Context(), c.remote, http.MethodPost, path, spec, describe)
+			return err
+		},
 	}
+	declareRequest(cmd, &spec.Request)
+	declareLookoutOptions(cmd, &spec.Options)
+	offerChoices(cmd, "schedule", "hourly", "daily", "weekly", "monthly")
+	ignoreAllEnvironment(cmd.Flags())
+	return cmd
 }
 
 // startedRun is the response of the route that starts a run.

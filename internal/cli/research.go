@@ -78,6 +78,7 @@ func researchCommand(env Env) *cobra.Command {
 	f.StringVar(&req.Mode, "mode", "deep", "deep follows leads over several rounds; quick searches once")
 	f.BoolVar(&asJSON, "json", false, "print the whole result as JSON")
 	ignoreEnvironment(f, "url", "mode", "json")
+	declareReading(cmd, &req.Read)
 	declareResearch(f, &settings)
 	return cmd
 }

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"math"
 	"net/netip"
+	"os/exec"
 	"strconv"
 	"strings"
 
+	"krawl/internal/adapter/fetch/render"
 	"krawl/internal/app"
 
 	"github.com/spf13/pflag"
@@ -19,6 +21,10 @@ func declareResearch(f *pflag.FlagSet, s *app.ResearchConfig) {
 	define(f, &s.Fetch.Rate, "fetch-rate", "number", "4", requestRate,
 		"page requests a second to one host; 0 is no limit")
 	declareUserAgent(f, &s.Fetch.UserAgent)
+	define(f, &s.Fetch.Browser.Program, "browser", "path", "", browserProgram,
+		"the browser for pages that scripts draw, or off; by default Chrome or Chromium, if installed")
+	f.BoolVar(&s.Fetch.Browser.NoSandbox, "browser-no-sandbox", false,
+		"runs the browser without its sandbox, as root and most containers need")
 	defineList(f, &s.Sources, "sources", "names", asIs,
 		"searched when a request names none; by default the docs, else the configured services, else the keyless ones")
 	declareServices(f, &s.Services)
@@ -33,6 +39,16 @@ func declareFetchAllow(f *pflag.FlagSet, ranges *[]netip.Prefix) {
 func declareUserAgent(f *pflag.FlagSet, userAgent *string) {
 	define(f, userAgent, "user-agent", "text", "", headerText,
 		"replaces the User-Agent of page reads, for sites that ask for a name and an email address")
+}
+
+func browserProgram(text string) (string, error) {
+	if strings.EqualFold(text, render.Off) {
+		return render.Off, nil
+	}
+	if _, err := exec.LookPath(text); err != nil {
+		return "", errors.New("there is no such program; give the path of Chrome or Chromium, or off")
+	}
+	return text, nil
 }
 
 // headerText accepts what a header can carry, spaces included.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 	"math"
+	"net/url"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -45,6 +46,9 @@ func (s *serveSettings) declare(f *pflag.FlagSet) {
 		"how long a receiver has to answer")
 	define(f, &s.Deliveries.Retries, "webhook-retries", "durations", "5s,30s,2m,10m,30m,2h,5h,10h,24h,36h", retrySchedule,
 		"waits between attempts; none sends once")
+	declareMail(f, &s.Mail)
+	define(f, &s.Deliveries.PublicURL, "public-url", "url", "", publicURL,
+		"where people reach this server, for the links in messages and feeds")
 	f.StringVar(&s.EncryptionKey, "encryption-key", "", "encrypts every secret in the database")
 
 	define(f, &s.Runs.Workers, "workers", "number", "16", between(0, 10_000),
@@ -70,6 +74,15 @@ func (s *serveSettings) declare(f *pflag.FlagSet) {
 	define(f, &s.logFormat, "log-format", "format", "text", oneOf("text", "json"), "text or json")
 }
 
+func publicURL(text string) (string, error) {
+	u, err := url.Parse(text)
+	isWeb := err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
+	if !isWeb || u.User != nil || u.RawQuery+u.Fragment != "" {
+		return "", errors.New("it must be a URL such as https://krawl.example.com, with no password or query")
+	}
+	return strings.TrimRight(u.String(), "/"), nil
+}
+
 func docsAccount(name string) (string, error) {
 	if name == research.EveryAccount {
 		return name, nil
@@ -93,7 +106,7 @@ func (s *serveSettings) check() (err error) {
 	} else if s.Billing.StripeSecret != "" {
 		return errors.New("--stripe-webhook-secret needs --plans, which says what each price buys")
 	}
-	return nil
+	return checkMail(s.Mail)
 }
 
 func (s *serveSettings) logger(w io.Writer) *slog.Logger {

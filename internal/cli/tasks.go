@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"krawl/client"
+	"krawl/internal/service/run"
 )
 
 func tasksCommand(env Env) *cobra.Command {
@@ -53,7 +54,7 @@ func (r *remote) showTask(t client.Task) error {
 }
 
 func createTaskCommand(c resource) *cobra.Command {
-	var request client.Request
+	var request run.Request
 	var wait bool
 	cmd := &cobra.Command{
 		Use:               `create "QUESTION"`,
@@ -76,8 +77,9 @@ func createTaskCommand(c resource) *cobra.Command {
 	return cmd
 }
 
-func (r *remote) submitAndWait(ctx context.Context, request client.Request) error {
-	task, err := r.client().Submit(ctx, request)
+func (r *remote) submitAndWait(ctx context.Context, request run.Request) error {
+	var task client.Task
+	err := r.client().Do(ctx, http.MethodPost, "/research/async", request, &task)
 	if err != nil {
 		return explainClientError(err)
 	}
@@ -92,10 +94,11 @@ func (r *remote) submitAndWait(ctx context.Context, request client.Request) erro
 	return r.waitAndPrint(ctx, task.ID)
 }
 
-func declareRequest(cmd *cobra.Command, request *client.Request) {
+func declareRequest(cmd *cobra.Command, request *run.Request) {
 	f := cmd.Flags()
 	f.SortFlags = false
 	f.StringArrayVar(&request.URLs, "url", nil, "a page to read; may be repeated")
+	declareReading(cmd, &request.Read)
 	defineList(f, &request.Sources, "sources", "names", asIs, "which to search, such as docs or web")
 	f.StringVar(&request.Mode, "mode", "", "deep (the default) follows leads over several rounds; quick searches once")
 	f.StringVar(&request.WebhookURL, "webhook-url", "", "where its events go")

@@ -15,6 +15,7 @@ import (
 
 	"krawl/internal/platform/netguard"
 	"krawl/internal/text/document"
+	"krawl/internal/text/selector"
 )
 
 // ErrNotModified is the result of a read whose Validators still hold.
@@ -42,6 +43,13 @@ func (e *BlockedError) Error() string {
 }
 
 func (e *BlockedError) Unwrap() error { return ErrBlocked }
+
+// UnmatchedError is a selector.ErrNoMatch, with the page's bytes.
+type UnmatchedError struct{ Page *Page }
+
+func (*UnmatchedError) Error() string { return selector.ErrNoMatch.Error() }
+
+func (*UnmatchedError) Unwrap() error { return selector.ErrNoMatch }
 
 var (
 	errRedirects = fmt.Errorf("the site redirected more than %d times", maxRedirects)

@@ -190,6 +190,9 @@ func parsePage(page *Page, requested string, options Options) error {
 	}
 	page.Hint.Selectors = options.Selectors
 	page.Document, err = document.Read(page.Body, page.Hint)
+	if errors.Is(err, selector.ErrNoMatch) {
+		return &UnmatchedError{Page: page}
+	}
 	if err == nil && options.Selectors.Selects() {
 		page.Document.NeedsScripts = doc.NeedsScripts && page.Document.IsPartlyEmpty()
 	}

@@ -37,7 +37,7 @@ func isDefinite(err error) bool {
 		return status.Code != http.StatusRequestTimeout
 	}
 	switch {
-	case err == nil, errors.Is(err, ErrNotModified), errors.Is(err, ErrBlocked), errors.Is(err, errDisallowed):
+	case err == nil, errors.Is(err, ErrNotModified), errors.Is(err, ErrBlocked), errors.Is(err, ErrDisallowed):
 		return true
 	}
 	return false

@@ -24,10 +24,10 @@ const (
 	robotsCacheOrigins = 4096
 )
 
-var (
-	errDisallowed = errors.New("the site's robots.txt does not allow this page to be read")
-	errAbandoned  = errors.New("the read that asked for robots.txt has ended")
-)
+// ErrDisallowed reports a page that its site does not want Krawl to read.
+var ErrDisallowed = errors.New("the site's robots.txt does not allow this page to be read")
+
+var errAbandoned = errors.New("the read that asked for robots.txt has ended")
 
 // robotsChecker downloads and caches each origin's robots.txt, by RFC 9309. A failed
 // download is not cached, so a site is read again as soon as it is back.
@@ -69,7 +69,7 @@ func (c *robotsChecker) check(ctx context.Context, u *url.URL) error {
 		return fmt.Errorf("%w (when asked for robots.txt, which must be checked first)", err)
 	}
 	if !siteRules.allow(u) {
-		return errDisallowed
+		return ErrDisallowed
 	}
 	return nil
 }

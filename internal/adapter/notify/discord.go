@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"krawl/internal/platform/version"
-	"krawl/webhook"
 )
 
 var discord = &Format{
@@ -18,6 +17,7 @@ var discord = &Format{
 	RateLimit:  RateLimit{PerSecond: 0.4, Burst: 5},
 	secretPath: true,
 	serviceURL: regexp.MustCompile(`(?i)^\s*https://(\w+\.)?discord(app)?\.com/api/`),
+	text:       &discordText,
 	render:     renderDiscord,
 	newSender:  newChatSender(prepareDiscord),
 }
@@ -35,8 +35,8 @@ type discordMessage struct {
 	Flags int `json:"flags"`
 }
 
-func renderDiscord(event webhook.Event) ([]byte, error) {
-	message := discordMessage{Content: discordText.write(event), Flags: discordSuppressEmbeds}
+func renderDiscord(n Notice) ([]byte, error) {
+	message := discordMessage{Content: discordText.write(n), Flags: discordSuppressEmbeds}
 	message.AllowedMentions.Parse = []string{} // so that @everyone notifies nobody
 	return json.Marshal(message)
 }

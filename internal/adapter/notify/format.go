@@ -7,8 +7,6 @@ package notify
 import (
 	"regexp"
 	"slices"
-
-	"krawl/webhook"
 )
 
 // DefaultFormat is the name of the format that is used when none is given.
@@ -20,6 +18,9 @@ var formats = []*Format{
 	slack,
 	discord,
 	ntfy,
+	teams,
+	telegram,
+	email,
 }
 
 // Format is a way to write events, with the channel that carries them.
@@ -30,6 +31,8 @@ type Format struct {
 	Label string
 	// ForPeople says that a person reads the messages, and so wants only changes and errors.
 	ForPeople bool
+	// OnlyDestination says that it is no value of webhook_format.
+	OnlyDestination bool
 	// RateLimit is the service's own limit for one address. It is zero if there is none.
 	RateLimit RateLimit
 
@@ -37,7 +40,10 @@ type Format struct {
 	secretPath bool
 	// serviceURL, if set, matches the service's own addresses. Their path is secret in any format.
 	serviceURL *regexp.Regexp
-	render     func(webhook.Event) ([]byte, error)
+	// A message is bounded by its text's style, or else by maxBytes.
+	text     *textStyle
+	maxBytes int
+	render   func(Notice) ([]byte, error)
 	// newSender returns what checks the format's addresses and sends to them.
 	newSender func(Config, *httpClient) Sender
 }
@@ -51,8 +57,13 @@ type RateLimit struct {
 // Formats lists every format, the default first.
 func Formats() []*Format { return slices.Clone(formats) }
 
-// FormatNames lists the values of webhook_format, the default first.
-func FormatNames() []string {
+// WebhookFormats lists those that webhook_format can name.
+func WebhookFormats() []*Format {
+	return slices.DeleteFunc(Formats(), func(f *Format) bool { return f.OnlyDestination })
+}
+
+// NamesOf lists the names of some formats.
+func NamesOf(formats []*Format) []string {
 	names := make([]string, len(formats))
 	for i, format := range formats {
 		names[i] = format.Name
@@ -71,4 +82,4 @@ func FormatOf(name string) *Format {
 }
 
 // Render returns the body of an event's message. It is stored, and every attempt sends the same bytes.
-func (f *Format) Render(event webhook.Event) ([]byte, error) { return f.render(event) }
+func (f *Format) Render(n Notice) ([]byte, error) { return f.render(n) }

@@ -21,13 +21,13 @@ func must(t *testing.T, err error) {
 
 func render(t *testing.T, format string, event webhook.Event) []byte {
 	t.Helper()
-	body, err := notify.FormatOf(format).Render(event)
+	body, err := notify.FormatOf(format).Render(notify.Notice{Event: event})
 	must(t, err)
 	return body
 }
 
 func TestEveryFormatIsFoundByItsName(t *testing.T) {
-	names := notify.FormatNames()
+	names := notify.NamesOf(notify.WebhookFormats())
 	for i, format := range notify.Formats() {
 		if format.Label == "" || format.Name != names[i] || notify.FormatOf(format.Name) != format {
 			t.Errorf("%+v has no label, or no name of its own", format)

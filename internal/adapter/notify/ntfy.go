@@ -3,8 +3,6 @@ package notify
 import (
 	"net/http"
 	"regexp"
-
-	"krawl/webhook"
 )
 
 var ntfy = &Format{
@@ -15,6 +13,7 @@ var ntfy = &Format{
 	RateLimit:  RateLimit{PerSecond: 0.2, Burst: 30},
 	secretPath: true,
 	serviceURL: regexp.MustCompile(`(?i)^\s*https://ntfy\.sh/`),
+	text:       &ntfyText,
 	render:     renderNtfy,
 	newSender:  newChatSender(prepareNtfy),
 }
@@ -22,11 +21,11 @@ var ntfy = &Format{
 var ntfyText = textStyle{
 	maxSize: 4000, // ntfy would turn a body of 4,096 bytes into a file
 	size:    func(text string) int { return len(text) },
-	escape:  func(text string) string { return text },
-	link:    func(url string) string { return url },
+	escape:  asIs,
+	link:    asIs,
 }
 
-func renderNtfy(event webhook.Event) ([]byte, error) { return []byte(ntfyText.write(event)), nil }
+func renderNtfy(n Notice) ([]byte, error) { return []byte(ntfyText.write(n)), nil }
 
 func prepareNtfy(request *http.Request) {
 	request.Header.Set("Content-Type", "text/plain; charset=utf-8")

@@ -69,6 +69,7 @@ type Config struct {
 	// IdleConnections is how many connections to one host are kept for reuse.
 	IdleConnections int
 	Clock           func() time.Time
+	Mail            MailConfig
 }
 
 // Senders is the Sender for every format. It passes each call to the sender of the target's format.

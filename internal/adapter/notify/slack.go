@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"regexp"
 	"strings"
-
-	"krawl/webhook"
 )
 
 var slack = &Format{
@@ -15,6 +13,7 @@ var slack = &Format{
 	RateLimit:  RateLimit{PerSecond: 1, Burst: 1},
 	secretPath: true,
 	serviceURL: regexp.MustCompile(`(?i)^\s*https://hooks\.slack(-gov)?\.com/`),
+	text:       &slackText,
 	render:     renderSlack,
 	newSender:  newChatSender(nil),
 }
@@ -31,6 +30,6 @@ type slackMessage struct {
 	UnfurlMedia bool `json:"unfurl_media"`
 }
 
-func renderSlack(event webhook.Event) ([]byte, error) {
-	return json.Marshal(slackMessage{Text: slackText.write(event)})
+func renderSlack(n Notice) ([]byte, error) {
+	return json.Marshal(slackMessage{Text: slackText.write(n)})
 }

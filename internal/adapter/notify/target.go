@@ -12,7 +12,13 @@ import (
 const hiddenPath = "/…"
 
 // Target is where events go, and the name of the format that they are written in.
-type Target struct{ URL, Format string }
+type Target struct {
+	URL, Format string
+	// Account is whose it is. It is needed to check or send an email.
+	Account string
+	// IsDestination says that it is among a lookout's destinations.
+	IsDestination bool
+}
 
 // Masked returns t's URL without its secrets, of which a chat service's path is one.
 func (t Target) Masked() secret.URL {
@@ -43,6 +49,10 @@ func (t Target) secrets() []string {
 	values := secret.Values(t.URL)
 	if u, err := url.Parse(t.URL); err == nil && t.hasSecretPath() {
 		values = append(values, path.Base(u.Path))
+		// Telegram's token is not the last part of its path.
+		if _, token, found := strings.Cut(path.Base(path.Dir(u.Path)), ":"); found {
+			values = append(values, token)
+		}
 	}
 	return values
 }

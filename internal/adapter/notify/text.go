@@ -27,9 +27,12 @@ type textStyle struct {
 }
 
 // write returns an event as text, with as many of its lines as fit.
-func (s textStyle) write(event webhook.Event) string {
-	var text string
-	lines := linesOf(event)
+func (s textStyle) write(n Notice) string {
+	text, _ := s.writeLines(linesOf(n))
+	return text
+}
+
+func (s textStyle) writeLines(lines []line) (text string, isWhole bool) {
 	for i, l := range lines {
 		// Short also removes line breaks, so that no page can add lines of its own.
 		written := l.label + s.escape(textutil.Short(l.text, maxLineLength))
@@ -37,12 +40,14 @@ func (s textStyle) write(event webhook.Event) string {
 			written += " " + s.link(l.url)
 		}
 		if s.size(text+written)+overflowNoteSize > s.maxSize {
-			return text + fmt.Sprintf("… and %d more in the report", len(lines)-i)
+			return text + fmt.Sprintf("… and %d more in the report", len(lines)-i), false
 		}
 		text += written + "\n"
 	}
-	return strings.TrimSuffix(text, "\n")
+	return strings.TrimSuffix(text, "\n"), true
 }
+
+func asIs(text string) string { return text }
 
 // codeUnits is the most characters that a service may count in text.
 func codeUnits(text string) int { return len(utf16.Encode([]rune(text))) }
@@ -50,11 +55,15 @@ func codeUnits(text string) int { return len(utf16.Encode([]rune(text))) }
 // line is one line of a message. Its label is Krawl's own; its text and its URL are untrusted.
 type line struct{ label, text, url string }
 
-func linesOf(event webhook.Event) []line {
+func linesOf(n Notice) []line {
+	event := n.Event
+	if event.Type == webhook.Digest {
+		return linesOfDigest(n)
+	}
 	if event.Type == webhook.Ping {
 		return []line{{label: "Krawl can reach this channel."}}
 	}
-	lines := []line{{label: "Lookout: ", text: event.Query}}
+	lines := []line{{label: "Lookout: ", text: event.Query, url: n.link()}}
 	diff := event.Diff
 	if diff == nil {
 		return append(lines, line{label: "Failed: ", text: event.Error + ". " + event.Detail})
@@ -66,13 +75,27 @@ func linesOf(event webhook.Event) []line {
 	return appendLines(lines, "• Not checked: ", diff.UncheckedSources)
 }
 
+// linesOfDigest has only the summary of each run.
+func linesOfDigest(n Notice) []line {
+	lines := []line{{label: "Digest: " + textutil.Count(len(n.Events), "update")}}
+	for _, event := range n.Events {
+		title := line{label: "Lookout: ", text: event.Query, url: Notice{Event: event, PublicURL: n.PublicURL}.link()}
+		if title.url == "" && len(event.URLs) > 0 && isLinkable(event.URLs[0]) {
+			title.url = event.URLs[0]
+		}
+		lines = append(lines, title, line{label: "• ", text: event.Diff.Summary})
+	}
+	return lines
+}
+
+func isLinkable(url string) bool { return strings.HasPrefix(url, "http") && len(url) < maxLinkBytes }
+
 // appendChanges links each web page once, from its first change.
 func appendChanges(lines []line, changes []webhook.ChangedValue) []line {
 	linked := map[string]bool{}
 	for _, change := range changes {
 		l := line{label: "• Changed: ", text: fmt.Sprintf("%s: %s → %s", change.Field, change.Old, change.New)}
-		linkable := strings.HasPrefix(change.URL, "http") && len(change.URL) < maxLinkBytes
-		if linkable && !linked[change.URL] {
+		if isLinkable(change.URL) && !linked[change.URL] {
 			l.url = change.URL
 			linked[change.URL] = true
 		}

@@ -2,15 +2,14 @@ package notify
 
 import (
 	"context"
-
-	"krawl/webhook"
 )
 
 // signedJSON is Krawl's own format: the whole event, for a program to read.
 var signedJSON = &Format{
 	Name:      DefaultFormat,
 	Label:     "Signed JSON",
-	render:    webhook.Event.MarshalJSON,
+	render:    func(n Notice) ([]byte, error) { return n.MarshalJSON() },
+	maxBytes:  63 << 10,
 	newSender: func(_ Config, client *httpClient) Sender { return webhookSender{client} },
 }
 

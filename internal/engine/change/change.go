@@ -97,10 +97,17 @@ func NewFact(subject, text string) Change {
 
 // PageGone returns the change of a page that is no longer there.
 func PageGone(page *document.Document) Change {
+	return Change{Kind: Removed, Text: "The whole page", Subject: page.Title, OldQuote: firstLine(page)}.Detached()
+}
+
+// PageNew returns the change of a page that its site did not have.
+func PageNew(page *document.Document) Change {
+	return Change{Kind: New, Text: "New page: " + page.Title, NewQuote: firstLine(page)}.Detached()
+}
+
+func firstLine(page *document.Document) string {
 	isContent := func(block document.Block) bool { return block.Region == document.Content }
-	first := max(0, slices.IndexFunc(page.Blocks, isContent))
-	gone := Change{Kind: Removed, Text: "The whole page", Subject: page.Title, OldQuote: page.Blocks[first].Text}
-	return gone.Detached()
+	return page.Blocks[max(0, slices.IndexFunc(page.Blocks, isContent))].Text
 }
 
 // OnlyNew returns a changed value as a new fact.

@@ -21,6 +21,7 @@ const (
 	Unstable   Reason = "unstable"
 	Irrelevant Reason = "irrelevant"
 	Ignored    Reason = "ignored"
+	Condition  Reason = "condition"
 )
 
 // MaxSetAside is how many differences that were set aside are listed. The rest are only counted.

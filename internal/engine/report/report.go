@@ -3,7 +3,9 @@
 package report
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 
 	"krawl/internal/platform/secret"
 	"krawl/internal/platform/textutil"
@@ -25,16 +27,27 @@ type Report struct {
 
 // Source is a document as it was read.
 type Source struct {
-	N           int           `json:"n"`
-	URL         secret.URL    `json:"url"`
-	Title       string        `json:"title"`
-	Tool        string        `json:"tool" doc:"What found it: url for one that the request named, else the name of a source such as docs."`
-	FetchedAt   timeutil.Time `json:"fetched_at"`
-	PublishedAt timeutil.Time `json:"published_at"`
-	SHA256      string        `json:"sha256" doc:"Of the stored text, in lower-case hex."`
+	N                int           `json:"n"`
+	URL              secret.URL    `json:"url"`
+	Title            string        `json:"title"`
+	Tool             string        `json:"tool" doc:"What found it: url for one that the request named, else the name of a source such as docs."`
+	FetchedAt        timeutil.Time `json:"fetched_at"`
+	PublishedAt      timeutil.Time `json:"published_at"`
+	SHA256           string        `json:"sha256" doc:"Of the stored text, in lower-case hex."`
+	ScreenshotSHA256 string        `json:"screenshot_sha256,omitempty" doc:"Given for a page that was read in a browser, and has a screenshot."`
+	// Screenshot is empty if it was stored beforehand.
+	Screenshot []byte `json:"-"`
 	// Text is empty if it is long, or was stored beforehand. See FullText.
 	Text       string `json:"-"`
 	compressed textutil.Compressed
+}
+
+// SetScreenshot gives the source a PNG, which may be nil.
+func (s *Source) SetScreenshot(png []byte) {
+	if png != nil {
+		s.Screenshot = png
+		s.ScreenshotSHA256 = fmt.Sprintf("%x", sha256.Sum256(png))
+	}
 }
 
 // Failure is a search or a read that did not work.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"krawl/internal/adapter/fetch"
 	"krawl/internal/adapter/infer"
 	"krawl/internal/engine/generate"
 	"krawl/internal/engine/rank"
@@ -24,6 +25,9 @@ type CollectOptions struct {
 	Queries []string
 	// Revisit are read whether or not a search finds them, on top of the request's depth.
 	Revisit []SourceRef
+	// Followed are the pages that following its urls led to before. Missing are those of them that were
+	// not there at the last read, and so take up none of max_pages.
+	Followed, Missing []SourceRef
 	// Thorough takes no shortcut by which this run could miss what the next would find, and
 	// take for new: folders are listed afresh, as many of their hits are read as the depth
 	// allows, and no follow-up search is skipped to save a rate limit.
@@ -37,6 +41,9 @@ type collector struct {
 	*Collection
 	options CollectOptions
 	policy  policy
+	// urlOptions are how the request's urls are read.
+	urlOptions fetch.Options
+	leads      leadSet
 
 	// Where the run still searches.
 	corpora  []Corpus
@@ -81,6 +88,10 @@ func (e *Engine) newCollector(account string, req Request, journal Journal, opts
 	if err != nil {
 		return nil, err
 	}
+	urlOptions, err := req.fetchOptions()
+	if err != nil {
+		return nil, err
+	}
 	c := &collector{
 		Collection: &Collection{
 			engine:   e,
@@ -88,10 +99,11 @@ func (e *Engine) newCollector(account string, req Request, journal Journal, opts
 			question: question,
 			progress: newProgress(journal, started, req.depth()),
 		},
-		options: opts,
-		policy:  policy,
-		seen:    map[string]bool{},
-		sent:    map[string]bool{},
+		options:    opts,
+		policy:     policy,
+		urlOptions: urlOptions,
+		seen:       map[string]bool{},
+		sent:       map[string]bool{},
 	}
 
 	names := e.requestedSources(account, req)
@@ -208,7 +220,7 @@ func (c *collector) waitForVectors(ctx context.Context, corpus Corpus) {
 // readKnown reads the request's urls, then what is to be revisited. These steps are on top of the request's depth.
 func (c *collector) readKnown(ctx context.Context) error {
 	stepsBefore := c.progress.usage.Steps
-	if err := c.readAtOnce(ctx, c.givenTargets()); err != nil {
+	if err := c.readGiven(ctx); err != nil {
 		return err
 	}
 	if err := c.readAtOnce(ctx, c.revisitTargets()); err != nil {
@@ -218,13 +230,26 @@ func (c *collector) readKnown(ctx context.Context) error {
 	return nil
 }
 
+func (c *collector) readGiven(ctx context.Context) error {
+	if c.req.Reading().Follow != "" {
+		return c.follow(ctx)
+	}
+	return c.readAtOnce(ctx, c.givenTargets())
+}
+
+func (c *collector) urlTarget(url string) target {
+	options := c.urlOptions
+	options.Screenshot = slices.Contains(c.req.URLs, url)
+	return target{hit: Hit{URL: url}, tool: toolURL, reader: webReader{pages: c.engine.Reader, options: options}}
+}
+
 func (c *collector) givenTargets() []target {
 	var targets []target
 	for _, url := range c.req.URLs {
 		if err := c.policy.checkURL(url); err != nil {
 			c.progress.fail(toolURL, url, err)
 		} else if c.markSeen(url) {
-			targets = append(targets, target{hit: Hit{URL: url}, tool: toolURL, reader: webReader{c.engine.Reader}})
+			targets = append(targets, c.urlTarget(url))
 		}
 	}
 	return targets

@@ -13,7 +13,8 @@ import (
 // Collection is what the first stage of a run found.
 type Collection struct {
 	// Queries are those of the first round.
-	Queries []string
+	Queries   []string
+	Following Following
 
 	engine   *Engine
 	req      Request

@@ -43,6 +43,7 @@ func (c *collector) keep(t target, page *Page, maxPassages int) *collected {
 	split := passage.Split(page.Original.URL, page.Original.Document)
 	doc := c.newCollected(t, new(split.Info))
 	doc.source.SetText(split.Text)
+	doc.source.SetScreenshot(page.Original.Screenshot)
 	// A corpus's document has what searches find in it, unless it has changed since one did.
 	if t.corpus == nil || len(t.matches) > 0 && !t.hasMatchesIn(doc.info) {
 		doc.candidates = c.ranker.Select(split, maxPassages)
@@ -114,5 +115,5 @@ func (c *collector) newCollected(t target, info *passage.Info) *collected {
 
 // bytes is about the memory that a document takes.
 func (d *collected) bytes() int {
-	return d.source.TextBytes() + d.candidates.Bytes()
+	return d.source.TextBytes() + len(d.source.Screenshot) + d.candidates.Bytes()
 }

@@ -1,9 +1,12 @@
 package research
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"sync/atomic"
 
+	"krawl/internal/adapter/fetch"
 	"krawl/internal/adapter/index"
 	"krawl/internal/platform/secret"
 	"krawl/internal/text/document"
@@ -22,6 +25,9 @@ type target struct {
 	corpus Corpus // nil for a web page
 	// matches are the passages that a search of the corpus found in it.
 	matches []index.Match
+	// via and page are those of its SourceRef.
+	via  string
+	page int
 }
 
 func newTarget(source Source, hit Hit) target {
@@ -38,9 +44,16 @@ type SourceRef struct {
 	// Partial says that this text is only a part, such as an article's opening, and HTML that it has markup.
 	Partial bool `json:"partial,omitempty"`
 	HTML    bool `json:"html,omitempty"`
+	// Via is the one of the request's urls that was followed to it.
+	Via string `json:"via,omitempty"`
+	// Page is its number in a list, from 2.
+	Page int `json:"page,omitempty"`
 }
 
-// IsRequestedURL reports whether the request itself named the document.
+// Root is the one of the request's urls that led to the document.
+func (r SourceRef) Root() string { return cmp.Or(r.Via, r.URL) }
+
+// IsRequestedURL reports whether the request named the document, or a page that was followed to it.
 func (r SourceRef) IsRequestedURL() bool { return r.Tool == toolURL }
 
 // PendingRead is a document that a run is about to read.
@@ -48,21 +61,31 @@ type PendingRead struct {
 	Source SourceRef
 	// Permit is for the memory of this document. The run releases it once it has taken the best passages.
 	Permit document.Permit
+	// Found are the pages that it leads to. Read sets them, unless it finds the page unchanged.
+	Found []string
 
 	target target
 	policy policy
+	follow string
 }
 
 // Read reads the document under the PendingRead's Permit, and holds it to the request's source_policy.
 func (p *PendingRead) Read(ctx context.Context, options ReadOptions) (*Page, error) {
 	options.Permit = &p.Permit
 	page, err := p.target.reader.Read(ctx, p.target.hit, options)
+	// A page that lacks the selected part, as an index may, still leads to others.
+	if unmatched, ok := errors.AsType[*fetch.UnmatchedError](err); ok {
+		p.Found = p.Leads(unmatched.Page)
+	}
 	if err != nil {
 		return nil, err
 	}
 	// It may have redirected, and only now is its date known.
 	if err := p.policy.check(page.url(), page.published()); err != nil {
 		return nil, err
+	}
+	if page.Original != nil {
+		p.Found = p.Leads(page.Original)
 	}
 	return page, nil
 }
@@ -79,16 +102,26 @@ func (c *collector) readInTurn(ctx context.Context, targets []target) error {
 	return c.takeReads(ctx, targets, func(i int) readResult { return c.tryRead(ctx, targets, i) })
 }
 
+const maxFollowedAtOnce = 8
+
 // readAtOnce reads documents side by side. Their permits bound the memory that this takes.
 func (c *collector) readAtOnce(ctx context.Context, targets []target) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	results := make(chan readResult)
-	for i := range targets {
+	// Followed pages are all of one site or a few, which many requests at once would burden.
+	readers := len(targets)
+	if c.req.Reading().Follow != "" {
+		readers = min(readers, maxFollowedAtOnce)
+	}
+	var taken atomic.Int64
+	for range readers {
 		go func() {
-			select {
-			case results <- c.tryRead(ctx, targets, i):
-			case <-ctx.Done():
+			for i := int(taken.Add(1)) - 1; i < len(targets) && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
+				select {
+				case results <- c.tryRead(ctx, targets, i):
+				case <-ctx.Done():
+				}
 			}
 		}()
 	}
@@ -136,7 +169,7 @@ func (c *collector) takeReads(ctx context.Context, targets []target, next func(i
 func (c *collector) tryRead(ctx context.Context, targets []target, position int) readResult {
 	result := readResult{position: position}
 	result.err = recoverPanic(func() (err error) {
-		result.doc, err = c.read(ctx, targets[position], passagesPerPage(len(targets)))
+		result.doc, err = c.read(ctx, targets[position], position, passagesPerPage(len(targets)))
 		return err
 	})
 	return result
@@ -144,7 +177,7 @@ func (c *collector) tryRead(ctx context.Context, targets []target, position int)
 
 // read reads one document, and keeps its text and up to maxPassages of its best passages. It runs beside
 // others, and changes nothing in the collector.
-func (c *collector) read(ctx context.Context, t target, maxPassages int) (*collected, error) {
+func (c *collector) read(ctx context.Context, t target, position, maxPassages int) (*collected, error) {
 	pending := &PendingRead{
 		Source: SourceRef{
 			URL:            t.hit.URL,
@@ -152,9 +185,12 @@ func (c *collector) read(ctx context.Context, t target, maxPassages int) (*colle
 			TextFromSearch: t.hit.Text != "",
 			Partial:        t.hit.Partial,
 			HTML:           t.hit.HTML,
+			Via:            t.via,
+			Page:           t.page,
 		},
 		target: t,
 		policy: c.policy,
+		follow: c.req.Reading().Follow,
 	}
 	defer pending.Permit.Release()
 	read := c.options.Read
@@ -162,6 +198,7 @@ func (c *collector) read(ctx context.Context, t target, maxPassages int) (*colle
 		read = readPlainly
 	}
 	page, err := read(ctx, pending)
+	c.leads.add(position, pending.Source, pending.Found, pending.follow == FollowNext)
 	if err != nil {
 		return nil, err
 	}

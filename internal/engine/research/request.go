@@ -6,6 +6,7 @@ import "encoding/json"
 type Request struct {
 	Query        string          `json:"query" doc:"The question: 1 to 2,000 characters."`
 	URLs         []string        `json:"urls,omitempty" doc:"Up to 100 pages to read. With urls and no sources, only they are read."`
+	Read         *Reading        `json:"read,omitempty" doc:"How its urls are read."`
 	Sources      []string        `json:"sources,omitempty" doc:"Which sources to search, by name: docs, docs:NAME for one collection, web, or one such as arxiv."`
 	SourcePolicy *Policy         `json:"source_policy,omitempty"`
 	Mode         string          `json:"mode,omitempty" doc:"deep (the default) follows leads over several rounds; quick searches once."`

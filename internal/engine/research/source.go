@@ -67,6 +67,8 @@ type ReadOptions struct {
 	Whole bool
 	// Validators make the read of a web page conditional, as in fetch.Options.
 	Validators fetch.Validators
+	// WasRendered says that the page needed a browser before, and so is to be read in one again.
+	WasRendered bool
 }
 
 // Page is a document as it was read. One of its first three fields is set.

@@ -28,7 +28,8 @@ func (s *webSearcher) Search(ctx context.Context, query websearch.Query) ([]Hit,
 
 // webReader reads the hits of search services, and the urls of a request.
 type webReader struct {
-	pages *fetch.Reader
+	pages   *fetch.Reader
+	options fetch.Options // of every read
 }
 
 func (r webReader) Read(ctx context.Context, hit Hit, options ReadOptions) (*Page, error) {
@@ -46,11 +47,14 @@ func (r webReader) read(ctx context.Context, hit Hit, options ReadOptions) (*fet
 	if hit.Text != "" {
 		return parseRecord(hit)
 	}
-	return r.pages.Read(ctx, hit.URL, fetch.Options{
-		Whole:      options.Whole,
-		Validators: options.Validators,
-		Permit:     options.Permit,
-	})
+	own := r.options
+	own.Whole = options.Whole
+	own.Validators = options.Validators
+	own.Permit = options.Permit
+	if options.WasRendered && own.Render == fetch.RenderIfNeeded {
+		own.Render = fetch.RenderAlways
+	}
+	return r.pages.Read(ctx, hit.URL, own)
 }
 
 // parseRecord makes a page of a hit that came with its text.

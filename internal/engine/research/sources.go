@@ -39,7 +39,7 @@ func (e *Engine) sources() []Source {
 		sources = append(sources, e.newDocsCorpus(e.Docs.Names()))
 	}
 	for _, service := range e.services() {
-		sources = append(sources, &webSearcher{webReader: webReader{e.Reader}, service: service})
+		sources = append(sources, &webSearcher{webReader: webReader{pages: e.Reader}, service: service})
 	}
 	return sources
 }

@@ -41,6 +41,7 @@ func (e *Engine) Check(ctx context.Context, account string, req *Request) error 
 		e.checkModel(req.Model),
 		e.checkOutputSchema(req.OutputSchema),
 		policyErr,
+		checkReading(req),
 		depthLimit.check(req.Depth),
 		breadthLimit.check(req.Breadth),
 		levelsLimit.check(req.DepthLevels),

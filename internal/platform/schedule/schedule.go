@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	examples = `write hourly, daily, weekly, an interval such as "every 15m", or five cron fields such as "30 9 * * 1-5"`
+	examples = `write hourly, daily, weekly, monthly, an interval such as "every 15m", days and a time such as ` +
+		`"weekdays at 08:30", or five cron fields such as "30 9 * * 1-5"`
 	// maxSpread bounds how much earlier than a whole period a preset first runs.
 	maxSpread = 30 * time.Minute
 	// maxLength bounds a schedule's text, in bytes.
@@ -44,6 +45,7 @@ func Parse(text, zoneName string) (Schedule, error) {
 	if period, ok := presets[presetName]; ok {
 		return Schedule{interval: period, spread: min(period/4, maxSpread)}, nil
 	}
+	fields = strings.Fields(fromWords(presetName))
 	if len(fields) > 0 && fields[0] == "every" {
 		return parseInterval(strings.Join(fields[1:], ""))
 	}

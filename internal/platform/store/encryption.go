@@ -42,6 +42,8 @@ var sealedColumns = []sealedColumn{
 	{"lookouts", "id", "memory", false},
 	{"lookouts", "id", "feed_token", true},
 	{"baselines", "lookout_id", "state", false},
+	{"digest_events", "id", "url", true},
+	{"account_feeds", "account", "token", true},
 }
 
 // sealedInFormat1 is how many of sealedColumns are encrypted in a state that has no count.

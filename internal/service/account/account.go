@@ -21,6 +21,8 @@ type Account struct {
 	Subscription *Subscription `json:"subscription"`
 	// BillingReference is the name in a form that Stripe's payment links keep.
 	BillingReference string `json:"billing_reference" doc:"For a Stripe checkout's client_reference_id." example:"acme"`
+	// FeedURL is for the caller to set.
+	FeedURL string `json:"feed_url" doc:"The path of the Atom feed of all its lookouts, with a token that stands in for a key."`
 }
 
 // Consumption is what an account has used of its limits.

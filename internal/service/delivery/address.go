@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"krawl/internal/adapter/notify"
 	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/secret"
 )
@@ -41,8 +42,8 @@ func parseAddress(raw string) (address, error) {
 	a.base = base.String()
 	if u.Opaque != "" {
 		// A URL with no host or path has one spelling, and no wildcard above it.
-		a.origin = a.base
-		a.pattern = a.base
+		a.origin = strings.ToLower(a.base)
+		a.pattern = a.origin
 		return a, nil
 	}
 	a.origin = u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), defaultPorts[u.Scheme])
@@ -52,10 +53,33 @@ func parseAddress(raw string) (address, error) {
 	return a, nil
 }
 
-func isWildcard(pattern string) bool { return strings.HasSuffix(pattern, "/*") }
+func isWildcard(pattern string) bool { return strings.HasSuffix(pattern, "/*") && !hasQuery(pattern) }
+
+// hasQuery reports whether a pattern is that of a chat destination, which is known by its query too.
+func hasQuery(pattern string) bool { return strings.Contains(pattern, "?") }
+
+// withQuery returns a with its query in its base and its pattern.
+func (a address) withQuery() address {
+	if len(a.query) > 0 {
+		a.base += "?" + strings.Join(a.query, "&")
+		a.pattern += "?" + strings.Join(slices.Sorted(slices.Values(a.query)), "&")
+		a.query = nil
+	}
+	return a
+}
+
+// addressOfEndpoint returns the address of the endpoint that is made for a target.
+func addressOfEndpoint(a address, to Target) address {
+	if to.IsDestination && notify.FormatOf(to.Format).ForPeople {
+		return a.withQuery()
+	}
+	return a
+}
 
 // patterns lists those that cover a, the best match first.
-func (a address) patterns() []string { return append([]string{a.pattern}, a.wildcardParents()...) }
+func (a address) patterns() []string {
+	return append(slices.Compact([]string{a.withQuery().pattern, a.pattern}), a.wildcardParents()...)
+}
 
 // wildcardParents lists the patterns that end in /* and cover a, the longest first.
 func (a address) wildcardParents() []string {
@@ -152,7 +176,7 @@ func isOwnURL(pattern, raw string) bool {
 	if err != nil {
 		return false
 	}
-	return len(a.query) == 0 && a.pattern == pattern
+	return a.withQuery().pattern == pattern
 }
 
 // covers reports whether an endpoint with this pattern could take a URL.
@@ -161,5 +185,5 @@ func covers(pattern, raw string) bool {
 	if err != nil {
 		return false
 	}
-	return a.pattern == pattern || slices.Contains(a.wildcardParents(), pattern)
+	return slices.Contains(a.patterns(), pattern)
 }

@@ -25,6 +25,7 @@ func (s *Service) Bind(tx *store.Tx, account string, to Target) (Binding, error)
 	if err != nil {
 		return Binding{}, err
 	}
+	a = addressOfEndpoint(a, to)
 	e, newSecret, err := s.findOrCreateEndpoint(tx, account, a)
 	if err != nil {
 		return Binding{}, err

@@ -41,7 +41,7 @@ func (s *Service) checkNewURL(ctx context.Context, account, id string, edit Edit
 	if !edit.Exact && *edit.URL == e.target().Masked().String() {
 		return nil, nil // a client sent back what it was shown
 	}
-	if err := s.CheckTarget(ctx, "url", Target{URL: *edit.URL, Format: e.format}); err != nil {
+	if err := s.CheckTarget(ctx, "url", Target{URL: *edit.URL, Format: e.format, Account: account}); err != nil {
 		return nil, err
 	}
 	return edit.URL, nil

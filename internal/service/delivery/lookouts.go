@@ -9,10 +9,10 @@ import (
 
 // Lookouts knows which lookouts send where.
 type Lookouts interface {
-	// IDsByWebhook lists an account's lookouts whose webhook URL has this [URLDigest].
+	// IDsByWebhook lists an account's lookouts whose webhook URL or destination has this among its [URLDigests].
 	IDsByWebhook(q store.Querier, account string, digest []byte) ([]string, error)
-	// WebhookURLs returns the webhook URL of each of an account's lookouts that has one, by its id.
-	WebhookURLs(q store.Querier, account string) (map[string]string, error)
+	// WebhookURLs returns the URLs that each of an account's lookouts sends to, by its id.
+	WebhookURLs(q store.Querier, account string) (map[string][]string, error)
 }
 
 // SetLookouts must be called before serving.
@@ -28,6 +28,15 @@ func URLDigest(webhookURL string) []byte {
 		return nil
 	}
 	return digest(a.pattern)
+}
+
+// URLDigests has a URL's [URLDigest], and that of an endpoint that is known by its query too.
+func URLDigests(webhookURL string) [][]byte {
+	a, err := parseAddress(webhookURL)
+	if err != nil {
+		return nil
+	}
+	return [][]byte{digest(a.pattern), digest(a.withQuery().pattern)}
 }
 
 // lookoutIDs lists the lookouts that send to each of these endpoints, by its id.
@@ -60,16 +69,19 @@ func (s *Service) allLookoutIDs(q store.Querier, account string) (map[string][]s
 	if err != nil {
 		return nil, err
 	}
-	for lookoutID, webhookURL := range urls {
-		a, err := parseAddress(webhookURL)
-		if err != nil {
-			return nil, err
+	for lookoutID, webhookURLs := range urls {
+		for _, webhookURL := range webhookURLs {
+			a, err := parseAddress(webhookURL)
+			if err != nil {
+				return nil, err
+			}
+			endpointID := all.endpointOf(a)
+			ids[endpointID] = append(ids[endpointID], lookoutID)
 		}
-		endpointID := all.endpointOf(a)
-		ids[endpointID] = append(ids[endpointID], lookoutID)
 	}
-	for _, list := range ids {
+	for endpointID, list := range ids {
 		slices.Sort(list)
+		ids[endpointID] = slices.Compact(list)
 	}
 	return ids, nil
 }

@@ -68,6 +68,9 @@ func (m Move) Apply(webhookURL string) (string, error) {
 }
 
 func (m Move) relocate(a address, subpath string) (string, error) {
+	if hasQuery(m.from.pattern) {
+		return m.to.full, nil
+	}
 	if subpath != "" && !isWildcard(m.to.pattern) {
 		return "", apierr.Invalid("url", "events go to paths below this endpoint's /*, so its new URL must end in /* too")
 	}
@@ -81,6 +84,9 @@ func (s *Service) OnMove(handler func(*store.Tx, Move) error) {
 
 // move gives an endpoint another URL, and takes along all that is still to be sent to it.
 func (s *Service) move(tx *store.Tx, account string, e endpoint, to address) error {
+	if hasQuery(e.pattern) {
+		to = to.withQuery()
+	}
 	m, err := s.planMove(tx, account, e, to)
 	if err != nil {
 		return err
@@ -89,6 +95,9 @@ func (s *Service) move(tx *store.Tx, account string, e endpoint, to address) err
 		if err := handler(tx, m); err != nil {
 			return err
 		}
+	}
+	if err := m.moveHeld(tx); err != nil {
+		return fmt.Errorf("moving the events that wait for a digest: %w", err)
 	}
 	if err := m.moveDeliveries(tx); err != nil {
 		return fmt.Errorf("moving the deliveries: %w", err)

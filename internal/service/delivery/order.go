@@ -36,7 +36,7 @@ func (e *runEvent) fields() []any {
 	return []any{&e.id, &e.endpointID, &e.seq, &e.tries, &e.nextAttemptAt}
 }
 
-// releaseNextInOrder keeps each run's events in order: only the first that is pending has
+// releaseNextInOrder keeps each run's events to each endpoint in order: only the first that is pending has
 // a time for its next attempt. A final event passes those before it once one of them has
 // failed too often. Call it whenever one of a run's events changes.
 func (s *Service) releaseNextInOrder(tx *store.Tx, runIDs ...string) error {
@@ -51,18 +51,41 @@ func (s *Service) releaseNextInOrder(tx *store.Tx, runIDs ...string) error {
 func (s *Service) releaseNextOfRun(tx *store.Tx, runID string) error {
 	pending, err := store.All(tx, (*runEvent).fields, `SELECT id, endpoint_id, place, tries, next_attempt_at
 		FROM deliveries WHERE run_id = $1 AND status = 'pending' ORDER BY place`, runID)
-	if err != nil || len(pending) == 0 {
+	if err != nil {
 		return err
 	}
+	byEndpoint := map[string][]runEvent{}
+	for _, event := range pending {
+		byEndpoint[event.endpointID] = append(byEndpoint[event.endpointID], event)
+	}
+	for _, events := range byEndpoint {
+		if err := s.releaseFirst(tx, runID, events); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// releaseFirst is given a run's pending events to one endpoint.
+func (s *Service) releaseFirst(tx *store.Tx, runID string, pending []runEvent) error {
 	if finalMayPass(pending) {
-		err := s.finishWhere(tx, Skipped, `run_id = $3 AND status = 'pending' AND place < $4`, runID, finalSeq)
+		err := s.finishWhere(tx, Skipped, `run_id = $3 AND status = 'pending' AND place < $4 AND endpoint_id = $5`,
+			runID, finalSeq, pending[0].endpointID)
 		if err != nil {
 			return err
 		}
-		pending = pending[len(pending)-1:]
+		pending = slices.DeleteFunc(pending, func(e runEvent) bool { return e.seq != finalSeq })
 	}
 
-	if first := pending[0]; first.nextAttemptAt == 0 {
+	// Two destinations under one endpoint each have an event at the same place.
+	firsts := 1
+	for firsts < len(pending) && pending[firsts].seq == pending[0].seq {
+		firsts++
+	}
+	for _, first := range pending[:firsts] {
+		if first.nextAttemptAt != 0 {
+			continue
+		}
 		if err := tx.Exec(`UPDATE deliveries SET next_attempt_at = $2 WHERE id = $1`, first.id, tx.Now); err != nil {
 			return err
 		}
@@ -70,7 +93,7 @@ func (s *Service) releaseNextOfRun(tx *store.Tx, runID string) error {
 			return err
 		}
 	}
-	for _, later := range pending[1:] {
+	for _, later := range pending[firsts:] {
 		if later.nextAttemptAt == 0 {
 			continue
 		}

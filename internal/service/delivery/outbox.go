@@ -2,6 +2,8 @@ package delivery
 
 import (
 	"cmp"
+	"database/sql"
+	"errors"
 	"fmt"
 
 	"krawl/internal/adapter/notify"
@@ -28,7 +30,11 @@ func (s *Service) Emit(tx *store.Tx, account string, to Target, event webhook.Ev
 	if err != nil {
 		return err
 	}
-	e, newSecret, err := s.findOrCreateEndpoint(tx, account, a)
+	var newSecret string
+	e, err := findEndpoint(tx, account, a)
+	if errors.Is(err, sql.ErrNoRows) {
+		e, newSecret, err = s.findOrCreateEndpoint(tx, account, addressOfEndpoint(a, to))
+	}
 	if err != nil {
 		return fmt.Errorf("finding an event's endpoint: %w", err)
 	}
@@ -55,7 +61,7 @@ func (s *Service) enqueue(
 	id := store.NewID()
 	event.EventID = id
 	event.Timestamp = tx.Now.Std()
-	payload, err := notify.FormatOf(to.Format).Render(event)
+	payload, err := notify.FormatOf(to.Format).Render(notify.Notice{Event: event, PublicURL: s.config.PublicURL})
 	if err != nil {
 		return "", fmt.Errorf("rendering an event: %w", err)
 	}

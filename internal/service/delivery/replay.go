@@ -64,6 +64,9 @@ func replayEndpoint(tx *store.Tx, account string, d Delivery, endpointID string)
 			"that endpoint takes the format %s, and this delivery is written in %s",
 			e.format, cmp.Or(d.format, notify.DefaultFormat))
 	}
+	if notify.IsMailto(e.url) != notify.IsMailto(d.url) {
+		return endpoint{}, apierr.Invalid("endpoint_id", "an email can go only to an email address, and nothing else can")
+	}
 	return e, setFormat(tx, e, d.format)
 }
 
@@ -100,6 +103,8 @@ func replayURL(d Delivery, e endpoint, typed address) (url, subpath string, err 
 	switch {
 	case isOwn && isCovered:
 		return d.url, subpath, nil
+	case hasQuery(e.pattern):
+		return typed.full, "", nil
 	case isOwn || isCovered:
 		return a.movedTo(typed, subpath), subpath, nil
 	}

@@ -21,7 +21,10 @@ type dueDelivery struct {
 }
 
 func (d *dueDelivery) fields() []any {
-	return []any{&d.id, store.Sealed(&d.id, &d.to.URL), &d.to.Format, &d.runID, &d.tries, &d.dueAt, &d.payload}
+	return []any{
+		&d.id, store.Sealed(&d.id, &d.to.URL), &d.to.Format, &d.to.Account,
+		&d.runID, &d.tries, &d.dueAt, &d.payload,
+	}
 }
 
 // key is shared by deliveries that must not be under way together.
@@ -143,8 +146,8 @@ func (l *lane) loadDue(ctx context.Context, ids []string) ([]dueDelivery, error)
 		return nil, nil
 	}
 	return store.All(l.db.Reader(ctx), (*dueDelivery).fields,
-		`SELECT id, url, format, CASE WHEN lookout_id IS NOT NULL THEN run_id END, tries, next_attempt_at, payload
-		FROM deliveries WHERE id IN `+store.Tuples(1, 1, len(args))+` AND next_attempt_at IS NOT NULL
+		`SELECT id, url, format, account, CASE WHEN lookout_id IS NOT NULL THEN run_id END, tries, next_attempt_at,
+		payload FROM deliveries WHERE id IN `+store.Tuples(1, 1, len(args))+` AND next_attempt_at IS NOT NULL
 		ORDER BY next_attempt_at, id`, args...)
 }
 

@@ -27,6 +27,8 @@ type Config struct {
 	Retries []time.Duration
 	// Secret, if set, is the secret of SecretAccount's endpoints that are made on first use.
 	Secret, SecretAccount string
+	// PublicURL is the base of the links in messages.
+	PublicURL string
 }
 
 // Deps are what the service works with.

@@ -57,8 +57,8 @@ func (s memorySender) Send(ctx context.Context, message notify.Message) notify.R
 
 type noLookouts struct{}
 
-func (noLookouts) IDsByWebhook(store.Querier, string, []byte) ([]string, error) { return nil, nil }
-func (noLookouts) WebhookURLs(store.Querier, string) (map[string]string, error) { return nil, nil }
+func (noLookouts) IDsByWebhook(store.Querier, string, []byte) ([]string, error)   { return nil, nil }
+func (noLookouts) WebhookURLs(store.Querier, string) (map[string][]string, error) { return nil, nil }
 
 // fixture is the service on a SQLite file, with a clock that can be put forward.
 type fixture struct {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"krawl/internal/engine/condition"
 	"krawl/internal/engine/research"
 	"krawl/internal/platform/store"
 	"krawl/internal/platform/timeutil"
@@ -22,11 +23,22 @@ type baseline struct {
 	availability
 	// Warnings say what is not watched of it, each as the end of a sentence.
 	Warnings []string `json:"warnings,omitempty"`
+	// Held is for when.moves_percent.
+	Held condition.Memory `json:"held,omitempty"`
+	// Next is the page of a list that follows it.
+	Next []string `json:"next,omitempty"`
+	// IsNew says that a followed page is to be told as new when it can first be read.
+	IsNew bool `json:"new,omitempty"`
+	// FailedWith is a hash of the headers and selectors with which it last failed.
+	FailedWith string `json:"failed_with,omitempty"`
 }
 
 // baselineKey names a source's baseline. A partial text has a baseline of its own, so
 // that it is never compared with the whole text.
 func baselineKey(source research.SourceRef) string {
+	if source.Page > 0 { // its URL may have a cursor that is new at each run
+		return fmt.Sprint(source.Via, " page ", source.Page)
+	}
 	if source.Partial {
 		return source.URL + " partial"
 	}

@@ -11,11 +11,13 @@ import (
 
 	"krawl/internal/adapter/infer"
 	"krawl/internal/engine/change"
+	"krawl/internal/engine/condition"
 	"krawl/internal/engine/research"
 	"krawl/internal/engine/verify"
 	"krawl/internal/platform/store"
 	"krawl/internal/service/run"
 	"krawl/internal/text/pattern"
+	"krawl/internal/text/selector"
 )
 
 // maxRevisited is how many of the sources that its searches found a lookout reads at each run.
@@ -32,8 +34,10 @@ type check struct {
 	account   string
 	lookoutID string
 	spec      Spec
-	// ignore and always are the spec's, compiled.
+	// These are the spec's, compiled.
 	ignore, always pattern.List
+	when           *condition.Test
+	selectors      *selector.Set
 	// copyID tells this node's copy of the local folders from another's.
 	copyID string
 
@@ -46,6 +50,8 @@ type check struct {
 	searchChanged bool
 	// requestChanged says that its request differs at all, if only in depth or model.
 	requestChanged bool
+	// needsLinks says that the links of unchanged pages are to be followed too.
+	needsLinks bool
 
 	mu      sync.Mutex
 	sources []*sourceCheck
@@ -63,15 +69,17 @@ func (s *Service) Execute(ctx context.Context, attempt run.Attempt) (run.Outcome
 		return run.Outcome{}, err
 	}
 	answered, failed := collection.Searched()
-	warnings := c.warnings(failed)
+	warnings := append(c.warnings(failed), c.followWarnings(collection.Following)...)
 	if isOutage(c.sources, answered) {
 		return c.outageOutcome(warnings), collection.UnavailableError()
 	}
-	dropMoves(c.sources)
-	if err := c.dropRepeats(ctx); err != nil {
+	if err := c.dropWhatIsNoNews(ctx, collection.Following); err != nil {
 		return run.Outcome{}, err
 	}
+	moves := c.amountMoves()
+	c.applyConditions()
 	next := c.nextState(collection.Queries, answered, failed)
+	next.followState = c.nextFollowState(collection.Following)
 	verdict := judge(c.sources, searchOutageNews(c.last.FailedSearches, next.FailedSearches, answered))
 	verdict.noteEndOf(c.lastError)
 	diff := verdict.diff(c.last.isFirstRun())
@@ -88,8 +96,34 @@ func (s *Service) Execute(ctx context.Context, attempt run.Attempt) (run.Outcome
 		Changes:  verdict.changes,
 		SetAside: verdict.setAside,
 		Notable:  verdict.isNotable(),
-		Baseline: func(tx *store.Tx) error { return c.save(tx, next, warnings) },
+		Baseline: func(tx *store.Tx) error { return c.save(tx, next, warnings, moves) },
 	}, nil
+}
+
+// dropWhatIsNoNews looks at the sources together.
+func (c *check) dropWhatIsNoNews(ctx context.Context, following research.Following) error {
+	if err := c.checkDeparted(ctx, following); err != nil {
+		return err
+	}
+	c.holdBrokenLists()
+	dropMoves(c.sources, c.spec.Reading().Follow == research.FollowNext)
+	if err := c.settleLists(ctx, following); err != nil {
+		return err
+	}
+	return c.dropRepeats(ctx)
+}
+
+func (c *check) compile() (err error) {
+	c.ignore, c.always, err = c.spec.patterns()
+	if err != nil {
+		return err
+	}
+	c.when, err = condition.Compile(c.spec.When)
+	if err != nil {
+		return err
+	}
+	c.selectors, err = c.spec.Reading().Selectors()
+	return err
 }
 
 func (s *Service) newCheck(ctx context.Context, attempt run.Attempt) (*check, error) {
@@ -107,8 +141,7 @@ func (s *Service) newCheck(ctx context.Context, attempt run.Attempt) (*check, er
 	if err != nil {
 		return nil, fmt.Errorf("decoding the lookout's spec: %w", err)
 	}
-	c.ignore, c.always, err = c.spec.patterns()
-	if err != nil {
+	if err := c.compile(); err != nil {
 		return nil, err
 	}
 	c.hashes, err = hashRequest(c.spec)
@@ -160,6 +193,8 @@ func (c *check) collect(
 			return page, failure
 		},
 	}
+	options.Followed, options.Missing = c.followedPages()
+	c.needsLinks = c.hasRoomAgain(len(options.Followed) - len(options.Missing))
 	if !c.requestChanged {
 		options.Queries = c.last.Queries
 	}
@@ -185,13 +220,18 @@ func (c *check) addSource(source *sourceCheck) {
 // sortSources puts the request's urls first, as they were given, and the other sources by their URLs.
 func sortSources(sources []*sourceCheck, given []string) {
 	position := func(s *sourceCheck) int {
-		if at := slices.Index(given, s.URL); at >= 0 {
+		if at := slices.Index(given, s.Root()); at >= 0 {
 			return at
 		}
 		return len(given)
 	}
 	slices.SortFunc(sources, func(a, b *sourceCheck) int {
-		return cmp.Or(cmp.Compare(position(a), position(b)), cmp.Compare(a.URL, b.URL))
+		return cmp.Or(
+			cmp.Compare(position(a), position(b)),
+			cmp.Compare(a.Via, b.Via),
+			cmp.Compare(a.Page, b.Page),
+			cmp.Compare(a.URL, b.URL),
+		)
 	})
 }
 
@@ -207,7 +247,10 @@ func (c *check) hasSearched(tool string) bool {
 
 // save stores all that the run learned. It is part of the transaction that ends
 // the run, so validators and baselines advance together or not at all.
-func (c *check) save(tx *store.Tx, next state, warnings []string) error {
+func (c *check) save(tx *store.Tx, next state, warnings []string, moves []move) error {
+	if err := saveMoves(tx, c.lookoutID, moves); err != nil {
+		return err
+	}
 	for _, key := range c.outdatedBaselines() {
 		if err := deleteBaseline(tx, c.lookoutID, key); err != nil {
 			return err
@@ -259,6 +302,9 @@ func (c *check) saveSources(tx *store.Tx, warnings []string) error {
 }
 
 func (c *check) saveSource(tx *store.Tx, source *sourceCheck) error {
+	if source.isHeld {
+		return nil
+	}
 	if !source.dropped {
 		return source.save(tx, c.lookoutID, c.baselines.encoded[source.key()], source.snapshotID)
 	}

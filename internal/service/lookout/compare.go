@@ -22,9 +22,18 @@ const maxFacts = 40
 func (s *sourceChecker) compare(ctx context.Context, page *fetch.Page) (failure, err error) {
 	source := s.source
 	latest := s.newSnapshot(page)
+	if old := source.Snapshot; old != nil && (old.Manner != latest.Manner || old.Rendered != latest.Rendered) {
+		return s.restart(ctx, page, latest)
+	}
 	if source.Snapshot.isCurrent() && source.Snapshot.Fingerprint == latest.Fingerprint {
 		kept := *source.Snapshot
 		kept.Validators = page.Validators
+		// The rest of the page may have changed, which a later edit of the selectors must not bring up.
+		if latest.Selection != "" || kept.Selection != "" {
+			latest.ReadAt = kept.ReadAt
+			kept = latest
+			s.newBody = bytesOf(page)
+		}
 		source.Snapshot = &kept
 		s.keepUnchanged(ctx, page)
 		return nil, nil
@@ -43,6 +52,13 @@ func (s *sourceChecker) compare(ctx context.Context, page *fetch.Page) (failure,
 	case before != nil:
 		oldDocument = before.Document
 		source.Result = s.diff(ctx, before, page, facts)
+	case source.Via != "":
+		if source.IsNew {
+			source.Result = s.appear(ctx, page, facts)
+		}
+	case source.IsRequestedURL() && source.Snapshot != nil && source.Snapshot.Selection != latest.Selection:
+		source.isRestarted = true // the new selectors match nothing in the old bytes
+	case source.IsRequestedURL() && source.FailedWith != s.readingHash():
 	case source.IsRequestedURL() && (source.Gone || source.Failure != ""):
 		source.Result = s.diff(ctx, &fetch.Page{}, page, facts)
 	case source.Gone || s.isNewHit(page, byMeaning):
@@ -56,6 +72,7 @@ func (s *sourceChecker) compare(ctx context.Context, page *fetch.Page) (failure,
 
 	s.citeVersions(before, page)
 	source.countSuccess()
+	source.IsNew = false
 	source.setFacts(facts)
 	source.Warnings = s.warningsOf(ctx, page, facts)
 	if !source.dropped {
@@ -71,7 +88,7 @@ func (s *sourceChecker) keepUnchanged(ctx context.Context, page *fetch.Page) {
 	source := s.source
 	source.countSuccess()
 	source.isUnchanged = true
-	if s.check.requestChanged {
+	if page != nil && (s.check.requestChanged || s.source.IsRequestedURL()) {
 		facts, _ := s.facts(ctx, page.Document)
 		source.setFacts(facts)
 		source.Warnings = s.warningsOf(ctx, page, facts)
@@ -155,7 +172,7 @@ func (s *sourceCheck) citation(page *fetch.Page, textSHA256 string, readAt timeu
 		return nil
 	}
 	url := secret.Mask(page.URL)
-	return &report.Source{
+	cited := &report.Source{
 		URL:         url,
 		Title:       strings.Clone(cmp.Or(page.Document.Title, url.String())),
 		Tool:        s.Tool,
@@ -163,4 +180,6 @@ func (s *sourceCheck) citation(page *fetch.Page, textSHA256 string, readAt timeu
 		PublishedAt: timeutil.At(page.Document.Published),
 		SHA256:      textSHA256,
 	}
+	cited.SetScreenshot(page.Screenshot)
+	return cited
 }

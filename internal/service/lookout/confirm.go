@@ -163,7 +163,7 @@ func (s *sourceChecker) setAsideUnstable(ctx context.Context, before, now *docum
 		wait = tickTime
 	}
 	again := s.readAgain(ctx, wait)
-	if again == nil || change.Collapsed(now, again.Document) {
+	if again == nil || again.Rendered != s.source.Snapshot.Rendered || change.Collapsed(now, again.Document) {
 		return
 	}
 	moving := change.Compare(now, again.Document, change.Options{Exact: true}).Changes

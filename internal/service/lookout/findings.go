@@ -45,7 +45,13 @@ func (c *check) mayRepeatReport() bool {
 	return c.readsLazily() && c.last.PlainReportOf == c.urlsHash() && !slices.ContainsFunc(c.sources, hasChanged)
 }
 
-func (c *check) urlsHash() string { return digest(strings.Join(c.spec.URLs, "\n")) }
+func (c *check) urlsHash() string {
+	var urls []string
+	for _, source := range c.sources {
+		urls = append(urls, source.URL)
+	}
+	return digest(strings.Join(urls, "\n"))
+}
 
 // plainReportOf returns the value of state.PlainReportOf after a report.
 func (c *check) plainReportOf(rep *report.Report) string {

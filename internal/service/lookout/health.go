@@ -28,8 +28,14 @@ func (s *sourceChecker) warningsOf(ctx context.Context, page *fetch.Page, facts 
 	if !s.source.IsRequestedURL() {
 		return nil
 	}
-	if page.Document.NeedsScripts {
+	if page.RenderError != nil {
+		warnings = append(warnings, "has a part that its scripts draw, which is not watched: "+page.RenderError.Error())
+	} else if page.Document.NeedsScripts && !page.Rendered {
 		warnings = append(warnings, "has a part that its scripts draw, which is not watched")
+	}
+	// Of a site's many pages, each may well have only some of the parts.
+	if len(page.Document.Unmatched) > 0 && s.source.Via == "" {
+		warnings = append(warnings, "has nothing that matches "+strings.Join(page.Document.Unmatched, " or "))
 	}
 	if len(page.MissingFrames) > 0 {
 		warnings = append(warnings, "has a frame that is not watched, since "+page.MissingFrames[0].Err.Error())
@@ -86,18 +92,19 @@ func (s *Service) newDescriber(q store.Querier) *describer {
 
 func (d *describer) describe(r record) (Lookout, error) {
 	l := r.resource()
-	url := r.spec.WebhookURL
-	trouble, isKnown := d.troubles[url]
-	if !isKnown {
-		var err error
-		trouble, err = d.service.deliveries.Trouble(d.q, r.account, url)
-		if err != nil {
-			return Lookout{}, fmt.Errorf("looking at the endpoint of lookout %s: %w", r.id, err)
+	for _, url := range r.spec.sendsTo() {
+		trouble, isKnown := d.troubles[url]
+		if !isKnown {
+			var err error
+			trouble, err = d.service.deliveries.Trouble(d.q, r.account, url)
+			if err != nil {
+				return Lookout{}, fmt.Errorf("looking at the endpoint of lookout %s: %w", r.id, err)
+			}
+			d.troubles[url] = trouble
 		}
-		d.troubles[url] = trouble
-	}
-	if trouble != "" {
-		l.Warnings = append(l.Warnings, "Its alerts are not arriving. "+trouble)
+		if trouble != "" {
+			l.Warnings = append(l.Warnings, "Its alerts are not arriving. "+trouble)
+		}
 	}
 	switch {
 	case l.LastError != nil && !run.IsCancelled(*l.LastError):

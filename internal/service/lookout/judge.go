@@ -28,6 +28,8 @@ type verdict struct {
 	gone      []string
 	recovered []string
 
+	restarted []string // read in another way than before
+
 	outageBegan bool     // a source has now failed for outageRuns
 	news        []string // of searches, and what sites say of their outages
 }
@@ -53,7 +55,7 @@ func siteNames(sources []*sourceCheck) map[string]string {
 	counts := map[string]int{}
 	for _, source := range sources {
 		u, err := url.Parse(secret.Mask(source.URL).String())
-		if err != nil || source.isFile() || !source.isWatched() {
+		if err != nil || source.isFile() || !source.isWatched() || source.Page > 0 {
 			continue
 		}
 		p := page{url: source.URL, host: strings.TrimPrefix(u.Host, "www."), path: path.Clean("/" + u.Path)}
@@ -94,6 +96,12 @@ func (v *verdict) addChecked(source *sourceCheck, site string) {
 		v.gone = append(v.gone, url.String())
 	case source.OutageNotified:
 		v.recovered = append(v.recovered, url.String())
+	}
+	if source.isRestarted {
+		v.restarted = append(v.restarted, url.String())
+	}
+	if source.isHeld {
+		v.unchecked = append(v.unchecked, url.String())
 	}
 	// Reporting a source as gone is the notice of its outage.
 	source.OutageNotified = source.Gone
@@ -153,6 +161,9 @@ func (v *verdict) summary(ofChanges string) string {
 	parts = append(parts, ofChanges)
 	if len(v.recovered) > 0 {
 		parts = append(parts, nameSources(v.recovered)+" can be read again")
+	}
+	if len(v.restarted) > 0 {
+		parts = append(parts, "a new baseline was taken of "+nameSources(v.restarted)+", as the way of reading changed")
 	}
 	if len(v.unchecked) > 0 {
 		parts = append(parts, textutil.Count(len(v.unchecked), "source")+" could not be checked")

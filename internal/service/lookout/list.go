@@ -18,7 +18,7 @@ type Filter struct {
 }
 
 func (f Filter) matches(l Lookout) bool {
-	hasTag := slices.ContainsFunc(l.Tags, func(tag string) bool { return strings.EqualFold(tag, f.Tag) })
+	hasTag := l.hasTag(f.Tag)
 	hasChanged := l.LastChangeAt != 0 && !l.LastChangeAt.Std().Before(f.ChangedSince)
 	if f.Tag != "" && !hasTag || f.Health != "" && f.Health != l.Health || !f.ChangedSince.IsZero() && !hasChanged {
 		return false

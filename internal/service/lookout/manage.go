@@ -61,6 +61,9 @@ func (s *Service) setSpec(tx *store.Tx, r *record, spec Spec) (delivery.Binding,
 	if err != nil {
 		return delivery.Binding{}, err
 	}
+	if err := s.bindDestinations(tx, r.account, spec); err != nil {
+		return delivery.Binding{}, err
+	}
 	reschedule := r.nextRun == 0 || !spec.sameSchedule(r.spec)
 	r.spec = spec
 	switch {
@@ -98,6 +101,9 @@ func (s *Service) tryUpdate(ctx context.Context, account, id string, edit Edit) 
 	spec, err := edit.apply(before.specJSON)
 	if err != nil {
 		return Saved{}, err
+	}
+	if _, hasRead := edit["read"]; !hasRead {
+		spec = spec.withoutHeaderValues() // so that they do not follow the urls to another origin
 	}
 	spec.restoreSecrets(before.spec)
 	if err := s.validate(ctx, account, &spec, &before.spec); err != nil {

@@ -1,8 +1,11 @@
 package lookout
 
 import (
+	"maps"
+	"net/http"
 	"slices"
 
+	"krawl/internal/adapter/fetch"
 	"krawl/internal/adapter/notify"
 	"krawl/internal/platform/secret"
 )
@@ -23,7 +26,47 @@ func (s Spec) WithoutSecrets() Spec {
 		s.URLs[i] = secret.Mask(url).String()
 	}
 	s.WebhookURL = s.webhook().Masked().String()
+	s.Destinations = slices.Clone(s.Destinations)
+	for i, d := range s.Destinations {
+		s.Destinations[i].URL = d.target("").Masked().String()
+	}
 	return s
+}
+
+// withoutHeaderValues is how every client sees a spec.
+func (s Spec) withoutHeaderValues() Spec {
+	read := s.Reading()
+	if len(read.Headers) == 0 {
+		return s
+	}
+	read.Headers = maps.Clone(read.Headers)
+	for name := range read.Headers {
+		read.Headers[name] = secret.Placeholder
+	}
+	s.Read = &read
+	return s
+}
+
+// restoreHeaders puts back the values that a client sent masked, if they would go to the same origin.
+func (s *Spec) restoreHeaders(before Spec) {
+	if len(s.URLs) == 0 || len(before.URLs) == 0 || fetch.OriginOf(s.URLs[0]) != fetch.OriginOf(before.URLs[0]) {
+		return
+	}
+	for name, value := range s.Reading().Headers {
+		if stored, has := before.Reading().Headers[http.CanonicalHeaderKey(name)]; has && value == secret.Placeholder {
+			s.Read.Headers[name] = stored
+		}
+	}
+}
+
+func (s *Spec) restoreDestinations(before, shown []Destination) {
+	for i, d := range s.Destinations {
+		at := slices.IndexFunc(shown, func(other Destination) bool { return other.URL == d.URL })
+		if at >= 0 && notify.IsMasked(d.URL) {
+			s.Destinations[i].URL = before[at].URL
+			shown[at].URL = ""
+		}
+	}
 }
 
 // restoreSecrets puts back what a client saw masked in a list, and sent back in an edit.
@@ -45,4 +88,6 @@ func (s *Spec) restoreSecrets(before Spec) {
 		// URLs that differ only in their secrets look alike, so each is used once.
 		shown.URLs[at] = ""
 	}
+	s.restoreHeaders(before)
+	s.restoreDestinations(before.Destinations, shown.Destinations)
 }

@@ -10,11 +10,16 @@ import (
 )
 
 // dropMoves leaves out what only went from one page of a list to another, as when a new entry pushes the last one on.
-func dropMoves(sources []*sourceCheck) {
+// areLists says that each of the request's urls was followed to its next pages.
+func dropMoves(sources []*sourceCheck, areLists bool) {
 	lists := map[string][]*sourceCheck{}
 	for _, source := range sources {
 		if source.IsRequestedURL() && source.Snapshot != nil && len(source.Changes) > 0 {
-			lists[listOf(source)] = append(lists[listOf(source)], source)
+			list := listOf(source)
+			if areLists {
+				list = source.Root()
+			}
+			lists[list] = append(lists[list], source)
 		}
 	}
 	for _, pages := range lists {

@@ -14,6 +14,7 @@ import (
 	"krawl/internal/platform/store"
 	"krawl/internal/service/run"
 	"krawl/internal/text/document"
+	"krawl/internal/text/selector"
 )
 
 // outageRuns is how many runs in a row a source may fail before its client is notified,
@@ -37,6 +38,8 @@ type availability struct {
 	OutageNotified bool   `json:"told,omitempty"`
 	// Gone says that it was reported as gone, since it stayed missing.
 	Gone bool `json:"gone,omitempty"`
+	// IsAbsent says that the last read found nothing to watch there, and no fault.
+	IsAbsent bool `json:"absent,omitempty"`
 }
 
 // countSuccess leaves OutageNotified, since the client is still to be notified of the recovery.
@@ -47,6 +50,7 @@ func (a *availability) countSuccess() {
 func (a *availability) countFailure(cause error) {
 	a.FailedRuns = min(a.FailedRuns+1, outageRuns)
 	a.Failure = cause.Error()
+	a.IsAbsent = isNotFound(cause) || errors.Is(cause, fetch.ErrDisallowed) || errors.Is(cause, selector.ErrNoMatch)
 	if errors.As(cause, new(doubtfulError)) {
 		a.DoubtfulRuns++
 	} else {
@@ -69,7 +73,7 @@ func isNotFound(err error) bool {
 
 // isWatched tells a source from a hit that the lookout has never read, whose failure is only the run's.
 func (b *baseline) isWatched() bool {
-	return b.IsRequestedURL() || b.Snapshot != nil
+	return (b.IsRequestedURL() || b.Snapshot != nil) && !b.isMissing()
 }
 
 // noteLongOutage marks a source as notified once it has failed for outageRuns, and reports whether it did so now.
@@ -99,6 +103,8 @@ func (s *sourceChecker) recordFailure(ctx context.Context, cause error) error {
 	source.failed = true
 	source.blank = isHit && source.Snapshot == nil && errors.Is(cause, document.ErrEmpty)
 	source.countFailure(cause)
+	source.FailedWith = s.readingHash()
+	source.IsNew = source.IsNew || source.Via != "" && source.Snapshot == nil && isNotFound(cause)
 	// A hit that the first run of a search could not read keeps a baseline, so that it is not taken for new later.
 	source.dropped = isHit && !source.hadBaseline && s.check.hasSearched(source.Tool)
 	if source.MissingRuns < outageRuns || source.Gone {

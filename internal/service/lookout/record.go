@@ -1,6 +1,7 @@
 package lookout
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ type record struct {
 	id           string
 	account      string
 	createdAt    timeutil.Time
+	startsAt     timeutil.Time // of its intervals, if that is not createdAt
 	runCount     int
 	runningID    *string
 	nextRun      timeutil.Time // zero while it is paused
@@ -39,12 +41,13 @@ type record struct {
 }
 
 const selectLookout = `SELECT id, account, spec, runs, running, next_run, last_run, last_result_id, last_error,
-	created_at, feed_token, start_failed, last_change_at, last_change, warnings FROM lookouts`
+	created_at, feed_token, start_failed, last_change_at, last_change, warnings, starts_at FROM lookouts`
 
 func (r *record) fields() []any {
 	return []any{
 		&r.id, &r.account, &r.sealedSpec, &r.runCount, &r.runningID, &r.nextRun, &r.lastRun, &r.lastResultID,
 		&r.lastError, &r.createdAt, &r.sealedToken, &r.startFailed, &r.lastChangeAt, &r.lastChange, &r.warningsJSON,
+		&r.startsAt,
 	}
 }
 
@@ -95,6 +98,9 @@ func (r *record) saveSpec(tx *store.Tx) error {
 	}
 	r.specJSON = encoded
 	r.startFailed = false
+	if err := r.indexDestinations(tx); err != nil {
+		return err
+	}
 	return tx.Exec(
 		`UPDATE lookouts SET spec = $2, webhook_sha256 = $3, next_run = $4, start_failed = FALSE WHERE id = $1`,
 		r.id, tx.Seal(r.id, encoded), delivery.URLDigest(r.spec.WebhookURL), r.nextRun)
@@ -106,14 +112,14 @@ func (r *record) nextRunAfter(now timeutil.Time) (timeutil.Time, error) {
 	if err != nil {
 		return 0, err
 	}
-	return timeutil.At(times.Next(now.Std(), r.createdAt.Std(), r.id)), nil
+	return timeutil.At(times.Next(now.Std(), cmp.Or(r.startsAt, r.createdAt).Std(), r.id)), nil
 }
 
 // resource leaves the health to a describer.
 func (r *record) resource() Lookout {
 	l := Lookout{
 		ID:           r.id,
-		Spec:         r.spec.withDefaults(),
+		Spec:         r.spec.withDefaults().withoutHeaderValues(),
 		CreatedAt:    r.createdAt,
 		LastRun:      r.lastRun,
 		LastResultID: r.lastResultID,

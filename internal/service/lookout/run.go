@@ -85,16 +85,17 @@ func (s *Service) startScheduled(tx *store.Tx, r record, by trigger) error {
 // start begins a run of a lookout that has none under way.
 func (s *Service) start(tx *store.Tx, r record, by trigger, rejection *run.Outcome) (run.Task, error) {
 	params := run.LookoutRunParams{
-		RunID:       store.NewID(),
-		LookoutID:   r.id,
-		Number:      r.runCount + 1,
-		Request:     r.spec.asRun(),
-		Input:       r.specJSON,
-		Format:      r.spec.webhook().Format,
-		OnlyChanges: r.spec.withDefaults().Notify == notifyChanges,
-		Rejection:   rejection,
-		Scheduled:   by == bySchedule,
-		AfterError:  r.lastError != nil,
+		RunID:           store.NewID(),
+		LookoutID:       r.id,
+		Number:          r.runCount + 1,
+		Request:         r.spec.asRun(),
+		Input:           r.specJSON,
+		Format:          r.spec.webhook().Format,
+		OnlyChanges:     r.spec.withDefaults().Notify == notifyChanges,
+		HasDestinations: len(r.spec.Destinations) > 0,
+		Rejection:       rejection,
+		Scheduled:       by == bySchedule,
+		AfterError:      r.lastError != nil,
 	}
 	err := tx.Exec(`UPDATE lookouts SET runs = $2, running = $3, last_run = $4 WHERE id = $1`,
 		r.id, params.Number, params.RunID, tx.Now)

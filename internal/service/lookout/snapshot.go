@@ -35,6 +35,10 @@ type snapshot struct {
 	Reader      int    `json:"reader,omitempty"`
 	// Copy says on which copy of the local folders a file was read.
 	Copy string `json:"copy,omitempty"`
+	// Rendered says that the bytes are a browser's. Manner and Selection are as mannerOf and selectionOf give them.
+	Rendered  bool   `json:"rendered,omitempty"`
+	Manner    string `json:"manner,omitempty"`
+	Selection string `json:"selection,omitempty"`
 }
 
 type storedFrame struct {
@@ -57,6 +61,9 @@ func (s *sourceChecker) newSnapshot(page *fetch.Page) snapshot {
 		Validators:  page.Validators,
 		Fingerprint: page.Document.Fingerprint(),
 		Reader:      passage.Version,
+		Rendered:    page.Rendered,
+		Manner:      mannerOf(s.check.readingOf(s.source.SourceRef)),
+		Selection:   selectionOf(s.check.readingOf(s.source.SourceRef)),
 	}
 	for _, frame := range page.Hint.Frames {
 		latest.Frames = append(
@@ -122,12 +129,22 @@ func (c *check) storedPage(ctx context.Context, b *baseline, permit *document.Pe
 	hint := document.Hint{
 		Name: b.Snapshot.Name, ContentType: b.Snapshot.ContentType, Whole: b.IsRequestedURL(), Frames: frames,
 	}
+	if b.IsRequestedURL() {
+		hint.Selectors = c.selectors
+	}
 	doc, parseErr := document.Read(body, hint)
 	// A page that only sends its visitor on was stored by a release that did not follow it.
 	if parseErr != nil || b.Snapshot.Reader == 0 && document.FindReferences(body, hint).Redirect != "" {
 		return nil, nil
 	}
-	return &fetch.Page{URL: b.Snapshot.URL, Document: doc, Validators: b.Snapshot.Validators, Body: body, Hint: hint}, nil
+	return &fetch.Page{
+		URL:        b.Snapshot.URL,
+		Document:   doc,
+		Validators: b.Snapshot.Validators,
+		Body:       body,
+		Hint:       hint,
+		Rendered:   b.Snapshot.Rendered,
+	}, nil
 }
 
 func loadSnapshot(q store.Querier, lookoutID, key string) ([]byte, error) {

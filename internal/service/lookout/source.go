@@ -23,6 +23,8 @@ type sourceCheck struct {
 	wasRequested bool // its baseline was of one of the request's urls
 	isNew        bool // its changes are the facts of a source that the lookout did not have
 	isUnchanged  bool
+	isRestarted  bool // it is read in another way than before, and so could not be compared
+	isHeld       bool // its baseline stays as it was
 	failed       bool
 	hasNewNotice bool // it failed with words that its client has not heard
 	blank        bool // it failed, but only as a hit that never had any text
@@ -81,6 +83,7 @@ func (c *check) checkSource(ctx context.Context, pending *research.PendingRead) 
 	if err != nil {
 		return nil, nil, err
 	}
+	s.noteLeads(page, failure)
 	s.source.changeBytes = change.Size(s.source.Changes)
 	c.addSource(s.source)
 	if s.source.isUnchanged && c.readsLazily() {
@@ -89,9 +92,24 @@ func (c *check) checkSource(ctx context.Context, pending *research.PendingRead) 
 	return &research.Page{Original: page}, failure, nil
 }
 
+// noteLeads says where a page leads, also if it was not read afresh.
+func (s *sourceChecker) noteLeads(page *fetch.Page, failure error) {
+	if page != nil && failure == nil && s.pending.Found == nil {
+		s.pending.Found = s.pending.Leads(page)
+	}
+	switch {
+	case s.check.spec.Reading().Follow != research.FollowNext:
+		s.source.Next = nil
+	case page != nil && failure == nil:
+		s.source.Next = s.pending.Found
+	case !s.source.Gone:
+		s.pending.Found = s.source.Next
+	}
+}
+
 // readsLazily reports whether a page that has not changed is parsed only if the report turns out to need it.
 // A search needs it at once, to follow its leads.
-func (c *check) readsLazily() bool { return !c.spec.searches() && !c.requestChanged }
+func (c *check) readsLazily() bool { return !c.spec.searches() && !c.requestChanged && !c.needsLinks }
 
 func (c *check) skippedPage(b baseline) *research.Page {
 	load := func(ctx context.Context, permit *document.Permit) (*fetch.Page, error) {
@@ -108,7 +126,15 @@ func (c *check) newSourceCheck(ref research.SourceRef) *sourceCheck {
 		b = baseline{Facts: b.Facts}
 	}
 	source := &sourceCheck{baseline: b, hadBaseline: hadBaseline, wasRequested: b.IsRequestedURL()}
+	if b.URL != ref.URL && b.Snapshot != nil { // a list's page has moved
+		moved := *b.Snapshot
+		moved.Validators = fetch.Validators{}
+		source.Snapshot = &moved
+	}
 	source.SourceRef = ref
+	if ref.Via != "" && !hadBaseline {
+		source.IsNew = c.hasSeenAllOf(ref.Via)
+	}
 	return source
 }
 
@@ -120,7 +146,10 @@ func (s *sourceChecker) read(ctx context.Context) (page *fetch.Page, failure, er
 		s.permit.OtherSize = snapshot.Weight
 	}
 	if snapshot.isCurrent() && s.source.wasRequested == s.source.IsRequestedURL() {
-		known = snapshot.Validators
+		read := s.check.readingOf(s.source.SourceRef)
+		if snapshot.Manner == mannerOf(read) && snapshot.Selection == selectionOf(read) {
+			known = snapshot.Validators
+		}
 	}
 	page, failure = s.fetch(ctx, known)
 	if !errors.Is(failure, fetch.ErrNotModified) {
@@ -139,6 +168,7 @@ func (s *sourceChecker) read(ctx context.Context) (page *fetch.Page, failure, er
 
 func (s *sourceChecker) fetch(ctx context.Context, known fetch.Validators) (*fetch.Page, error) {
 	options := research.ReadOptions{Original: true, Whole: s.source.IsRequestedURL(), Validators: known}
+	options.WasRendered = s.source.Snapshot != nil && s.source.Snapshot.Rendered
 	page, err := s.pending.Read(ctx, options)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"krawl/internal/adapter/notify"
+	"krawl/internal/engine/condition"
 	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/schedule"
 	"krawl/internal/platform/secret"
@@ -27,16 +28,18 @@ type Spec struct {
 // Besides its line here, a new field needs a default in withDefaults if it has one, an input in the dashboard's
 // lookout_form.html, a copy in client.LookoutRequest, and a row in docs/lookouts.md. Tests check the last three.
 type Options struct {
-	Name     string   `json:"name,omitempty" doc:"What people call it: up to 200 characters."`
-	Tags     []string `json:"tags,omitempty" doc:"Up to 20 labels to find it by."`
-	Schedule string   `json:"schedule,omitempty" doc:"hourly, daily (the default), weekly, an interval such as every 15m, or five cron fields."`
-	Timezone string   `json:"timezone,omitempty" doc:"An IANA name, for cron; UTC by default."`
-	Watch    string   `json:"watch,omitempty" enum:"everything,relevant,exact" doc:"everything in its urls (the default when it has urls), only what is relevant to the query, or the exact text."`
-	Ignore   []string `json:"ignore,omitempty" doc:"Phrases or /regular expressions/. A change in a line that matches is set aside."`
-	Always   []string `json:"always,omitempty" doc:"Phrases or /regular expressions/. A change in a line that matches is always told."`
-	Notify   string   `json:"notify,omitempty" enum:"all,changes" doc:"all events (the default), or only a completed with changes, and error."`
-	Format   Format   `json:"webhook_format,omitempty" doc:"krawl (the default), or a message for that chat service, which implies notify: changes."`
-	Active   *bool    `json:"active,omitempty" doc:"false pauses the schedule."`
+	Name         string          `json:"name,omitempty" doc:"What people call it: up to 200 characters."`
+	Tags         []string        `json:"tags,omitempty" doc:"Up to 20 labels to find it by."`
+	Schedule     string          `json:"schedule,omitempty" doc:"hourly, daily (the default), weekly, monthly, every 2 hours, weekdays at 08:30 and the like, or five cron fields."`
+	Timezone     string          `json:"timezone,omitempty" doc:"An IANA name, for times of day; UTC by default."`
+	Watch        string          `json:"watch,omitempty" enum:"everything,relevant,exact" doc:"everything in its urls (the default when it has urls), only what is relevant to the query, or the exact text."`
+	Ignore       []string        `json:"ignore,omitempty" doc:"Phrases or /regular expressions/. A change in a line that matches is set aside."`
+	Always       []string        `json:"always,omitempty" doc:"Phrases or /regular expressions/. A change in a line that matches is always told."`
+	When         *condition.When `json:"when,omitempty" doc:"Tests that a change must all pass to be told."`
+	Destinations []Destination   `json:"destinations,omitempty" doc:"Up to ten more places to tell: webhooks, chat channels and email addresses."`
+	Notify       string          `json:"notify,omitempty" enum:"all,changes" doc:"all events (the default), or only a completed with changes, and error."`
+	Format       Format          `json:"webhook_format,omitempty" doc:"krawl (the default), or a message for that chat service, which implies notify: changes."`
+	Active       *bool           `json:"active,omitempty" doc:"false pauses the schedule."`
 }
 
 // The values of Options.Watch.
@@ -56,7 +59,7 @@ const (
 type Format string
 
 // Choices implements fields.Enum.
-func (Format) Choices() []string { return notify.FormatNames() }
+func (Format) Choices() []string { return notify.NamesOf(notify.WebhookFormats()) }
 
 func (f Format) forPeople() bool { return notify.FormatOf(string(f)).ForPeople }
 

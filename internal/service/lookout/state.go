@@ -15,6 +15,7 @@ import (
 // state is what a lookout keeps from its last completed run, besides baselines. Its JSON is a stored format.
 type state struct {
 	requestHashes
+	followState
 	Query string `json:"query"`
 	// Everything says that the run watched all of its urls, and not only what is relevant.
 	Everything bool `json:"everything,omitempty"`

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"krawl/internal/engine/condition"
 	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/fields"
 	"krawl/internal/platform/timeutil"
@@ -22,7 +23,10 @@ func (s *Service) validate(ctx context.Context, account string, spec, before *Sp
 			return err
 		}
 	}
-	return spec.validateOptions(before, s.config.MinInterval)
+	if err := spec.validateOptions(before, s.config.MinInterval); err != nil {
+		return err
+	}
+	return s.validateDestinations(ctx, account, spec, before)
 }
 
 // checkRequest lets a lookout that only reads its urls do without a query.
@@ -77,6 +81,9 @@ func (s Spec) validateOptions(before *Spec, minInterval time.Duration) error {
 		return apierr.Invalid("watch", "relevant needs a query; give one, or use everything")
 	}
 	if _, _, err := s.patterns(); err != nil {
+		return err
+	}
+	if _, err := condition.Compile(s.When); err != nil {
 		return err
 	}
 	if err := s.validateLabels(); err != nil {

@@ -11,7 +11,8 @@ import (
 // IDsByWebhook implements delivery.Lookouts.
 func (s *Service) IDsByWebhook(q store.Querier, account string, digest []byte) ([]string, error) {
 	ids, err := store.Values[string](q,
-		`SELECT id FROM lookouts WHERE account = $1 AND webhook_sha256 = $2`, account, digest)
+		`SELECT id FROM lookouts WHERE account = $1 AND webhook_sha256 = $2
+		UNION SELECT lookout_id FROM lookout_destinations WHERE account = $1 AND pattern_sha256 = $2`, account, digest)
 	if err != nil {
 		return nil, err
 	}
@@ -20,17 +21,18 @@ func (s *Service) IDsByWebhook(q store.Querier, account string, digest []byte) (
 }
 
 // WebhookURLs implements delivery.Lookouts.
-func (s *Service) WebhookURLs(q store.Querier, account string) (map[string]string, error) {
+func (s *Service) WebhookURLs(q store.Querier, account string) (map[string][]string, error) {
 	records, err := store.All(q, (*record).fields,
-		selectLookout+` WHERE account = $1 AND webhook_sha256 IS NOT NULL`, account)
+		selectLookout+` WHERE account = $1 AND (webhook_sha256 IS NOT NULL
+		OR id IN (SELECT lookout_id FROM lookout_destinations WHERE account = $1))`, account)
 	if err != nil {
 		return nil, err
 	}
-	urls := map[string]string{}
+	urls := map[string][]string{}
 	for _, r := range records {
 		r.decode(s.db)
 		if r.decodeErr == nil {
-			urls[r.id] = r.spec.WebhookURL
+			urls[r.id] = r.spec.sendsTo()
 		}
 	}
 	return urls, nil
@@ -49,6 +51,12 @@ func (s *Service) followMove(tx *store.Tx, move delivery.Move) error {
 		r.spec.WebhookURL, err = move.Apply(r.spec.WebhookURL)
 		if err != nil {
 			return err
+		}
+		for i, d := range r.spec.Destinations {
+			r.spec.Destinations[i].URL, err = move.Apply(d.URL)
+			if err != nil {
+				return err
+			}
 		}
 		if err := r.saveSpec(tx); err != nil {
 			return fmt.Errorf("moving the webhook of lookout %s: %w", id, err)

@@ -1,6 +1,9 @@
 package run
 
 import (
+	"slices"
+
+	"krawl/internal/engine/change"
 	"krawl/internal/platform/store"
 	"krawl/webhook"
 )
@@ -11,9 +14,20 @@ const (
 	previewChars          = 500
 )
 
+// News is what is known of a run's final event, besides its fields.
+type News struct {
+	Notable bool
+	URLs    []string
+}
+
 // emit puts one of r's events in the outbox, adding the fields that name r.
 func (s *Service) emit(tx *store.Tx, r *record, event webhook.Event) error {
-	if r.webhook.URL == "" {
+	return s.emitNews(tx, r, event, News{})
+}
+
+// emitNews is emit for any event of a lookout's run, which also goes to the lookout's destinations.
+func (s *Service) emitNews(tx *store.Tx, r *record, event webhook.Event, news News) error {
+	if r.webhook.URL == "" && !r.hasDestinations {
 		return nil
 	}
 	if string(r.Metadata) != "{}" {
@@ -30,7 +44,28 @@ func (s *Service) emit(tx *store.Tx, r *record, event webhook.Event) error {
 		event.RunNumber = r.number
 		event.Query = r.Query
 	}
-	return s.deliveries.Emit(tx, r.account, r.webhook, truncateEvent(event))
+	if r.webhook.URL != "" && (!r.onlyChanges || news.Notable) {
+		if err := s.deliveries.Emit(tx, r.account, r.webhook, truncateEvent(event)); err != nil {
+			return err
+		}
+	}
+	if !r.hasDestinations {
+		return nil
+	}
+	event.URLs = news.URLs
+	return s.lookouts.Tell(tx, r.account, truncateEvent(event), news.Notable)
+}
+
+// changedURLs lists the first few pages that have changes, as far as they fit an event.
+func changedURLs(changes []change.Change) (urls []string) {
+	const maxURLs, maxURLBytes = 10, 500
+	for _, c := range changes {
+		url := c.URL.String()
+		if len(urls) < maxURLs && len(url) < maxURLBytes && !slices.Contains(urls, url) {
+			urls = append(urls, url)
+		}
+	}
+	return urls
 }
 
 // finalEvent returns the event for a run that has ended.
@@ -56,7 +91,9 @@ func finalEvent(r *record, outcome Outcome) webhook.Event {
 }
 
 // emitsProgress reports whether r emits more than its final event.
-func (r *record) emitsProgress() bool { return r.lookoutID != nil && !r.onlyChanges }
+func (r *record) emitsProgress() bool {
+	return r.lookoutID != nil && (!r.onlyChanges || r.hasDestinations)
+}
 
 // countStep adds one to r's count of steps, and emits progress if that is due.
 func (s *Service) countStep(tx *store.Tx, r *record) error {

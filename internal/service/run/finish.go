@@ -73,16 +73,14 @@ func (s *Service) finish(tx *store.Tx, r *record, outcome Outcome) error {
 		took := r.FinishedAt.Sub(cmp.Or(r.StartedAt, r.FinishedAt))
 		s.metrics.RunEnded(cmp.Or(outcome.Code, string(Completed)), took)
 	})
-	if r.lookoutID != nil {
-		notable, err := s.lookouts.Ended(tx, *r.lookoutID, r.ResultID, outcome)
-		if err != nil {
-			return fmt.Errorf("updating the lookout of run %s: %w", r.ID, err)
-		}
-		if r.onlyChanges && !notable {
-			return nil
-		}
+	if r.lookoutID == nil {
+		return s.emit(tx, r, finalEvent(r, outcome))
 	}
-	return s.emit(tx, r, finalEvent(r, outcome))
+	notable, err := s.lookouts.Ended(tx, *r.lookoutID, r.ResultID, outcome)
+	if err != nil {
+		return fmt.Errorf("updating the lookout of run %s: %w", r.ID, err)
+	}
+	return s.emitNews(tx, r, finalEvent(r, outcome), News{Notable: notable, URLs: changedURLs(outcome.Changes)})
 }
 
 // saveOutcome stores r's result and final status, and deletes what only an unfinished run needs.

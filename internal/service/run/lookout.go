@@ -6,6 +6,7 @@ import (
 	"krawl/internal/engine/research"
 	"krawl/internal/platform/store"
 	"krawl/internal/platform/timeutil"
+	"krawl/webhook"
 )
 
 // LookoutRunner is what makes a lookout's run differ from a task.
@@ -15,6 +16,8 @@ type LookoutRunner interface {
 	// Ended is called in the transaction that ends a run, however it ends. It says
 	// whether a client that wants only changes should hear of it.
 	Ended(tx *store.Tx, lookoutID string, resultID *string, outcome Outcome) (notable bool, err error)
+	// Tell passes an event on to those of its lookout's destinations that want it.
+	Tell(tx *store.Tx, account string, event webhook.Event, notable bool) error
 }
 
 // Attempt is one try at a lookout's run.
@@ -41,7 +44,8 @@ type LookoutRunParams struct {
 	// Format is the webhook_format of its events.
 	Format string
 	// OnlyChanges leaves out all events but the notable final ones.
-	OnlyChanges bool
+	OnlyChanges     bool
+	HasDestinations bool
 	// Rejection, if set, ends the run before it begins.
 	Rejection *Outcome
 	// Scheduled says that no client waits to hear of a full queue, so the run waits its turn.
@@ -57,6 +61,7 @@ func (s *Service) Start(tx *store.Tx, account string, params LookoutRunParams) (
 	r.lookoutID = &params.LookoutID
 	r.number = params.Number
 	r.onlyChanges = params.OnlyChanges
+	r.hasDestinations = params.HasDestinations
 	r.webhook.Format = params.Format
 	r.scheduled = params.Scheduled
 	if params.AfterError {
@@ -103,6 +108,9 @@ type LookoutRun struct {
 	FinishedAt     timeutil.Time `json:"finished_at"`
 }
 
+const lookoutRunColumns = `id, number, status, result_id, has_changes, summary, error, detail, steps_completed,
+	created_at, started_at, finished_at, set_aside`
+
 func (r *LookoutRun) fields() []any {
 	return []any{
 		&r.ID, &r.Number, &r.Status, &r.ResultID, &r.HasChanges, &r.Summary, &r.Error, &r.Detail, &r.StepsCompleted,
@@ -114,12 +122,24 @@ func (r *LookoutRun) fields() []any {
 func (s *Service) Runs(
 	ctx context.Context, lookoutID string, onlyChanged bool, paging store.Paging,
 ) (store.Page[LookoutRun], error) {
-	query := `SELECT id, number, status, result_id, has_changes, summary, error, detail, steps_completed,
-		created_at, started_at, finished_at, set_aside FROM runs WHERE lookout_id = $1`
+	query := `SELECT ` + lookoutRunColumns + ` FROM runs WHERE lookout_id = $1`
 	if onlyChanged {
 		query += ` AND has_changes`
 	}
 	return store.List(s.db.Reader(ctx), (*LookoutRun).fields, query, lookoutID, paging)
+}
+
+// ChangedRun is a run that found changes, and its lookout.
+type ChangedRun struct {
+	LookoutRun
+	LookoutID string
+}
+
+// ChangedRuns lists the runs with changes of all the lookouts that an account has.
+func (s *Service) ChangedRuns(ctx context.Context, account string, paging store.Paging) (store.Page[ChangedRun], error) {
+	fields := func(r *ChangedRun) []any { return append(r.fields(), &r.LookoutID) }
+	query := `SELECT ` + lookoutRunColumns + `, lookout_id FROM runs WHERE account = $1 AND has_changes AND kept`
+	return store.List(s.db.Reader(ctx), fields, query, account, paging)
 }
 
 // LastCompletedStart returns when the latest of a lookout's completed runs was made, or 0 if none is kept.

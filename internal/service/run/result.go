@@ -80,6 +80,9 @@ func (s *Service) prepareResult(ctx context.Context, r record, outcome Outcome) 
 	prepared := &preparedResult{id: result.ID, body: body}
 	for _, source := range result.Sources {
 		prepared.texts = append(prepared.texts, textRef{n: source.N, sha256: source.SHA256})
+		if err := prepared.addScreenshot(ctx, outcome.spool, source); err != nil {
+			return nil, err
+		}
 		text := source.FullText()
 		if text == "" && source.SHA256 != hashText(nil) {
 			continue // the run has spooled it already
@@ -156,6 +159,11 @@ func (s *Service) ReuseReport(ctx context.Context, spool *Spool, account, result
 	}
 	for _, source := range result.Sources {
 		texts, err := storedTextAndBases(s.db.Reader(ctx), source.SHA256)
+		if err == nil && source.ScreenshotSHA256 != "" {
+			var screenshot []storedText
+			screenshot, err = storedTextAndBases(s.db.Reader(ctx), source.ScreenshotSHA256)
+			texts = append(texts, screenshot...)
+		}
 		if errors.Is(err, sql.ErrNoRows) {
 			return nil, nil
 		}
@@ -171,7 +179,7 @@ func (s *Service) ReuseReport(ctx context.Context, spool *Spool, account, result
 
 // SourceText returns the text of a result's source n, as it was read.
 func (s *Service) SourceText(ctx context.Context, account, resultID string, n int) ([]byte, error) {
-	if n != bodyTextNumber {
+	if n > bodyTextNumber {
 		text, err := s.resultText(ctx, account, resultID, n)
 		if !errors.Is(err, sql.ErrNoRows) {
 			return text, err

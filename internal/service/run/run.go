@@ -70,18 +70,20 @@ type record struct {
 	crashes int    // attempts that were lost with their node
 	resumed bool   // it had begun before this attempt
 
-	lookoutID   *string // nil for a task
-	number      int
-	onlyChanges bool
-	scheduled   bool // it is being made by its lookout's schedule
+	lookoutID       *string // nil for a task
+	number          int
+	onlyChanges     bool
+	hasDestinations bool
+	scheduled       bool // it is being made by its lookout's schedule
 }
 
 const selectRun = `SELECT ` + taskColumns + `, account, request, webhook_url, webhook_format,
-	attempt, job, claimed, crashes, lookout_id, number, only_changes FROM runs`
+	attempt, job, claimed, crashes, lookout_id, number, only_changes, has_destinations FROM runs`
 
 func (r *record) fields() []any {
 	return append(r.Task.fields(), &r.account, store.Sealed(&r.ID, &r.request), store.Sealed(&r.ID, &r.webhook.URL),
-		&r.webhook.Format, &r.attempt, &r.job, &r.claimed, &r.crashes, &r.lookoutID, &r.number, &r.onlyChanges)
+		&r.webhook.Format, &r.attempt, &r.job, &r.claimed, &r.crashes, &r.lookoutID, &r.number, &r.onlyChanges,
+		&r.hasDestinations)
 }
 
 func loadRun(q store.Querier, id string) (record, error) {
@@ -108,11 +110,11 @@ func newRecord(tx *store.Tx, id, account string, req Request) *record {
 
 func (r *record) insert(tx *store.Tx) error {
 	return tx.Exec(`INSERT INTO runs (id, account, request, query, mode, metadata, webhook_url, webhook_format,
-		status, created_at, batch_id, lookout_id, number, only_changes, job, crashes)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)`,
+		status, created_at, batch_id, lookout_id, number, only_changes, job, crashes, has_destinations)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)`,
 		r.ID, r.account, tx.Seal(r.ID, r.request), r.Query, r.Mode, []byte(r.Metadata),
 		tx.SealText(r.ID, r.webhook.URL), r.webhook.Format,
-		r.Status, r.CreatedAt, r.BatchID, r.lookoutID, r.number, r.onlyChanges, r.job, r.crashes)
+		r.Status, r.CreatedAt, r.BatchID, r.lookoutID, r.number, r.onlyChanges, r.job, r.crashes, r.hasDestinations)
 }
 
 // Get returns one of an account's tasks.

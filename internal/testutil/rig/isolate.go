@@ -12,6 +12,9 @@ import (
 // modelsOff is a variable, and not a flag, so that a flag overrides it and older releases ignore it.
 const modelsOff = "KRAWL_MODELS=off"
 
+// browserOff keeps the scripts of a real page from loading anything.
+const browserOff = "KRAWL_BROWSER=off"
+
 // Isolate gives this process, and those that it starts, a cache folder inside dir in place of the
 // user's, and turns the local models off. It is called once, before any server starts.
 func Isolate(dir string) error {

@@ -40,7 +40,7 @@ func Serve(binary, db, docs string, log io.Writer, flags ...string) (*Server, er
 		"--rate-limit", "0",
 	)
 	cmd.Args = append(cmd.Args, flags...)
-	cmd.Env = append(environWithoutSettings(), modelsOff, raceOptions())
+	cmd.Env = append(environWithoutSettings(), modelsOff, browserOff, raceOptions())
 	cmd.Stderr = log
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {

@@ -24,7 +24,12 @@ func (s *server) accountRoutes() {
 }
 
 func (s *server) getAccount(ctx context.Context, name string, _ *empty) (account.Account, error) {
-	return s.Accounts.Get(ctx, name)
+	described, err := s.Accounts.Get(ctx, name)
+	if err != nil {
+		return account.Account{}, err
+	}
+	described.FeedURL, err = s.Lookouts.AccountFeedURL(ctx, name)
+	return described, err
 }
 
 type stripeEventInput struct {

@@ -49,6 +49,8 @@ type Services struct {
 	// Stopping ends when the server begins to stop. Responses that are held open then end.
 	Stopping context.Context
 	Log      *slog.Logger
+	// PublicURL is the base of the links in feeds. Without it they are relative.
+	PublicURL string
 }
 
 type server struct {
@@ -57,6 +59,8 @@ type server struct {
 	huma huma.API
 	// operations are the routes that have been registered, by id.
 	operations map[string]operation
+	// imports has an element for each import under way.
+	imports chan struct{}
 }
 
 // New returns the handler of every route.
@@ -97,12 +101,14 @@ func newServer(services Services) *server {
 		mux:        mux,
 		huma:       humago.New(mux, humaConfig()),
 		operations: map[string]operation{},
+		imports:    make(chan struct{}, maxImports),
 	}
 	s.healthRoutes()
 	s.taskRoutes()
 	s.streamRoutes()
 	s.resultRoutes()
 	s.lookoutRoutes()
+	s.watchingRoutes()
 	s.feedRoutes()
 	s.endpointRoutes()
 	s.deliveryRoutes()

@@ -27,7 +27,7 @@ type atomEntry struct {
 	Content atomContent `xml:"content"`
 }
 
-// atomLink leads to the dashboard. It is relative, so it works behind any proxy.
+// atomLink leads to the dashboard. With no --public-url it is relative, so it works behind any proxy.
 type atomLink struct {
 	Href string `xml:"href,attr"`
 }
@@ -37,27 +37,26 @@ type atomContent struct {
 	Text string `xml:",chardata"`
 }
 
-// newAtomFeed has an entry for each of runs, which must have found changes.
-func newAtomFeed(l lookout.Lookout, runs []lookout.RunWithChanges) atomFeed {
-	feed := atomFeed{
-		ID:      "urn:uuid:" + l.ID,
-		Title:   l.Query,
-		Updated: l.CreatedAt.String(),
-		Link:    atomLink{Href: "/ui/lookouts/" + l.ID},
-		Author:  "Krawl",
+// add adds an entry for a run that found changes.
+func (f *atomFeed) add(title string, run lookout.RunWithChanges, publicURL string) {
+	entry := atomEntry{
+		ID:      "urn:uuid:" + run.ID,
+		Title:   title,
+		Updated: run.FinishedAt.String(),
+		Link:    atomLink{Href: publicURL + "/ui/results/" + *run.ResultID},
+		Content: atomContent{Type: "html", Text: changesHTML(run)},
 	}
-	for _, run := range runs {
-		entry := atomEntry{
-			ID:      "urn:uuid:" + run.ID,
-			Title:   *run.Summary,
-			Updated: run.FinishedAt.String(),
-			Link:    atomLink{Href: "/ui/results/" + *run.ResultID},
-			Content: atomContent{Type: "html", Text: changesHTML(run)},
-		}
-		feed.Entries = append(feed.Entries, entry)
-		feed.Updated = max(feed.Updated, entry.Updated) // times in UTC sort as text
+	f.Entries = append(f.Entries, entry)
+	f.Updated = max(f.Updated, entry.Updated) // times in UTC sort as text
+}
+
+func (f *atomFeed) file() (*file, error) {
+	f.Author = "Krawl"
+	data, err := xml.MarshalIndent(f, "", "  ")
+	if err != nil {
+		return nil, fmt.Errorf("encoding a feed: %w", err)
 	}
-	return feed
+	return newFile("application/atom+xml; charset=utf-8", append([]byte(xml.Header), data...)), nil
 }
 
 func changesHTML(run lookout.RunWithChanges) string {

@@ -12,17 +12,13 @@ import (
 
 func TestAtomFeed(t *testing.T) {
 	const created timeutil.Time = 1_700_000_000_000
-	l := lookout.Lookout{ID: "1", CreatedAt: created}
-	if got := newAtomFeed(l, nil).Updated; got != created.String() {
-		t.Errorf("a feed with no entries was updated at %s, want %s", got, created)
-	}
-
 	finished := created.Add(timeutil.Day)
-	feed := newAtomFeed(l, []lookout.RunWithChanges{{
+	feed := atomFeed{Updated: created.String()}
+	feed.add("A change", lookout.RunWithChanges{
 		LookoutRun: run.LookoutRun{ID: "2", ResultID: new("3"), Summary: new("A change"), FinishedAt: finished},
 		Changes:    []change.Change{{Kind: change.Changed, Old: "<i>", New: "<script>"}},
 		More:       4,
-	}})
+	}, "")
 	entry := feed.Entries[0]
 	if feed.Updated != finished.String() || entry.Link.Href != "/ui/results/3" {
 		t.Errorf("got %+v", feed)

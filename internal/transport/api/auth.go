@@ -40,7 +40,7 @@ func (s *server) authenticate(next http.Handler) http.Handler {
 		}
 
 		ctx := account.NewContext(r.Context(), caller.Account)
-		if feedLookoutID(r) == "" {
+		if !isFeed(r) {
 			var stop context.CancelFunc
 			ctx, stop = s.Accounts.WhileKeyIsValid(ctx, account.KeyOf(r))
 			defer stop()
@@ -52,11 +52,10 @@ func (s *server) authenticate(next http.Handler) http.Handler {
 // identify goes by a request's key or, for a feed, by the token in its URL.
 func (s *server) identify(r *http.Request) (account.Caller, error) {
 	ctx := r.Context()
-	lookoutID := feedLookoutID(r)
-	if lookoutID == "" || !r.URL.Query().Has("token") {
+	if !isFeed(r) || !r.URL.Query().Has("token") {
 		return s.Accounts.Authenticate(ctx, account.KeyOf(r), account.AddressOf(r))
 	}
-	owner, err := s.Lookouts.FeedOwner(ctx, lookoutID, r.URL.Query().Get("token"))
+	owner, err := s.feedOwner(r)
 	if err != nil {
 		return account.Caller{}, err
 	}

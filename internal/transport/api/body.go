@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"krawl/internal/service/watchlist"
 )
 
 const jsonType = "application/json"
@@ -30,11 +32,16 @@ var errTooLarge = &problem{
 	Detail: "The body is larger than the limit of 1 MiB; send less.",
 }
 
-// limitBody holds every request to maxBodyBytes.
+// limitBody holds every request but an import to maxBodyBytes.
 func limitBody(next http.Handler) http.Handler {
 	limited := http.MaxBytesHandler(next, maxBodyBytes)
+	limitedToFile := http.MaxBytesHandler(next, watchlist.MaxBytes)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		limited.ServeHTTP(w, r)
+		if isImport(r) {
+			limitedToFile.ServeHTTP(w, r)
+		} else {
+			limited.ServeHTTP(w, r)
+		}
 
 		mayBeTooLarge := r.ContentLength > maxBodyBytes || r.ContentLength < 0
 		waitsToSend := r.Header.Get("Expect") != ""
@@ -49,6 +56,10 @@ func limitBody(next http.Handler) http.Handler {
 // labels it as a form.
 func readBody(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if isImport(r) {
+			next.ServeHTTP(w, r)
+			return
+		}
 		data, rejection := readUTF8(r)
 		if rejection != nil {
 			rejection.write(w)

@@ -2,16 +2,20 @@ package api
 
 import (
 	"context"
-	"encoding/xml"
-	"fmt"
 	"net/http"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"krawl/internal/platform/store"
+	"krawl/internal/platform/timeutil"
 	"krawl/internal/service/lookout"
 )
 
-const feedEntries = 20
+const (
+	feedEntries        = 20
+	accountFeedEntries = 50
+)
 
 func (s *server) feedRoutes() {
 	handle(s, operation{
@@ -27,6 +31,20 @@ func (s *server) feedRoutes() {
 		summary:    "Give a lookout a new feed_url, and end the old one",
 		idempotent: true,
 	}, s.rotateFeed)
+
+	handle(s, operation{
+		id:       "get-account-feed",
+		pattern:  "GET " + lookout.AccountFeedPath,
+		summary:  "Get the changes of all lookouts as Atom",
+		produces: []string{"application/atom+xml"},
+	}, s.getAccountFeed)
+
+	route(s, operation{
+		id:         "rotate-account-feed",
+		pattern:    "POST /feed/rotate",
+		summary:    "Give the account a new feed_url, and end the old one",
+		idempotent: true,
+	}, s.rotateAccountFeed)
 }
 
 // feedLookoutID returns the lookout whose feed a request asks for, or "". It is for middleware, which runs
@@ -37,6 +55,19 @@ func feedLookoutID(r *http.Request) string {
 		return ""
 	}
 	return parts[2]
+}
+
+func isFeed(r *http.Request) bool {
+	return r.URL.Path == lookout.AccountFeedPath || feedLookoutID(r) != ""
+}
+
+// feedOwner returns the account that the token in a feed's URL stands for.
+func (s *server) feedOwner(r *http.Request) (string, error) {
+	token := r.URL.Query().Get("token")
+	if id := feedLookoutID(r); id != "" {
+		return s.Lookouts.FeedOwner(r.Context(), id, token)
+	}
+	return s.Lookouts.AccountFeedOwner(r.Context(), token)
 }
 
 type getFeedInput struct {
@@ -53,11 +84,47 @@ func (s *server) getFeed(ctx context.Context, account string, in *getFeedInput) 
 	if err != nil {
 		return nil, err
 	}
-	data, err := xml.MarshalIndent(newAtomFeed(l.Masked(), history.Items), "", "  ")
-	if err != nil {
-		return nil, fmt.Errorf("encoding a feed: %w", err)
+	feed := atomFeed{
+		ID:      "urn:uuid:" + l.ID,
+		Title:   l.Masked().Title(),
+		Updated: l.CreatedAt.String(),
+		Link:    atomLink{Href: s.PublicURL + "/ui/lookouts/" + l.ID},
 	}
-	return newFile("application/atom+xml; charset=utf-8", append([]byte(xml.Header), data...)), nil
+	for _, run := range history.Items {
+		feed.add(*run.Summary, run, s.PublicURL)
+	}
+	return feed.file()
+}
+
+type getAccountFeedInput struct {
+	Tag   string `query:"tag" doc:"Only the lookouts with this tag."`
+	Token string `query:"token" doc:"From the account's feed_url. It stands in for a key, for this feed alone."`
+}
+
+func (s *server) getAccountFeed(ctx context.Context, account string, in *getAccountFeedInput) (*file, error) {
+	news, err := s.Lookouts.News(ctx, account, in.Tag, accountFeedEntries)
+	if err != nil {
+		return nil, err
+	}
+	feed := atomFeed{
+		ID:      uuid.NewSHA1(uuid.NameSpaceURL, []byte(s.PublicURL+"\n"+account+"\n"+in.Tag)).URN(),
+		Title:   strings.TrimSuffix("Krawl: "+in.Tag, ": "),
+		Updated: timeutil.Time(1).String(),
+		Link:    atomLink{Href: s.PublicURL + "/ui/lookouts"},
+	}
+	for _, item := range news {
+		feed.add(item.Title+": "+*item.Summary, item.RunWithChanges, s.PublicURL)
+	}
+	return feed.file()
+}
+
+type accountFeed struct {
+	FeedURL string `json:"feed_url"`
+}
+
+func (s *server) rotateAccountFeed(ctx context.Context, account string, _ *empty) (accountFeed, error) {
+	url, err := s.Lookouts.RotateAccountFeed(ctx, account)
+	return accountFeed{FeedURL: url}, err
 }
 
 func (s *server) rotateFeed(ctx context.Context, account string, in *byID) (lookout.Lookout, error) {

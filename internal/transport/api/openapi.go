@@ -81,6 +81,13 @@ func describeRequest(described *huma.Operation, op operation) {
 	if op.example != "" {
 		described.RequestBody.Content[jsonType].Example = json.RawMessage(op.example)
 	}
+	if described.Path == importPath {
+		file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+		described.RequestBody = &huma.RequestBody{
+			Required: true,
+			Content:  map[string]*huma.MediaType{"application/octet-stream": file},
+		}
+	}
 	if described.Path == billingPath {
 		described.RequestBody = jsonRequestBody(&huma.MediaType{Schema: &huma.Schema{Type: huma.TypeObject}})
 	}

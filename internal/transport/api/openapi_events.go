@@ -66,6 +66,7 @@ var eventKinds = []eventKind{
 		name:     "lookout.completed",
 		summary:  "A run has its result and its diff",
 		required: []string{"result_id", "has_changes", "diff", "result_preview"},
+		optional: []string{"urls"},
 		example: webhook.Event{
 			Type:          webhook.Completed,
 			ResultID:      exampleID,
@@ -85,6 +86,14 @@ var eventKinds = []eventKind{
 			StepsCompleted: 1,
 		},
 	}),
+	{
+		name:     "lookout.digest",
+		summary:  "The runs with changes since a destination's last digest",
+		required: []string{"events"},
+		example: webhook.Event{Type: webhook.Digest, Events: []webhook.Event{
+			{Type: webhook.Completed, EventID: exampleID, LookoutID: exampleID, HasChanges: true, Diff: exampleDiff},
+		}},
+	},
 	{
 		name:     "endpoint.ping",
 		summary:  "An endpoint is being tested",

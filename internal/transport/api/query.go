@@ -16,7 +16,7 @@ func (s *server) rejectUnknownParameters(next http.Handler) http.Handler {
 	known := s.queryParameters()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Load balancers and feed readers add parameters of their own.
-		takesAny := isProbe(r.URL.Path) || feedLookoutID(r) != ""
+		takesAny := isProbe(r.URL.Path) || isFeed(r)
 		if r.URL.RawQuery == "" || takesAny {
 			next.ServeHTTP(w, r)
 			return

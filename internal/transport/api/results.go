@@ -31,6 +31,13 @@ func (s *server) resultRoutes() {
 		summary:  "Get a source's text as it was read",
 		produces: []string{"text/plain"},
 	}, s.getSource)
+
+	handle(s, operation{
+		id:       "get-screenshot",
+		pattern:  "GET /results/{id}/sources/{n}/screenshot",
+		summary:  "Get a picture of a source that was read in a browser",
+		produces: []string{"image/png"},
+	}, s.getScreenshot)
 }
 
 type compareRequest struct {
@@ -82,4 +89,12 @@ func (s *server) getSource(ctx context.Context, account string, in *getSourceInp
 		return nil, err
 	}
 	return newFile("text/plain; charset=utf-8", text), nil
+}
+
+func (s *server) getScreenshot(ctx context.Context, account string, in *getSourceInput) (*file, error) {
+	png, err := s.Tasks.Screenshot(ctx, account, in.ID, in.N)
+	if err != nil {
+		return nil, err
+	}
+	return newFile("image/png", png), nil
 }

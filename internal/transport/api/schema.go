@@ -47,6 +47,8 @@ func newSchemaRegistry() huma.Registry {
 	// The aliases give huma a schema for types of packages that do not import it.
 	registry.RegisterTypeAlias(reflect.TypeFor[timeutil.Time](), reflect.TypeFor[timeSchema]())
 	registry.RegisterTypeAlias(reflect.TypeFor[lookout.Format](), reflect.TypeFor[enumSchema[lookout.Format]]())
+	registry.RegisterTypeAlias(
+		reflect.TypeFor[lookout.DestinationFormat](), reflect.TypeFor[enumSchema[lookout.DestinationFormat]]())
 	registry.RegisterTypeAlias(reflect.TypeFor[report.Confidence](), reflect.TypeFor[confidenceSchema]())
 	return registry
 }

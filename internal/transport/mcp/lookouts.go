@@ -9,6 +9,7 @@ import (
 	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/store"
 	"krawl/internal/service/lookout"
+	"krawl/internal/service/watchlist"
 )
 
 const (
@@ -39,6 +40,54 @@ func (s *server) addLookoutTools() {
 		Description: "List the runs of a lookout that found changes, newest first, " +
 			"each with its first changes as old and new quotes.",
 	}, s.getChanges)
+
+	addTool(s, sdk.Tool{
+		Name:        "preview_lookout",
+		Title:       "Preview a lookout",
+		Annotations: readOnly,
+		Description: "Read a lookout's pages now, and list the lines that it would watch. " +
+			"Use it to try selectors before create_lookout. Nothing is stored.",
+	}, s.previewLookout)
+
+	addTool(s, sdk.Tool{
+		Name:        "get_values",
+		Title:       "Get a lookout's values",
+		Annotations: readOnly,
+		Description: "Give the history of each price or other amount that has changed on a lookout's pages.",
+	}, s.getValues)
+
+	addTool(s, sdk.Tool{
+		Name:        "import_lookouts",
+		Title:       "Import lookouts",
+		Annotations: nonDestructive,
+		Description: "Make lookouts from the text of a list of URLs, CSV, OPML, urlwatch's YAML or Krawl's export. " +
+			"Those that exist are skipped.",
+	}, s.importLookouts)
+}
+
+func (s *server) previewLookout(ctx context.Context, c call, in lookout.Spec) (lookout.Preview, error) {
+	return s.Lookouts.Preview(ctx, c.account, in)
+}
+
+type getValuesArguments struct {
+	LookoutID string `json:"lookout_id" doc:"From create_lookout or list_lookouts."`
+}
+
+type valueList struct {
+	Items []lookout.Series `json:"items"`
+}
+
+func (s *server) getValues(ctx context.Context, c call, in getValuesArguments) (valueList, error) {
+	all, err := s.Lookouts.Values(ctx, c.account, in.LookoutID)
+	return valueList{Items: all}, err
+}
+
+type importArguments struct {
+	Text string `json:"text" doc:"The file's content."`
+}
+
+func (s *server) importLookouts(ctx context.Context, c call, in importArguments) (lookout.Imported, error) {
+	return watchlist.Import(ctx, s.Lookouts, c.account, []byte(in.Text))
 }
 
 func (s *server) createLookout(ctx context.Context, c call, in lookout.Spec) (lookout.Saved, error) {

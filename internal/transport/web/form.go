@@ -26,6 +26,9 @@ func decodeForm[T any](values url.Values) (T, error) {
 	var form T
 	var errs []error
 	for _, field := range formFields[T]() {
+		if slices.Contains(nestedFields, field.Name) {
+			continue
+		}
 		for _, text := range splitInput(field, values.Get(field.Name)) {
 			if err := field.Set(&form, text); err != nil {
 				errs = append(errs, apierr.Invalid(field.Name, "%s", err))

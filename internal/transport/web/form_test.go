@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/url"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,6 +75,9 @@ func samplesOf(t *testing.T, field fields.Field) []string {
 func checkRoundTrip[T any](t *testing.T, show func(T) page) {
 	t.Helper()
 	for _, field := range formFields[T]() {
+		if slices.Contains(nestedFields, field.Name) {
+			continue
+		}
 		for _, sample := range samplesOf(t, field) {
 			var shown T
 			// A list gets two items, and anything else is set twice.
@@ -104,6 +108,23 @@ func TestFormsHoldEveryField(t *testing.T) {
 	checkRoundTrip(t, func(form newEndpointForm) page {
 		return page{Template: r.templates.endpoints, Data: endpointsView{Form: form}}
 	})
+}
+
+func TestTheLookoutFormHoldsEveryNestedField(t *testing.T) {
+	const stored = `{"query":"","read":{"select":["a, b","//c"],"exclude":["<d>"],"headers":{"Cookie":"***","X-A":"b: c"},` +
+		`"render":"always","wait_for":"#e","follow":"next","max_pages":7},` +
+		`"when":{"kinds":["removed"],"below":1500000.5,"above":0,"moves_percent":5,"appears":"f","disappears":"g"},` +
+		`"destinations":[{"url":"mailto:a@b.example","format":"email","digest":"daily"},{"url":"h","format":"teams"}]}`
+	var shown lookout.Spec
+	if err := json.Unmarshal([]byte(stored), &shown); err != nil {
+		t.Fatal(err)
+	}
+	r, _ := newTestRequest(t, "/")
+	sent, err := decodeLookout(submit(t, r.lookoutFormPage(shown)))
+	got := []any{sent.Read, sent.When, sent.Destinations}
+	if err != nil || !reflect.DeepEqual(got, []any{shown.Read, shown.When, shown.Destinations}) {
+		t.Errorf("got %+v, %+v, %+v and %v", sent.Read, sent.When, sent.Destinations, err)
+	}
 }
 
 func TestDecodeForm(t *testing.T) {

@@ -73,6 +73,7 @@ type lookoutFormView struct {
 	Form           lookout.Spec
 	DefaultSources []string
 	Formats        []*notify.Format
+	AllFormats     []*notify.Format
 }
 
 func (r *request) lookoutFormPage(form lookout.Spec) page {
@@ -80,7 +81,13 @@ func (r *request) lookoutFormPage(form lookout.Spec) page {
 	if r.id != "" {
 		title = "Edit lookout"
 	}
-	view := lookoutFormView{ID: r.id, Form: form, DefaultSources: r.Sources(r.account), Formats: notify.Formats()}
+	view := lookoutFormView{
+		ID:             r.id,
+		Form:           form,
+		DefaultSources: r.Sources(r.account),
+		Formats:        notify.WebhookFormats(),
+		AllFormats:     notify.Formats(),
+	}
 	return page{Template: r.templates.lookoutForm, Title: title, Section: "lookouts", Data: view}
 }
 
@@ -92,7 +99,7 @@ func (r *request) newLookout() error {
 }
 
 func (r *request) createLookout() error {
-	form, err := decodeForm[lookout.Spec](r.http.PostForm)
+	form, err := decodeLookout(r.http.PostForm)
 	if err != nil {
 		return r.redisplayForm(r.lookoutFormPage(form), err)
 	}
@@ -117,7 +124,7 @@ func (r *request) editLookout() error {
 }
 
 func (r *request) saveLookout() error {
-	form, err := decodeForm[lookout.Spec](r.http.PostForm)
+	form, err := decodeLookout(r.http.PostForm)
 	if err != nil {
 		return r.redisplayForm(r.lookoutFormPage(form), err)
 	}

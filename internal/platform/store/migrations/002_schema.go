@@ -26,6 +26,7 @@ ALTER TABLE runs ADD COLUMN claimed BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE runs ADD COLUMN crashes INTEGER NOT NULL DEFAULT 0;
 -- That of the run's result, so that a list need not read results.
 ALTER TABLE runs ADD COLUMN confidence TEXT;
+ALTER TABLE runs ADD COLUMN has_destinations BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE runs ADD COLUMN set_aside INTEGER NOT NULL DEFAULT 0;
 -- Retention passes the run over: it found changes, and its lookout exists.
 ALTER TABLE runs ADD COLUMN kept BOOLEAN NOT NULL DEFAULT FALSE;
@@ -101,6 +102,55 @@ CREATE TABLE folder_copies (
     documents INTEGER NOT NULL,
     sha256    TEXT NOT NULL,
     PRIMARY KEY (node, folder)
+);
+
+-- When its intervals are counted from, if that is not its creation.
+ALTER TABLE lookouts ADD COLUMN starts_at BIGINT;
+-- What it watched when it was imported, so that it is not imported again after an edit.
+ALTER TABLE lookouts ADD COLUMN import_sha256 TEXT;
+CREATE UNIQUE INDEX lookouts_by_import ON lookouts (account, import_sha256) WHERE import_sha256 IS NOT NULL;
+CREATE INDEX runs_with_changes_by_account ON runs (account, id) WHERE has_changes;
+
+-- As lookouts.webhook_sha256, for each of its destinations.
+CREATE TABLE lookout_destinations (
+    lookout_id     TEXT NOT NULL REFERENCES lookouts (id) ON DELETE CASCADE,
+    account        TEXT NOT NULL,
+    pattern_sha256 BYTEA NOT NULL,
+    PRIMARY KEY (lookout_id, pattern_sha256)
+);
+CREATE INDEX lookout_destinations_by_pattern ON lookout_destinations (account, pattern_sha256);
+
+-- The values that a lookout's amounts have had. series is a hash of the three columns after it.
+CREATE TABLE amounts (
+    id         TEXT PRIMARY KEY,
+    lookout_id TEXT NOT NULL REFERENCES lookouts (id) ON DELETE CASCADE,
+    series     TEXT NOT NULL,
+    subject    TEXT NOT NULL,
+    url        TEXT NOT NULL,
+    unit       TEXT NOT NULL,
+    at         BIGINT NOT NULL,
+    number     DOUBLE PRECISION NOT NULL
+);
+CREATE INDEX amounts_by_series ON amounts (lookout_id, series, id);
+
+-- The events that wait for a digest.
+CREATE TABLE digest_events (
+    id                 TEXT PRIMARY KEY,
+    account            TEXT NOT NULL,
+    destination_sha256 BYTEA NOT NULL,
+    url                TEXT NOT NULL,
+    format             TEXT NOT NULL,
+    event              BYTEA NOT NULL,
+    due_at             BIGINT NOT NULL
+);
+CREATE INDEX digest_events_by_destination ON digest_events (destination_sha256, id);
+CREATE INDEX digest_events_by_time ON digest_events (due_at);
+
+-- The token of the feed of all an account's lookouts.
+CREATE TABLE account_feeds (
+    account      TEXT PRIMARY KEY,
+    token        TEXT NOT NULL,
+    token_sha256 TEXT NOT NULL UNIQUE
 );
 `
 
