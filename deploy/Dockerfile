@@ -1,5 +1,6 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t krawl .
 # With --target offline, the image holds the local models, and downloads nothing.
+# With --target browser, it holds Chromium.
 FROM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
@@ -32,6 +33,11 @@ CMD ["serve"]
 FROM base AS offline
 COPY --from=models /models /usr/share/krawl/models
 ENV KRAWL_MODELS_DIR=/usr/share/krawl/models
+
+FROM base AS browser
+USER root
+RUN apk add --no-cache chromium font-noto font-noto-cjk
+USER 10001
 
 # The last stage is the default one.
 FROM base

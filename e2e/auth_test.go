@@ -147,7 +147,7 @@ func TestNoRouteShowsAnotherAccountsData(t *testing.T) {
 			}
 			if path == "/metrics" {
 				owner.request(route, nil).wantError(http.StatusForbidden, "default account")
-			} else if method == "get" {
+			} else if method == "get" && op.ID != "get-screenshot" { // only a browser makes one
 				status := owner.request(route, nil).status
 				assertTrue(t, "the owner may "+route, status == http.StatusOK || status == http.StatusNoContent)
 			}

@@ -96,7 +96,8 @@ func (d *openAPIDocument) checkResponse(route string, r response) {
 
 	for path, pattern := range d.pathPatterns {
 		op, ok := d.Paths[path][method]
-		if !ok || !pattern.MatchString(requestPath) {
+		_, hasOwnPath := d.Paths[requestPath][method]
+		if !ok || !pattern.MatchString(requestPath) || hasOwnPath && path != requestPath {
 			continue
 		}
 		if _, ok := op.Responses[status].Content[mediaType]; !ok {
@@ -110,7 +111,7 @@ func (d *openAPIDocument) checkResponse(route string, r response) {
 func (d *openAPIDocument) checkEvent(t testing.TB, event receivedEvent) {
 	t.Helper()
 	sender := "task"
-	if event.LookoutID != "" {
+	if event.LookoutID != "" || len(event.Events) > 0 {
 		sender = "lookout"
 	} else if event.EndpointID != "" {
 		sender = "endpoint"

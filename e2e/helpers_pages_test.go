@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
@@ -12,7 +13,7 @@ import (
 
 // pageSet is a site of many pages, each of which can be changed.
 type pageSet struct {
-	*site
+	*httptest.Server
 	mu     sync.Mutex
 	byPath map[string]string
 	hits   map[string]int
@@ -20,9 +21,8 @@ type pageSet struct {
 
 // newPageSet takes alternating paths and bodies. In a body, SITE stands for the site's URL.
 func newPageSet(t *testing.T, pages ...string) *pageSet {
-	p := &pageSet{site: newSite(t, ""), byPath: map[string]string{}, hits: map[string]int{}}
-	p.set(pages...)
-	p.handle(func(w http.ResponseWriter, r *http.Request) {
+	p := &pageSet{byPath: map[string]string{}, hits: map[string]int{}}
+	p.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.hits[r.URL.RequestURI()]++
@@ -34,7 +34,9 @@ func newPageSet(t *testing.T, pages ...string) *pageSet {
 		default:
 			fmt.Fprint(w, body)
 		}
-	})
+	}))
+	t.Cleanup(p.Close)
+	p.set(pages...)
 	return p
 }
 

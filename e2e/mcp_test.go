@@ -30,7 +30,8 @@ func testMCPTools(t *testing.T, transport func(*apiClient) mcp.Transport) {
 		names = append(names, tool.Name)
 	}
 	assertList(t, "tools", sorted(names),
-		"create_lookout", "get_changes", "get_result", "get_task", "list_lookouts", "research", "start_research")
+		"create_lookout", "get_changes", "get_result", "get_task", "get_values", "import_lookouts",
+		"list_lookouts", "preview_lookout", "research", "start_research")
 
 	report := agent.callTool("research", "query", question)
 	assertContains(t, report.text, fact+" [1]")
@@ -51,6 +52,9 @@ func testMCPTools(t *testing.T, transport func(*apiClient) mcp.Transport) {
 	l.run()
 	assertContains(t, agent.callTool("list_lookouts").text, l.ID)
 	assertContains(t, agent.callTool("get_changes", "lookout_id", l.ID).text, `"old":"$20","new":"$25"`)
+	assertContains(t, agent.callTool("get_values", "lookout_id", l.ID).text, `"number":25`)
+	assertContains(t, agent.callTool("preview_lookout", "urls", []string{page.URL}).text, "costs $25")
+	assertContains(t, agent.callTool("import_lookouts", "text", page.URL+"/other").text, page.URL+"/other")
 
 	assertContains(t, agent.toolError("research", "query", unanswerable), "no_evidence")
 	assertContains(t, agent.toolError("research"), "query")

@@ -12,7 +12,7 @@ func TestOpenAPIExamplesFitTheirSchemas(t *testing.T) {
 	startServer(t)
 	document := openAPI.Load()
 	mustMatch(t, document.Version, `^3\.1\.`)
-	assertEqual(t, "kinds of event", len(document.Webhooks), 7)
+	assertEqual(t, "kinds of event", len(document.Webhooks), 8)
 
 	sections := map[string]map[string]pathItem{"paths": document.Paths, "webhooks": document.Webhooks}
 	for section, items := range sections {
@@ -43,6 +43,9 @@ func TestOpenAPIKeepsItsSchemaNames(t *testing.T) {
 		Failure FieldError Lookout LookoutPage LookoutRequest Ping Problem
 		RegisteredEndpoint ReplayCount ReplayRequest ResearchRequest Result RetryCount RotationRequest Run RunPage
 		SavedLookout ServerStatus SetAside SkippedFile Source SourcePolicy StartedRun Statement Subscription
-		Task TaskPage Usage`)
+		Task TaskPage Usage
+		AccountFeed Destination Event Export ExportedLookout Imported Point Preview PreviewedPage Reading Series
+		ValueList When`)
+	slices.Sort(want)
 	assertList(t, "schemas", slices.Sorted(maps.Keys(openAPI.Load().Components.Schemas)), want...)
 }

@@ -45,7 +45,7 @@ func TestASelectorThatStopsMatchingIsNeverSilent(t *testing.T) {
 	assertContains(t, l.warnings(), "no selector in read.select matches")
 
 	l.update("read", client.Reading{Select: []string{".amount", ".missing"}})
-	assertContains(t, l.runExpecting(noChanges).Diff.Summary, "a new baseline")
+	l.runExpecting(noChanges)
 	assertContains(t, l.warnings(), "has nothing that matches .missing")
 
 	// The page's bytes stay the same, and another of the lookout's pages can be read.

@@ -189,7 +189,7 @@ func TestUnknownQueryParametersAreRefused(t *testing.T) {
 	for _, route := range routes {
 		r := s.request(route+"?typo=1", nil)
 		switch route {
-		case "GET /health", "GET /ready":
+		case "GET /health", "GET /ready", "GET /feed":
 			r.wantStatus(http.StatusOK)
 		case "GET /lookouts/x/feed", "POST /billing/webhook":
 			r.wantStatus(http.StatusNotFound)

@@ -3,7 +3,9 @@
 package index_test
 
 import (
+	"flag"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -104,6 +106,13 @@ func TestTheIndexIsPrivate(t *testing.T) {
 }
 
 func TestADiskThatFillsUpLeavesTheIndexInMemory(t *testing.T) {
+	// It has a process of its own, since its limit would also break the log that go test keeps of this one.
+	if flag.Lookup("test.testlogfile").Value.String() != "" {
+		if output, err := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$").CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+		return
+	}
 	config := newConfig(t, newFolder(t, map[string]string{"a.md": sections(6000, "The otters swim in the river.")}))
 	log := captureLog(&config)
 	docs := open(t, config)

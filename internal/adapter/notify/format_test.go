@@ -27,7 +27,7 @@ func render(t *testing.T, format string, event webhook.Event) []byte {
 }
 
 func TestEveryFormatIsFoundByItsName(t *testing.T) {
-	names := notify.NamesOf(notify.WebhookFormats())
+	names := notify.NamesOf(notify.Formats())
 	for i, format := range notify.Formats() {
 		if format.Label == "" || format.Name != names[i] || notify.FormatOf(format.Name) != format {
 			t.Errorf("%+v has no label, or no name of its own", format)

@@ -208,7 +208,7 @@ func TestEveryFormatObeysTheGuard(t *testing.T) {
 	}))
 	defer receiver.Close()
 	senders := newSenders(t)
-	for _, format := range notify.FormatNames() {
+	for _, format := range notify.NamesOf(notify.WebhookFormats()) {
 		message := newMessage(format, receiver.URL)
 		if senders.Check(t.Context(), message.To) == nil || senders.Send(t.Context(), message).Succeeded() {
 			t.Errorf("%s takes a private address", format)

@@ -203,7 +203,7 @@ func TestAnEventGoesOutOnlyIfItsTransactionCommits(t *testing.T) {
 
 	message := f.answer(accepted)
 	log := f.expectLog(delivery.Delivered)
-	if message.ID != log[0].EventID || message.To != ann || f.typeOf(message) != webhook.Completed {
+	if message.ID != log[0].EventID || message.To.URL != ann.URL || f.typeOf(message) != webhook.Completed {
 		t.Errorf("%s was sent to %v", message.Body, message.To)
 	}
 }
@@ -241,7 +241,7 @@ func TestASlowReceiverHoldsUpNobodyElse(t *testing.T) {
 	f.emit(ann, taskEvent())
 	slow := f.next()
 	f.emit(bob, taskEvent())
-	if message := f.answer(accepted); message.To != bob {
+	if message := f.answer(accepted); message.To.URL != bob.URL {
 		t.Errorf("a message went to %v", message.To)
 	}
 	slow.result <- accepted

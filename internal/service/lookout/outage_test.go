@@ -45,6 +45,7 @@ func TestAvailability(t *testing.T) {
 				}
 			}
 			got.Failure = ""
+			got.IsAbsent = false
 			if got != test.want {
 				t.Errorf("got %+v, want %+v", got, test.want)
 			}

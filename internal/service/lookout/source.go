@@ -134,6 +134,7 @@ func (c *check) newSourceCheck(ref research.SourceRef) *sourceCheck {
 	source.SourceRef = ref
 	if ref.Via != "" && !hadBaseline {
 		source.IsNew = c.hasSeenAllOf(ref.Via)
+		source.wasRequested = true // it is watched as the pages that led to it were
 	}
 	return source
 }

@@ -97,7 +97,7 @@ func outermost(n *html.Node, selected map[*html.Node]bool) []*html.Node {
 // page is a new page, made of the selected parts of another.
 type page struct {
 	root, body *html.Node
-	// tables are those that take the selected rows, by the tables that had them.
+	// tables are the bodies of those that take the selected rows, by the tables that had them.
 	tables map[*html.Node]*html.Node
 }
 
@@ -118,9 +118,12 @@ var readAsPlain = []atom.Atom{atom.Td, atom.Th, atom.Title, atom.Script, atom.Op
 
 func (p *page) add(n *html.Node) {
 	var parent *html.Node
-	if n.DataAtom == atom.Tr || n.DataAtom == atom.Tbody {
+	switch n.DataAtom {
+	case atom.Tr:
 		parent = p.tableFor(n)
-	} else {
+	case atom.Tbody, atom.Thead, atom.Tfoot:
+		parent = p.tableFor(n).Parent
+	default:
 		parent = appendElement(p.body, atom.Div)
 	}
 	if slices.Contains(readAsPlain, n.DataAtom) {
@@ -139,14 +142,14 @@ func moveTo(parent, n *html.Node) {
 
 var headerRow = cascadia.MustCompile("tr:has(th):not(:has(td))")
 
-// tableFor returns a table for some rows, which has the names of their columns.
+// tableFor returns the body of a table for some rows, which has the names of their columns.
 func (p *page) tableFor(rows *html.Node) *html.Node {
 	old := rows
 	for old.DataAtom != atom.Table && old.Parent != nil {
 		old = old.Parent
 	}
 	if p.tables[old] == nil {
-		p.tables[old] = appendElement(p.body, atom.Table)
+		p.tables[old] = appendElement(appendElement(p.body, atom.Table), atom.Tbody)
 		if header := headerRow.MatchFirst(old); header != nil && header != rows {
 			moveTo(p.tables[old], header)
 		}

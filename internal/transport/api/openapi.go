@@ -148,7 +148,7 @@ func allowNewResponseFields(doc *huma.OpenAPI) {
 	registry := doc.Components.Schemas
 	inRequests := map[*huma.Schema]bool{}
 	for _, op := range operationsIn(doc) {
-		if op.RequestBody != nil {
+		if op.RequestBody != nil && op.Path != importPath {
 			markReachable(registry, op.RequestBody.Content[jsonType].Schema, inRequests)
 		}
 	}

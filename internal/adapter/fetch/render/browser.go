@@ -102,6 +102,14 @@ func (b *Browser) Render(ctx context.Context, request Request) (*Page, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+	page, err := b.readOnce(ctx, program, request)
+	if errors.Is(err, errCrashed) { // another page may have been the cause
+		return b.readOnce(ctx, program, request)
+	}
+	return page, err
+}
+
+func (b *Browser) readOnce(ctx context.Context, program string, request Request) (*Page, error) {
 	p, err := b.acquire(program)
 	if err != nil {
 		return nil, err

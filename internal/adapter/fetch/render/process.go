@@ -2,22 +2,15 @@ package render
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
 	"strings"
-	"sync/atomic"
-	"time"
 
 	"github.com/chromedp/chromedp"
 
 	"krawl/internal/platform/textutil"
 )
-
-// maxMemory bounds all of the browser's processes together, where that can be measured.
-const maxMemory = 2 << 30
 
 var programs = []string{
 	"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
@@ -51,9 +44,8 @@ func (c Config) findProgram() (string, error) {
 
 // process is a running browser. Its context ends when it does.
 type process struct {
-	ctx         context.Context
-	stop        func()
-	outOfMemory atomic.Bool
+	ctx  context.Context
+	stop func()
 
 	// The Browser's lock guards these.
 	reads, users int
@@ -97,7 +89,7 @@ func startProcess(program string, noSandbox bool, userAgent string) (*process, e
 		p.stop()
 		return nil, startError(err)
 	}
-	go p.limitMemory(chromedp.FromContext(ctx).Browser.Process().Pid, kill)
+	go limitMemory(ctx, chromedp.FromContext(ctx).Browser.Process().Pid)
 	return p, nil
 }
 
@@ -118,28 +110,4 @@ func startError(err error) error {
 			"allow user namespaces, or start Krawl with --browser-no-sandbox"}
 	}
 	return &UnavailableError{"the browser did not start: " + textutil.Short(err.Error(), 200)}
-}
-
-func (p *process) limitMemory(pid int, kill func()) {
-	ticker := time.NewTicker(250 * time.Millisecond)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-p.ctx.Done():
-			return
-		case <-ticker.C:
-		}
-		if memoryOfTree(pid) > maxMemory {
-			p.outOfMemory.Store(true)
-			kill()
-		}
-	}
-}
-
-// whyEnded explains a process that has gone.
-func (p *process) whyEnded() error {
-	if p.outOfMemory.Load() {
-		return fmt.Errorf("the browser was stopped at its limit of %d GiB of memory", maxMemory>>30)
-	}
-	return errors.New("the browser crashed")
 }

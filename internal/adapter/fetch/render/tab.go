@@ -33,6 +33,8 @@ const (
 	maxSettleTime = 8 * time.Second
 )
 
+var errCrashed = errors.New("the browser crashed")
+
 //go:embed page.js
 var pageScript string
 
@@ -74,7 +76,7 @@ func readInTab(ctx context.Context, p *process, transport *netguard.Transport, r
 	case err == nil:
 		return result, nil
 	case p.ctx.Err() != nil:
-		return nil, p.whyEnded()
+		return nil, errCrashed
 	case readCtx.Err() != nil && !errors.As(err, new(notShownError)):
 		return nil, context.Cause(readCtx)
 	}
@@ -142,7 +144,7 @@ func (t *tab) handleEvent(event any) {
 	case *fetch.EventRequestPaused:
 		go t.intercept(event)
 	case *page.EventJavascriptDialogOpening:
-		go chromedp.Call(t.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{}) //nolint:errcheck // the read times out
+		go t.dismissDialog()
 	case *inspector.EventTargetCrashed:
 		t.fail(errors.New("the page crashed the browser's tab, perhaps for lack of memory"))
 	case *network.EventRequestWillBeSent:
@@ -158,6 +160,11 @@ func (t *tab) handleEvent(event any) {
 	case *network.EventLoadingFailed:
 		t.endLoad(event.RequestID)
 	}
+}
+
+func (t *tab) dismissDialog() {
+	// If it fails, the read times out.
+	_, _ = chromedp.Call(t.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
 }
 
 func mayBringText(kind network.ResourceType) bool {
