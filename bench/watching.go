@@ -23,7 +23,8 @@ fetch("/price").then(r => r.text()).then(price => root.innerHTML = "<h1>Kettle</
 // benchBrowser checks a small app in the browser: alone for its time, and then many times for what is left behind.
 func benchBrowser(h *harness) error {
 	const checks, timed, lookouts = 1000, 20, 4
-	server, err := h.serve(h.newDatabase(), append([]string{"--browser", "chromium", "--browser-no-sandbox"}, unpaced...)...)
+	flags := append([]string{"--browser", "chromium", "--browser-no-sandbox"}, unpaced...)
+	server, err := h.serve(h.newDatabase(), flags...)
 	if err != nil {
 		return err
 	}
@@ -32,7 +33,7 @@ func benchBrowser(h *harness) error {
 		if r.URL.Path == "/price" {
 			fmt.Fprintf(w, "$%d", price.Add(1))
 		} else {
-			writeUntyped(w, smallApp)
+			fmt.Fprint(w, smallApp)
 		}
 	})
 	ids := make([]string, lookouts)
@@ -90,6 +91,7 @@ func measureTree(pid int) (processes int, mib float64) {
 // benchSite follows a site of 1,000 pages of 20 kB that do not change, and that send no ETag.
 func benchSite(h *harness) error {
 	const pages = 1000
+	entries := map[string]string{"/": `<li><a href="http://%s/%d">Pier</a>`, "/sitemap.xml": "http://%s/%d\n"}
 	for _, follow := range []string{"sitemap", "links"} {
 		server, err := h.serve(h.newDatabase(), unpaced...)
 		if err != nil {
@@ -97,7 +99,7 @@ func benchSite(h *harness) error {
 		}
 		text := harbourPage(200)
 		url := h.site(func(w http.ResponseWriter, r *http.Request) {
-			entry := map[string]string{"/": `<li><a href="http://%s/%d">Pier</a>`, "/sitemap.xml": "http://%s/%d\n"}[r.URL.Path]
+			entry := entries[r.URL.Path]
 			if entry == "" {
 				writeUntyped(w, strings.ReplaceAll(text, "Pier ", "Pier "+r.URL.Path[1:]+"-"))
 				return

@@ -95,6 +95,7 @@ func (c *Client) ExportLookouts(ctx context.Context) ([]byte, error) {
 // Screenshot returns a PNG of a result's source n, if that was read in a browser.
 func (c *Client) Screenshot(ctx context.Context, resultID string, n int) ([]byte, error) {
 	var file File
-	err := c.Do(ctx, http.MethodGet, fmt.Sprintf("/results/%s/sources/%d/screenshot", url.PathEscape(resultID), n), nil, &file)
+	path := fmt.Sprintf("/results/%s/sources/%d/screenshot", url.PathEscape(resultID), n)
+	err := c.Do(ctx, http.MethodGet, path, nil, &file)
 	return file, err
 }

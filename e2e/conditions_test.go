@@ -22,7 +22,7 @@ func TestConditionsHoldChangesBack(t *testing.T) {
 		{client.When{MovesPercent: new(10.0)}, "$100|$96|$92|$90|$85|$99|$95", "--+-+-"},
 		{client.When{Appears: "in stock"}, "Sold out|In stock|Sold out", "+-"},
 		{client.When{Disappears: "/^Sold/"}, "Sold out|In stock|Sold out", "+-"},
-		{client.When{Kinds: []string{"new"}, Below: new(30.0)}, "$5|$5<p>A lid for $40|$5<p>A lid for $40<p>Cord: $9", "-+"},
+		{client.When{Kinds: []string{"new"}, Below: new(30.0)}, "$5|$5<p>Lid: $40|$5<p>Lid: $40<p>Cord: $9", "-+"},
 	}
 	s := startServer(t)
 	for _, test := range tests {

@@ -155,7 +155,8 @@ func TestChatsAreKnownByTheirWholeURLs(t *testing.T) {
 	waitUntil(t, "only the chat that is gone is disabled", func() bool { return s.metric("endpoints_disabled") == 1 })
 
 	listed := s.get("/lookouts").body
-	assertNotContains(t, listed+s.get("/webhooks/endpoints").body+s.get("/webhooks/deliveries").body, "AAH-secret", "abc\"")
+	logged := s.get("/webhooks/endpoints").body + s.get("/webhooks/deliveries").body
+	assertNotContains(t, listed+logged, "AAH-secret", "abc\"")
 	// What a list shows can be sent back.
 	masked := decodeJSON[itemPage[client.Lookout]](t, listed).Items[0].Destinations
 	l.update("destinations", masked)

@@ -45,7 +45,8 @@ func describeImport(imported *client.Imported) string {
 	var lines []string
 	for _, l := range imported.Created {
 		settings, _ := json.Marshal([]any{l.Read, l.When, l.Ignore})
-		lines = append(lines, fmt.Sprintf("%s %s %v %s active=%v %s", l.Name, l.URLs, l.Tags, l.Schedule, l.Active, settings))
+		lines = append(lines, fmt.Sprintf("%s %s %v %s active=%v %s",
+			l.Name, l.URLs, l.Tags, l.Schedule, l.Active, settings))
 	}
 	return strings.Join(append(lines, imported.Notes...), "\n")
 }

@@ -20,7 +20,8 @@ import (
 var browserFlags = []string{"--browser", "chromium", "--browser-no-sandbox"}
 
 // scriptedShop draws what it fetches from /price.
-const scriptedShop = `<html><title>Kettle</title><style>.old {text-decoration: line-through}</style><div id="root"></div>
+const scriptedShop = `<html><title>Kettle</title><style>.old {text-decoration: line-through}</style>
+<div id="root"></div>
 <script>
 fetch("/price").then(r => r.text()).then(price => {
 	alert("Welcome")
@@ -123,7 +124,8 @@ func newForbiddenHost(t *testing.T) (address string, arrivals *atomic.Int64) {
 }
 
 const probingPage = `<html><p>The page has words.</p>
-<img src="http://HOST/img"><img src="/redirect"><iframe src="http://HOST/frame"></iframe><iframe src="file://FILE"></iframe>
+<img src="http://HOST/img"><img src="/redirect">
+<iframe src="http://HOST/frame"></iframe><iframe src="file://FILE"></iframe>
 <link rel="prefetch" href="http://HOST/prefetch"><link rel="preconnect" href="https://HOST">
 <a id="save" href="/download" download="krawl-test-download">Save</a>
 <script>

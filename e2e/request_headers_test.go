@@ -84,7 +84,8 @@ func TestAnotherLanguageOfAPageIsNoChange(t *testing.T) {
 	t.Parallel()
 	page := newSite(t, "")
 	page.handle(func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprint(w, map[string]string{"en": "<p>It costs $5.", "de": "<p>Es kostet 6 €."}[r.Header.Get("Accept-Language")])
+		versions := map[string]string{"en": "<p>It costs $5.", "de": "<p>Es kostet 6 €."}
+		fmt.Fprint(w, versions[r.Header.Get("Accept-Language")])
 	})
 	l := startServer(t).watchWith(page.URL, client.Reading{Headers: map[string]string{"Accept-Language": "en"}})
 	l.update("read", client.Reading{Headers: map[string]string{"Accept-Language": "de"}})

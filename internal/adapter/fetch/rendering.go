@@ -44,6 +44,8 @@ func (r *Reader) readInAnyWay(ctx context.Context, url string, options Options) 
 		plain.RenderError = err
 		plain.Validators = Validators{} // so that the browser is tried again
 		return plain, options.Permit.Acquire(ctx, plain.Weight())
+	case errors.Is(err, render.ErrNotHTML):
+		return nil, plainErr
 	case isUnavailable:
 		return nil, &readError{message: plainErr.Error() + "; " + err.Error(), cause: plainErr}
 	}

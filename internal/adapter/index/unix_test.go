@@ -108,7 +108,8 @@ func TestTheIndexIsPrivate(t *testing.T) {
 func TestADiskThatFillsUpLeavesTheIndexInMemory(t *testing.T) {
 	// It has a process of its own, since its limit would also break the log that go test keeps of this one.
 	if flag.Lookup("test.testlogfile").Value.String() != "" {
-		if output, err := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$").CombinedOutput(); err != nil {
+		alone := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		if output, err := alone.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, output)
 		}
 		return

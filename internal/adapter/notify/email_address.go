@@ -52,7 +52,7 @@ func IsMailto(raw string) bool {
 
 // recipient returns the one address of a target, if mail may go there.
 func (c MailConfig) recipient(to Target) (string, error) {
-	errForm := errors.New("an email destination is mailto: and one address, with no query, such as mailto:ann@example.com")
+	errForm := errors.New("it must be mailto: and one address, with no query, such as mailto:ann@example.com")
 	raw := strings.TrimSpace(to.URL)
 	if !IsMailto(raw) {
 		return "", errForm
@@ -71,7 +71,7 @@ func (c MailConfig) recipient(to Target) (string, error) {
 	_, domain, _ := strings.Cut(address, "@")
 	isListed := slices.ContainsFunc(c.Domains, func(listed string) bool { return strings.EqualFold(listed, domain) })
 	if to.Account != c.TrustedAccount && !isListed {
-		return "", fmt.Errorf("this account may not send email to %s; the server's --email-domains lists where it may", domain)
+		return "", fmt.Errorf("this account may not send email to %s; the server's --email-domains lacks it", domain)
 	}
 	return address, nil
 }

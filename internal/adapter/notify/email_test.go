@@ -54,7 +54,10 @@ func TestEmailNeedsSTARTTLSBeyondLoopbackAndStopsAt5xx(t *testing.T) {
 		senders := notify.NewSenders(notify.Config{
 			Guard: &netguard.Guard{Network: netguard.Network{Dial: dial}},
 			Clock: time.Now,
-			Mail:  notify.MailConfig{Server: &notify.MailServer{Host: host, Port: 587}, From: &mail.Address{Address: "k@a.example"}},
+			Mail: notify.MailConfig{
+				Server: &notify.MailServer{Host: host, Port: 587},
+				From:   &mail.Address{Address: "k@a.example"},
+			},
 		})
 		to := notify.Target{URL: "mailto:ann@example.com", Format: "email"}
 		return senders.Send(t.Context(), notify.Message{ID: "1", To: to, Body: []byte("{}"), Timeout: time.Minute})

@@ -41,7 +41,8 @@ func (c *collector) follow(ctx context.Context) error {
 		err = f.followLinks(ctx)
 	}
 	if c.Following.Overflow && c.options.Read == nil {
-		c.progress.fail(toolURL, c.req.URLs[0], fmt.Errorf("it leads to more than the %d pages of max_pages", read.PageLimit()))
+		tooMany := fmt.Errorf("it leads to more than the %d pages of max_pages", read.PageLimit())
+		c.progress.fail(toolURL, c.req.URLs[0], tooMany)
 	}
 	return err
 }

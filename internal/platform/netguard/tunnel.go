@@ -12,7 +12,7 @@ import (
 	"net/url"
 )
 
-// Tunnel opens a TCP connection to a host and port, under the same rules and through the same proxy as an HTTPS request.
+// Tunnel opens a TCP connection to a host and port, by the same rules and proxy as an HTTPS request.
 func (t *Transport) Tunnel(ctx context.Context, address string) (net.Conn, error) {
 	target := &url.URL{Scheme: "https", Host: address}
 	next, err := t.route((&http.Request{URL: target}).WithContext(ctx))

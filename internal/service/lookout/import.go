@@ -74,7 +74,8 @@ func (s *Service) Import(ctx context.Context, account string, candidates []Candi
 		}
 	}
 	if im.repeats > 0 {
-		result.Notes = append(result.Notes, "Skipped "+textutil.Count(im.repeats, "lookout")+" that the account has already.")
+		note := "Skipped " + textutil.Count(im.repeats, "lookout") + " that the account has already."
+		result.Notes = append(result.Notes, note)
 	}
 	return result, nil
 }

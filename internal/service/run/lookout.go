@@ -136,7 +136,9 @@ type ChangedRun struct {
 }
 
 // ChangedRuns lists the runs with changes of all the lookouts that an account has.
-func (s *Service) ChangedRuns(ctx context.Context, account string, paging store.Paging) (store.Page[ChangedRun], error) {
+func (s *Service) ChangedRuns(
+	ctx context.Context, account string, paging store.Paging,
+) (store.Page[ChangedRun], error) {
 	fields := func(r *ChangedRun) []any { return append(r.fields(), &r.LookoutID) }
 	query := `SELECT ` + lookoutRunColumns + `, lookout_id FROM runs WHERE account = $1 AND has_changes AND kept`
 	return store.List(s.db.Reader(ctx), fields, query, account, paging)

@@ -57,7 +57,8 @@ func (l *list) readUrlwatch(text string) error {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil: // its message may quote a secret
-			return fmt.Errorf("its YAML is not valid at %s", cmp.Or(yamlLine.FindString(err.Error()), "job "+strconv.Itoa(number)))
+			place := cmp.Or(yamlLine.FindString(err.Error()), "job "+strconv.Itoa(number))
+			return fmt.Errorf("its YAML is not valid at %s", place)
 		case j == nil:
 		case j.URL+j.Navigate == "":
 			name := cmp.Or(j.Name, "Job "+strconv.Itoa(number))

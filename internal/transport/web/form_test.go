@@ -111,7 +111,7 @@ func TestFormsHoldEveryField(t *testing.T) {
 }
 
 func TestTheLookoutFormHoldsEveryNestedField(t *testing.T) {
-	const stored = `{"query":"","read":{"select":["a, b","//c"],"exclude":["<d>"],"headers":{"Cookie":"***","X-A":"b: c"},` +
+	const stored = `{"read":{"select":["a, b","//c"],"exclude":["<d>"],"headers":{"Cookie":"***","X-A":"b: c"},` +
 		`"render":"always","wait_for":"#e","follow":"next","max_pages":7},` +
 		`"when":{"kinds":["removed"],"below":1500000.5,"above":0,"moves_percent":5,"appears":"f","disappears":"g"},` +
 		`"destinations":[{"url":"mailto:a@b.example","format":"email","digest":"daily"},{"url":"h","format":"teams"}]}`

@@ -26,7 +26,8 @@ func TestBrowserOutlivesAPageThatHangs(t *testing.T) {
 	defer browser.Close()
 	read := func(query, waitFor string) (*render.Page, error) {
 		allow := func(context.Context, string) error { return nil }
-		return browser.Render(t.Context(), render.Request{URL: site.URL + query, WaitFor: waitFor, MaxBytes: 1 << 20, Allow: allow})
+		request := render.Request{URL: site.URL + query, WaitFor: waitFor, MaxBytes: 1 << 20, Allow: allow}
+		return browser.Render(t.Context(), request)
 	}
 
 	if _, err := read("?script=while(true){}", ""); !strings.Contains(fmt.Sprint(err), "did not finish") {
