@@ -88,6 +88,12 @@ func call[T any](ctx context.Context, c *Client, method, path string, in any) (*
 	return out, nil
 }
 
+func (c *Client) download(ctx context.Context, path string) ([]byte, error) {
+	var file File
+	err := c.Do(ctx, http.MethodGet, path, nil, &file)
+	return file, err
+}
+
 var errBadAddress = errors.New("the server's address must be a URL such as http://127.0.0.1:8080, " +
 	"and the method and the path must be valid")
 
@@ -96,19 +102,25 @@ func (c *Client) newRequest(ctx context.Context, method, path string, in any) (*
 	if !strings.HasPrefix(path, "/") {
 		return nil, fmt.Errorf("the path %q must start with /", path)
 	}
-	var body bytes.Buffer
+	body := new(bytes.Buffer)
 	contentType := "application/json"
 	if file, isFile := in.(File); isFile {
-		body.Write(file)
+		body = bytes.NewBuffer(file)
 		contentType = "application/octet-stream"
+	} else if form, isForm := in.(Form); isForm {
+		var err error
+		contentType, err = form.encode(body)
+		if err != nil {
+			return nil, fmt.Errorf("encoding the request: %w", err)
+		}
 	} else if in != nil {
-		encoder := json.NewEncoder(&body)
+		encoder := json.NewEncoder(body)
 		encoder.SetEscapeHTML(false)
 		if err := encoder.Encode(in); err != nil {
 			return nil, fmt.Errorf("encoding the request: %w", err)
 		}
 	}
-	request, err := http.NewRequestWithContext(ctx, method, c.url+path, &body)
+	request, err := http.NewRequestWithContext(ctx, method, c.url+path, body)
 	if err != nil {
 		return nil, errBadAddress
 	}

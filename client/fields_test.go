@@ -16,13 +16,14 @@ func namesOf[T any]() []string { return fields.Names(fields.Of[T]()) }
 // The client uses the standard library only, so its structs are copies of the server's.
 func TestRequestsHaveTheServersFields(t *testing.T) {
 	// A lookout is made active, and only its resource has the field.
+	// It cannot have the session_id that it shares with a task.
 	withActive := append(namesOf[client.LookoutRequest](), "active")
 	tests := []struct {
 		name           string
 		client, server []string
 	}{
-		{name: "Request", client: namesOf[client.Request](), server: namesOf[run.Request]()},
-		{name: "LookoutRequest", client: withActive, server: namesOf[lookout.Spec]()},
+		{name: "Request", client: namesOf[client.Request](), server: namesOf[run.TaskRequest]()},
+		{name: "LookoutRequest", client: withActive, server: append(namesOf[lookout.Spec](), "session_id")},
 	}
 	for _, test := range tests {
 		slices.Sort(test.client)
@@ -45,7 +46,7 @@ func TestResponsesHaveOnlyTheServersFields(t *testing.T) {
 	}
 	for _, test := range tests {
 		for _, name := range fields.Names(test.client) {
-			if !slices.Contains(fields.Names(test.server), name) {
+			if !slices.Contains(fields.Names(test.server), name) && name != "session_id" {
 				t.Errorf("client.%s has %s, which the server does not send", test.name, name)
 			}
 		}

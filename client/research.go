@@ -25,6 +25,8 @@ type Request struct {
 	OutputSchema json.RawMessage `json:"output_schema,omitempty"`
 	WebhookURL   string          `json:"webhook_url,omitempty"`
 	Metadata     json.RawMessage `json:"metadata,omitempty"`
+	// SessionID is an earlier task's id, which makes this a follow-up. A lookout cannot have one.
+	SessionID string `json:"session_id,omitempty"`
 }
 
 // SourcePolicy limits which pages may be used.
@@ -37,6 +39,7 @@ type SourcePolicy struct {
 // Task is a question being answered. What has not happened yet is zero.
 type Task struct {
 	ID             string          `json:"id"`
+	SessionID      string          `json:"session_id"`
 	Status         string          `json:"status"` // "queued", "running", "completed", "failed" or "cancelled"
 	Query          string          `json:"query"`
 	ResultID       string          `json:"result_id"`
@@ -62,16 +65,26 @@ const (
 // Result is a finished report.
 type Result struct {
 	ID       string `json:"id"`
+	TaskID   string `json:"task_id"` // for a follow-up's SessionID
 	Query    string `json:"query"`
 	Markdown string `json:"markdown"`
 	// Confidence is [High] or [Low]. It is empty if the report does not open with an answer, as a
 	// lookout's may not, or was stored before Krawl judged it.
-	Confidence string          `json:"confidence"`
-	Claims     []Claim         `json:"claims"`
-	Sources    []Source        `json:"sources"`
-	Structured json.RawMessage `json:"structured"`
+	Confidence      string          `json:"confidence"`
+	Claims          []Claim         `json:"claims"`
+	Sources         []Source        `json:"sources"`
+	Structured      json.RawMessage `json:"structured"`
+	StructuredBasis []FieldBasis    `json:"structured_basis"`
 	// Diff is nil unless the result is of a lookout's run.
 	Diff *webhook.Diff `json:"diff"`
+}
+
+// FieldBasis says which claims a field of a result's Structured rests on.
+type FieldBasis struct {
+	Path   string `json:"path"`   // a JSON Pointer
+	Claims []int  `json:"claims"` // indexes into the result's
+	// Stated is false for a boolean or a choice that the LLM made from those claims.
+	Stated bool `json:"stated"`
 }
 
 // Claim is one statement of a report.
@@ -123,6 +136,11 @@ func (c *Client) Wait(ctx context.Context, id string) (*Task, error) {
 // Result returns a result.
 func (c *Client) Result(ctx context.Context, id string) (*Result, error) {
 	return call[Result](ctx, c, http.MethodGet, "/results/"+url.PathEscape(id), nil)
+}
+
+// Export returns a result as "markdown", "html", "pdf", or the "zip" that krawl verify checks.
+func (c *Client) Export(ctx context.Context, resultID, format string) ([]byte, error) {
+	return c.download(ctx, "/results/"+url.PathEscape(resultID)+"?format="+url.QueryEscape(format))
 }
 
 // Research starts a task and waits for its result. A task that has none is an [*Error].

@@ -87,15 +87,10 @@ func (c *Client) ImportLookouts(ctx context.Context, file []byte) (*Imported, er
 
 // ExportLookouts returns all the account's lookouts as a file, without their request headers.
 func (c *Client) ExportLookouts(ctx context.Context) ([]byte, error) {
-	var file File
-	err := c.Do(ctx, http.MethodGet, "/lookouts/export", nil, &file)
-	return file, err
+	return c.download(ctx, "/lookouts/export")
 }
 
 // Screenshot returns a PNG of a result's source n, if that was read in a browser.
 func (c *Client) Screenshot(ctx context.Context, resultID string, n int) ([]byte, error) {
-	var file File
-	path := fmt.Sprintf("/results/%s/sources/%d/screenshot", url.PathEscape(resultID), n)
-	err := c.Do(ctx, http.MethodGet, path, nil, &file)
-	return file, err
+	return c.download(ctx, fmt.Sprintf("/results/%s/sources/%d/screenshot", url.PathEscape(resultID), n))
 }

@@ -118,6 +118,7 @@ func TestNoRouteShowsAnotherAccountsData(t *testing.T) {
 	owner := s.clientFor("owner")
 	stranger := s.clientFor("stranger")
 	ownersTask := owner.waitForTask(owner.submitWithWebhook(hook.URL).ID)
+	owner.createCollection("coast", "a.md", tideFact)
 	secondResult := owner.research(taskRequest{Query: question})
 	idByCollection := map[string]string{
 		"/tasks":               ownersTask.ID,
@@ -125,13 +126,14 @@ func TestNoRouteShowsAnotherAccountsData(t *testing.T) {
 		"/webhooks/deliveries": hook.next().EventID,
 		"/webhooks/endpoints":  owner.registerURL(hook.URL + "/registered").ID,
 		"/lookouts":            owner.createLookout(lookoutRequest{Query: question, WebhookURL: hook.URL}).ID,
+		"/collections":         "coast",
 		"/research/batch":      owner.submitBatch(batchOfQuestions(1)).ID,
 	}
 	ownersIDs := slices.Collect(maps.Values(idByCollection))
 
 	for path, methods := range openAPI.Load().Paths {
 		for method, op := range methods {
-			collection, _, takesID := strings.Cut(path, "/{id}")
+			collection, _, takesID := strings.Cut(path, "/{")
 			if takesID && idByCollection[collection] == "" {
 				t.Fatalf("add one of the owner's ids for %s to this test", path)
 			}
@@ -147,7 +149,7 @@ func TestNoRouteShowsAnotherAccountsData(t *testing.T) {
 			}
 			if path == "/metrics" {
 				owner.request(route, nil).wantError(http.StatusForbidden, "default account")
-			} else if method == "get" && op.ID != "get-screenshot" { // only a browser makes one
+			} else if method == "get" && op.ID != "get-screenshot" && op.ID != "get-result-pdf" { // those need a browser
 				status := owner.request(route, nil).status
 				assertTrue(t, "the owner may "+route, status == http.StatusOK || status == http.StatusNoContent)
 			}

@@ -24,9 +24,11 @@ type taskRequest struct {
 	OutputSchema json.RawMessage `json:"output_schema,omitempty"`
 	WebhookURL   string          `json:"webhook_url,omitempty"`
 	Metadata     json.RawMessage `json:"metadata,omitempty"`
+	SessionID    string          `json:"session_id,omitempty"`
 }
 
 type task struct {
+	SessionID  string    `json:"session_id"`
 	ID         string    `json:"id"`
 	TaskID     string    `json:"task_id"`
 	Status     string    `json:"status"`
@@ -202,6 +204,7 @@ type account struct {
 	Usage            struct {
 		Runs     int `json:"runs"`
 		Lookouts int `json:"lookouts"`
+		Storage  int `json:"storage"`
 	} `json:"usage"`
 	Subscription struct {
 		PaymentFailed bool `json:"payment_failed"`

@@ -29,6 +29,7 @@ const (
 type modelScript struct {
 	plan      []string // defaultPlan, if there are none
 	write     []string
+	restate   []string
 	structure []string // for every other prompt
 }
 
@@ -75,6 +76,8 @@ func (m *mockModel) nextReply(prompt string) string {
 	replies := &m.script.structure
 	if strings.Contains(prompt, "You plan searches") {
 		replies = &m.script.plan
+	} else if strings.Contains(prompt, "You rewrite the last question") {
+		replies = &m.script.restate
 	} else if strings.Contains(prompt, writePromptMarker) {
 		replies = &m.script.write
 	}

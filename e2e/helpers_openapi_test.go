@@ -61,7 +61,8 @@ func loadOpenAPI(t testing.TB, serverURL string) {
 	parameter := regexp.MustCompile(`\{\w+\}`)
 	d.pathPatterns = map[string]*regexp.Regexp{}
 	for path := range d.Paths {
-		d.pathPatterns[path] = regexp.MustCompile("^" + parameter.ReplaceAllString(path, "[^/]+") + "$")
+		pattern := parameter.ReplaceAllString(strings.Replace(path, "{path}", ".+", 1), "[^/]+")
+		d.pathPatterns[path] = regexp.MustCompile("^" + pattern + "$")
 	}
 
 	// Clients must allow for new fields, but here a field that is not described is a fault.
@@ -77,12 +78,13 @@ func loadOpenAPI(t testing.TB, serverURL string) {
 
 // routeFor fills in a described path, and returns a route for apiClient.request.
 func routeFor(method, path, id string) string {
-	return strings.ToUpper(method) + " " + strings.NewReplacer("{id}", id, "{n}", "1").Replace(path)
+	return strings.ToUpper(method) + " " + strings.NewReplacer("{id}", id, "{n}", "1", "{name}", id, "{path}", "a.md").Replace(path)
 }
 
 func (d *openAPIDocument) checkResponse(route string, r response) {
 	r.t.Helper()
-	if r.body == "" {
+	// A format other than JSON is described under a route of its own.
+	if r.body == "" || strings.Contains(route, "format=") && r.header.Get("Content-Type") != "application/json" {
 		return
 	}
 	method, target, _ := strings.Cut(route, " ")

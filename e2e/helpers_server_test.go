@@ -39,6 +39,9 @@ type server struct {
 	catalogue []hub.Model
 	// privateDocs keeps the docs folder to the default account. Otherwise every account may search it.
 	privateDocs bool
+	// hasNoDocs starts it without --docs. Its flags must then name a search service on loopback.
+	hasNoDocs bool
+
 	// clients are pointed at the server's new port after each start.
 	clients []*apiClient
 }
@@ -89,7 +92,10 @@ func (s *server) cliEnv() cli.Env {
 }
 
 func (s *server) serveArgs(extraFlags ...string) []string {
-	args := []string{"serve", "--addr", "127.0.0.1:0", "--db", s.db, "--docs", s.docs, "--rate-limit", "0"}
+	args := []string{"serve", "--addr", "127.0.0.1:0", "--db", s.db, "--rate-limit", "0"}
+	if !s.hasNoDocs {
+		args = append(args, "--docs", s.docs)
+	}
 	if !s.privateDocs {
 		args = append(args, "--docs-accounts", "*")
 	}

@@ -66,6 +66,8 @@ func fillDatabase(t *testing.T) (*server, storedState) {
 	l.runExpecting("47→48")
 	s.waitForDeliveries()
 
+	s.createCollection("files", "tides/high.md", tideFact)
+	s.research(taskRequest{Query: tideQuestion, Sources: []string{"docs:files"}})
 	hook.respondWith(http.StatusBadGateway)
 	undelivered := s.pingAndWait(e.ID)
 	s.restart("--workers", "0")
@@ -73,7 +75,7 @@ func fillDatabase(t *testing.T) (*server, storedState) {
 
 	paths := []string{
 		"/account", "/tasks", "/lookouts", l.path() + "/runs",
-		"/webhooks/endpoints", e.path() + "/secret", "/webhooks/deliveries",
+		"/webhooks/endpoints", e.path() + "/secret", "/webhooks/deliveries", "/collections/files/files",
 	}
 	for _, id := range queryColumn[string](t, s.db, `SELECT id FROM results`) {
 		paths = append(paths, "/results/"+id)
@@ -117,6 +119,12 @@ func (state storedState) verify(t *testing.T, db string) {
 	writeLighthouseDoc(t, s.docs, 49)
 	l := testLookout{lookout: lookout{ID: state.LookoutID}, api: s.apiClient}
 	l.runExpecting("48→49")
+
+	assertEqual(t, "from memory", s.ask(question, "memory"), "The Vellmar lighthouse is 49 metres tall.")
+	if state.Responses["/collections/files/files"] != nil {
+		assertEqual(t, "an uploaded file", s.get("/collections/files/files/tides/high.md").body, tideFact)
+		assertEqual(t, "its answer", s.ask(tideQuestion, "docs:files"), tideFact)
+	}
 }
 
 func (a *apiClient) recordResponses(paths ...string) map[string]json.RawMessage {

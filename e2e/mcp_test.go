@@ -30,8 +30,9 @@ func testMCPTools(t *testing.T, transport func(*apiClient) mcp.Transport) {
 		names = append(names, tool.Name)
 	}
 	assertList(t, "tools", sorted(names),
-		"create_lookout", "get_changes", "get_result", "get_task", "get_values", "import_lookouts",
-		"list_lookouts", "preview_lookout", "research", "start_research")
+		"create_lookout", "delete_lookout", "follow_up", "get_changes", "get_result", "get_task", "get_values",
+		"import_lookouts", "list_collections", "list_lookouts", "pause_lookout", "preview_lookout", "read_source",
+		"research", "resume_lookout", "run_lookout", "start_research")
 
 	report := agent.callTool("research", "query", question)
 	assertContains(t, report.text, fact+" [1]")
@@ -176,4 +177,28 @@ func TestMCPDoesNotOfferToolListNotifications(t *testing.T) {
 	assertEqual(t, "listChanged", session.InitializeResult().Capabilities.Tools.ListChanged, false)
 	s.stop()
 	assertEqual(t, "exit code", s.exitCode, 0)
+}
+
+func TestAgentCanWorkAloneThroughMCP(t *testing.T) {
+	t.Parallel()
+	s := startWithTickets(t)
+	agent := connectMCP(t, mcpOverHTTP(s.apiClient))
+	assertContains(t, agent.callTool("list_collections").text, `"town"`, `"notes"`)
+	first := agent.callTool("research", "query", museumQuestion)
+	session := mustMatch(t, first.text, `session_id is (\S+)\.`)[0]
+	second := agent.callTool("follow_up", "session_id", session, "query", ticketQuestion)
+	r := decodeJSON[result](t, second.structured)
+	assertEqual(t, "the follow-up", r.Claims[0].Text, museumTicket)
+	source := agent.callTool("read_source", "result_id", r.ID, "n", 1, "offset", *r.Claims[0].Citations[0].Start)
+	assertContains(t, source.text, `"text":"`+museumTicket, `"next_offset":null`)
+
+	l := s.createLookout(lookoutRequest{Query: question})
+	agent.waitForTask(decodeJSON[lookoutRun](t, agent.callTool("run_lookout", "lookout_id", l.ID).structured).RunID)
+	assertEqual(t, "runs", len(l.runs()), 2)
+	agent.callTool("pause_lookout", "lookout_id", l.ID)
+	assertTrue(t, "it is paused", !l.current().Active)
+	agent.callTool("resume_lookout", "lookout_id", l.ID)
+	assertTrue(t, "it is active", l.current().Active)
+	agent.callTool("delete_lookout", "lookout_id", l.ID)
+	assertEqual(t, "lookouts", len(s.listLookouts()), 0)
 }

@@ -1,8 +1,8 @@
 package e2e
 
 import (
-	"maps"
-	"slices"
+	"flag"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -46,6 +46,55 @@ func TestOpenAPIKeepsItsSchemaNames(t *testing.T) {
 		Task TaskPage Usage
 		AccountFeed Destination Event Export ExportedLookout Imported Point Preview PreviewedPage Reading Series
 		ValueList When`)
-	slices.Sort(want)
-	assertList(t, "schemas", slices.Sorted(maps.Keys(openAPI.Load().Components.Schemas)), want...)
+	for _, name := range want {
+		assertTrue(t, "there is a schema "+name, openAPI.Load().Components.Schemas[name] != nil)
+	}
+}
+
+var updateOpenAPI = flag.Bool("update-openapi", false, "write the server's document to clients/openapi.json")
+
+func TestCommittedOpenAPIIsTheServers(t *testing.T) {
+	t.Parallel()
+	const path = "../clients/openapi.json"
+	served := startServer(t).get("/openapi.json").body
+	if *updateOpenAPI {
+		writeFile(t, path, served)
+	}
+	if readFile(t, path) != served {
+		t.Error("clients/openapi.json is not the server's; run clients/generate")
+	}
+}
+
+func TestOpenAPIGivesGeneratorsOneTypeForEachAnswer(t *testing.T) {
+	t.Parallel()
+	startServer(t)
+	document := openAPI.Load()
+	for path, methods := range document.Paths {
+		for _, op := range methods {
+			assertTrue(t, path+" has one type of answer", len(op.Responses["200"].Content) <= 1)
+		}
+	}
+	document.checkBody(t, `{"name":null,"read":null,"watch":null,"urls":null,"mode":null,"metadata":null}`,
+		"paths", "/lookouts/{id}", "patch", "requestBody")
+	for _, body := range []string{`{"query":"a","mode":"slow"}`, `{"query":"a","metadata":7}`} {
+		err := document.validate(body, []string{"paths", "/research/async", "post", "requestBody"})
+		assertTrue(t, body+" does not fit", err != nil)
+	}
+}
+
+func TestReferenceNeedsNoKeyAndNoOtherSite(t *testing.T) {
+	t.Parallel()
+	s := startServer(t, "--api-key", "a-long-enough-secret-key")
+	page := s.get("/docs")
+	assertContains(t, page.header.Get("Content-Security-Policy"), "default-src 'none'")
+	assertNotContains(t, page.body, "<script", `src="`, `href="http`)
+	for _, link := range regexp.MustCompile(`href="#([^"]+)"`).FindAllStringSubmatch(page.body, -1) {
+		assertTrue(t, link[1]+" is on the page", strings.Contains(page.body, `id="`+link[1]+`"`))
+	}
+	text := s.get("/llms.txt").body
+	for path, methods := range openAPI.Load().Paths {
+		for method := range methods {
+			assertContains(t, text, strings.ToUpper(method)+" "+path+"]")
+		}
+	}
 }

@@ -26,7 +26,7 @@ func TestQuestionEndsInAWebhookAndACitedReport(t *testing.T) {
 	answer := s.request("POST /research/async", request, "Content-Type", "application/x-www-form-urlencoded")
 	answer.wantStatus(http.StatusAccepted)
 	assertEqual(t, "fields", fieldNames(t, answer.body), "confidence created_at detail error finished_at id metadata "+
-		"mode query result_id started_at status steps_completed task_id webhook_endpoint_id webhook_secret")
+		"mode query result_id session_id started_at status steps_completed task_id webhook_endpoint_id webhook_secret")
 	mustMatch(t, answer.body, timePattern)
 	accepted := decodeBody[task](answer)
 	mustMatch(t, accepted.ID, uuidPattern)

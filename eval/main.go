@@ -23,6 +23,7 @@ type evaluation struct {
 
 var evaluations = []evaluation{
 	{"asked", measureAsked},
+	{"conversations", measureConversations},
 	{"recall", measureRecall},
 	{"unanswerable", measureUnanswerable},
 	{"words", measureWords},

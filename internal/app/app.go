@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -25,6 +26,7 @@ import (
 	"krawl/internal/service/collection"
 	"krawl/internal/service/delivery"
 	"krawl/internal/service/lookout"
+	"krawl/internal/service/memory"
 	"krawl/internal/service/run"
 )
 
@@ -82,6 +84,7 @@ type server struct {
 	runs        *run.Service
 	lookouts    *lookout.Service
 	collections *collection.Service
+	memory      *memory.Service
 }
 
 // Serve runs a server until ctx ends, and calls onStart once it listens.
@@ -107,6 +110,10 @@ func Serve(ctx context.Context, config Config, env Env, onStart func(Started)) e
 func (s *server) openEngine() error {
 	config := s.config.Research
 	config.Model.Spent = s.metrics.TokensUsed
+	config.storeName = store.RedactDSN(s.config.Database)
+	if !store.IsPostgres(config.storeName) {
+		config.storeName, _ = filepath.Abs(config.storeName) // it fails only with no working folder, and so no database
+	}
 	engine, err := NewEngine(config, s.models, s.env)
 	if err != nil {
 		return err
@@ -140,6 +147,7 @@ func (s *server) buildServices(ctx context.Context) error {
 		DB:            s.db,
 		Subscriptions: billing.LiveSubscriptions,
 		CountLookouts: lookout.Count,
+		CountStorage:  collection.CountStorage,
 	}, s.config.Accounts)
 	if err != nil {
 		return err
@@ -189,12 +197,24 @@ func (s *server) buildServices(ctx context.Context) error {
 		Log:        log,
 	}, lookout.Config{MinInterval: s.config.LookoutMinInterval})
 
-	s.collections = collection.New(collection.Deps{DB: s.db, Engine: s.engine, Metrics: s.metrics})
+	s.collections = collection.New(collection.Deps{
+		DB:            s.db,
+		Engine:        s.engine,
+		Accounts:      s.accounts,
+		Metrics:       s.metrics,
+		Log:           log,
+		AttachmentUse: run.AttachmentUse,
+	})
+	s.memory = memory.New(s.db, s.engine)
 	return nil
 }
 
 func (s *server) serve(ctx context.Context, onStart func(Started)) error {
 	authDisabled, err := s.accounts.AuthDisabled(ctx)
+	if err != nil {
+		return err
+	}
+	sources, err := s.engine.DefaultSources(ctx, account.Default)
 	if err != nil {
 		return err
 	}
@@ -217,6 +237,6 @@ func (s *server) serve(ctx context.Context, onStart func(Started)) error {
 	handler := s.handler(ctx)
 	s.env.Log.Info("serving", "node", s.db.Node(), "database", database, "version", version.Number,
 		"instructions", kernel.Name())
-	onStart(Started{Addr: listener.Addr(), Sources: s.engine.DefaultSources(account.Default), AuthDisabled: authDisabled})
+	onStart(Started{Addr: listener.Addr(), Sources: sources, AuthDisabled: authDisabled})
 	return ServeHTTP(ctx, listener, handler, s.env.Log, s.jobs.Stop)
 }

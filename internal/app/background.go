@@ -20,9 +20,10 @@ func (s *server) startBackground(ctx context.Context, group *sync.WaitGroup) {
 		period := min(max(s.config.Retention/10, time.Second), 10*time.Minute)
 		group.Go(func() { s.repeat(ctx, period, "pruning", s.prune) })
 	}
-	if s.engine.Docs != nil {
-		group.Go(func() { s.engine.Docs.Run(ctx) })
-	}
+	group.Go(func() { s.engine.Docs.Run(ctx) })
+	group.Go(func() { s.collections.Follow(ctx) })
+	group.Go(func() { s.repeat(ctx, 30*time.Second, "deleting files", s.collections.Sweep) })
+	group.Go(func() { s.repeat(ctx, time.Hour, "indexing memory", s.memory.Refresh) })
 	if s.db.PostgresConfig() != nil { // SQLite has one node
 		group.Go(func() { s.repeat(ctx, 2*time.Second, "recording the folders", s.collections.PublishCopies) })
 	}
@@ -47,6 +48,7 @@ func (s *server) prune(ctx context.Context) error {
 	return errors.Join(
 		s.deliveries.Prune(ctx, cutoff),
 		s.runs.Prune(ctx, cutoff),
+		s.collections.PruneAttachments(ctx),
 		s.billing.Prune(ctx, cutoff),
 	)
 }

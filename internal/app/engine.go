@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -29,6 +30,8 @@ type ResearchConfig struct {
 	Model      llm.Config
 	// LocalModels takes its network and its log from the Env.
 	LocalModels hub.Config
+	// storeName is set on a server, whose database has documents to index too.
+	storeName string
 }
 
 // NewPageReader returns a reader of public pages, and of those in the allowed private ranges.
@@ -69,7 +72,7 @@ func NewEngine(config ResearchConfig, models infer.Provider, env Env) (*research
 		}
 		engine.LLM = llm.New(config.Model)
 	}
-	if len(config.Docs) > 0 {
+	if len(config.Docs) > 0 || config.storeName != "" {
 		docs, err := openDocs(config, models, env)
 		if err != nil {
 			return nil, err
@@ -77,16 +80,20 @@ func NewEngine(config ResearchConfig, models infer.Provider, env Env) (*research
 		engine.Docs = docs
 		engine.DocsAccounts = []string{account.Default}
 	}
-	if err := engine.CheckCollections(account.Default, config.Sources); err != nil {
-		_ = engine.Docs.Close()
-		return nil, fmt.Errorf("--%w", err)
+	// With no folder, --sources can only mean uploaded collections, which may come later.
+	if len(config.Docs) > 0 {
+		err := engine.CheckAccess(context.Background(), account.Default, research.Request{Sources: config.Sources})
+		if err != nil {
+			_ = engine.Docs.Close()
+			return nil, fmt.Errorf("--%w", err)
+		}
 	}
 	engine.Reader = NewPageReader(env.Network, config.FetchAllow, config.Fetch)
 	return engine, nil
 }
 
 func openDocs(config ResearchConfig, models infer.Provider, env Env) (*index.Docs, error) {
-	indexConfig := index.Config{Folders: config.Docs, Models: models, Log: env.Log}
+	indexConfig := index.Config{Folders: config.Docs, StoreName: config.storeName, Models: models, Log: env.Log}
 	if config.LocalModels.Off {
 		indexConfig.Models = infer.Off{}
 	}

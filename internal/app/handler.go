@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 
+	"krawl/internal/service/export"
 	"krawl/internal/service/health"
 	"krawl/internal/transport/api"
 	"krawl/internal/transport/mcp"
@@ -17,9 +18,11 @@ func (s *server) handler(stopping context.Context) http.Handler {
 		func() map[string]float64 { return health.Counts(context.WithoutCancel(stopping), s.db, s.jobs) })
 	s.metrics.Gauges("models", "How many local models are in each state.", "state", s.models.CountStates)
 
+	exports := &export.Service{Runs: s.runs, Browser: s.engine.Reader}
 	mcpHandler := mcp.New(mcp.Services{
 		Tasks:        s.runs,
 		Lookouts:     s.lookouts,
+		Collections:  s.collections,
 		ResearchWait: s.config.MCPWait,
 		Stopping:     stopping,
 		Log:          s.env.Log,
@@ -29,7 +32,7 @@ func (s *server) handler(stopping context.Context) http.Handler {
 		Tasks:      s.runs,
 		Lookouts:   s.lookouts,
 		Deliveries: s.deliveries,
-		Sources:    s.engine.DefaultSources,
+		Sources:    func(a string) []string { n, _ := s.engine.DefaultSources(stopping, a); return n },
 		Clock:      s.env.Clock,
 		Stopping:   stopping,
 		Log:        s.env.Log,
@@ -41,6 +44,7 @@ func (s *server) handler(stopping context.Context) http.Handler {
 		Lookouts:    s.lookouts,
 		Deliveries:  s.deliveries,
 		Collections: s.collections,
+		Exports:     exports,
 		Metrics:     s.metrics,
 		MCP:         mcpHandler,
 		Dashboard:   dashboard,
@@ -53,7 +57,7 @@ func (s *server) handler(stopping context.Context) http.Handler {
 
 // ready returns why this node cannot take work, or else warnings of work that has stopped on all nodes.
 func (s *server) ready(ctx context.Context) ([]string, error) {
-	if s.engine.Docs != nil && !s.engine.Docs.Ready() {
+	if !s.engine.Docs.Ready() {
 		return nil, errors.New("it is still indexing the --docs folders")
 	}
 	if err := health.CheckDatabase(ctx, s.db, s.jobs); err != nil {

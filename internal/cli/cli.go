@@ -68,7 +68,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 	root.SetArgs(args)
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)
-	addCommands(root, "Run Krawl:", serveCommand(env), researchCommand(env), diffCommand(env))
+	addCommands(root, "Run Krawl:", serveCommand(env), researchCommand(env), diffCommand(env), verifyCommand(env))
 	addCommands(root, "Use a running server:",
 		tasksCommand(env), lookoutsCommand(env), deliveriesCommand(env), endpointsCommand(env),
 		collectionsCommand(env), listenCommand(env), mcpCommand(env))

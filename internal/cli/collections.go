@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/spf13/cobra"
 
+	"krawl/client"
 	"krawl/internal/platform/store"
 	"krawl/internal/service/collection"
 )
@@ -35,12 +38,65 @@ func collectionsCommand(env Env) *cobra.Command {
 	}
 	list.Flags().BoolVar(&showsSkipped, "skipped", false, "list the files that are not searched, and why")
 	ignoreAllEnvironment(list.Flags())
-	return c.command("List the documents that a server can search", list)
+	return c.command("List, fill and delete the collections that a server can search", list,
+		syncCommand(c), uploadCommand(c), filesCommand(c), createCollectionCommand(c), deleteCollectionCommand(c))
+}
+
+func createCollectionCommand(c resource) *cobra.Command {
+	return &cobra.Command{
+		Use:     "create NAME",
+		Short:   "Make an empty one",
+		Example: "  krawl collections create handbook",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			_, err := callAndPrint(cmd.Context(), c.remote, http.MethodPost, c.path, map[string]string{"name": args[0]},
+				func(made collection.Collection) error { return printCollections(c.env, []collection.Collection{made}) })
+			return err
+		},
+	}
+}
+
+func filesCommand(c resource) *cobra.Command {
+	return &cobra.Command{
+		Use:     "files NAME",
+		Short:   "List its files",
+		Example: "  krawl collections files handbook",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			files, err := c.client().Files(cmd.Context(), args[0])
+			if err != nil {
+				return explainClientError(err)
+			}
+			return printTable(c.env.Stdout, c.asJSON, files, "UPLOADED\tSIZE\tPATH", func(f client.UploadedFile) []any {
+				return []any{f.UploadedAt, humanize.IBytes(uint64(f.Size)), f.Path}
+			})
+		},
+	}
+}
+
+func deleteCollectionCommand(c resource) *cobra.Command {
+	return &cobra.Command{
+		Use:     "delete NAME [PATH...]",
+		Short:   "Delete some of its files or, with no path, all of it",
+		Example: "  krawl collections delete handbook policies/old.pdf",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				return explainClientError(c.client().DeleteCollection(cmd.Context(), args[0]))
+			}
+			for _, path := range args[1:] {
+				if err := c.client().DeleteFile(cmd.Context(), args[0], path); err != nil {
+					return fmt.Errorf("%s: %w", path, explainClientError(err))
+				}
+			}
+			return nil
+		},
+	}
 }
 
 func printCollections(env Env, collections []collection.Collection) error {
 	if len(collections) == 0 {
-		fmt.Fprintln(env.Stderr, "There are none that this account may search. Each of a server's --docs folders is one.")
+		fmt.Fprintln(env.Stderr, "There are none that this account may search. Make one with: krawl collections sync NAME FOLDER")
 	}
 	return printTable(env.Stdout, false, collections, "NAME\tKIND\tDOCUMENTS\tINDEXED\tSKIPPED",
 		func(c collection.Collection) []any {

@@ -112,7 +112,7 @@ func readWhole(ctx context.Context, reader *fetch.Reader, name string) (*fetch.P
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, document.MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(file, document.MaxFileBytes+1))
 	if err != nil {
 		return nil, err
 	}

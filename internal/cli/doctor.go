@@ -154,7 +154,7 @@ func runChecks(ctx context.Context, env Env, checks []doctorCheck) error {
 // setting, so a server that is kept to its docs asks no public service here either.
 func researchChecks(engine *research.Engine, flags *pflag.FlagSet) []doctorCheck {
 	var checks []doctorCheck
-	used := engine.DefaultSources(account.Default)
+	used, _ := engine.DefaultSources(context.Background(), account.Default) // with no database it cannot fail
 	off := engine.Services.Off()
 	if engine.Docs == nil {
 		off["docs"] = "--docs"

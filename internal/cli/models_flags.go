@@ -3,10 +3,8 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"strings"
 
-	"github.com/mattn/go-isatty"
 	"github.com/spf13/pflag"
 
 	"krawl/internal/adapter/infer/hub"
@@ -40,8 +38,8 @@ func modelsOff(text string) (bool, error) {
 // completeModels adds the settings of the local models that do not come from flags.
 func completeModels(config *hub.Config, env Env) error {
 	config.Catalogue = env.Catalogue
-	if stderr, ok := env.Stderr.(*os.File); ok && isatty.IsTerminal(stderr.Fd()) {
-		config.Terminal = stderr
+	if isTerminal(env.Stderr) {
+		config.Terminal = env.Stderr
 	}
 	if config.URL != nil || config.Off {
 		return nil

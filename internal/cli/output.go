@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
 	"unicode"
+
+	"github.com/mattn/go-isatty"
 
 	"krawl/internal/platform/textutil"
 )
@@ -95,4 +98,9 @@ func escapeControls(encoded string) string {
 		}
 	}
 	return out.String()
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && isatty.IsTerminal(file.Fd())
 }

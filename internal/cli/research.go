@@ -50,7 +50,7 @@ func researchCommand(env Env) *cobra.Command {
 			req.Query = strings.Join(args, " ")
 			// A folder or a source that was named beside a URL is meant to be searched too.
 			if len(settings.Docs) > 0 || len(settings.Sources) > 0 {
-				req.Sources = engine.DefaultSources(account.Default)
+				req.Sources, _ = engine.DefaultSources(cmd.Context(), account.Default) // with no database it cannot fail
 			}
 			rep, err := researchNow(cmd.Context(), engine, req, env.Stderr)
 			if engine.Docs != nil && engine.Docs.Ready() && !settings.LocalModels.Off {

@@ -65,6 +65,8 @@ func (s *serveSettings) declare(f *pflag.FlagSet) {
 
 	define(f, &s.Accounts.RateLimit, "rate-limit", "number", "600", between(0, math.MaxInt32),
 		"API requests a minute for an account with no plan; 0 is no limit")
+	define(f, &s.Accounts.StorageLimit, "storage-limit", "size", "1GiB", account.ParseSize,
+		"what an account may upload, unless its plan says; 0 is no limit")
 	f.StringVar(&s.plansFile, "plans", "", "a JSON file of plans and their limits")
 	f.StringVar(&s.Billing.StripeSecret, "stripe-webhook-secret", "",
 		"the signing secret of Stripe's endpoint; turns billing on")

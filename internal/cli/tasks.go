@@ -3,10 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,7 +30,9 @@ func tasksCommand(env Env) *cobra.Command {
 	table.filter(list, "q", "words", "only those with these words in their query")
 	table.filter(list, "status", "status", "only those that are", "queued", "running", "completed", "failed", "cancelled")
 
-	return c.command("List, start, follow and cancel a server's tasks", list, createTaskCommand(c),
+	table.filter(list, "session-id", "id", "only those in the session of this task")
+
+	return c.command("List, start, follow and cancel a server's tasks", list, createTaskCommand(c), exportTaskCommand(c),
 		actionCommand(c, "get", "Show a task", action{method: http.MethodGet}, c.showTask),
 		c.byID("wait", "Wait for a task, and print its report; exit with 1 if it has none",
 			func(ctx context.Context, task string) error {
@@ -40,6 +44,7 @@ func tasksCommand(env Env) *cobra.Command {
 func (r *remote) showTask(t client.Task) error {
 	return printFields(r.env.Stdout,
 		"ID", t.ID,
+		"Session", t.SessionID,
 		"Status", statusText(t.Status, t.Error),
 		"Confidence", t.Confidence,
 		"Query", t.Query,
@@ -54,7 +59,8 @@ func (r *remote) showTask(t client.Task) error {
 }
 
 func createTaskCommand(c resource) *cobra.Command {
-	var request run.Request
+	var request run.TaskRequest
+	var files []string
 	var wait bool
 	cmd := &cobra.Command{
 		Use:               `create "QUESTION"`,
@@ -64,26 +70,81 @@ func createTaskCommand(c resource) *cobra.Command {
 		Example:           `  krawl tasks create "How is a webhook signed?" --wait`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Query = strings.Join(args, " ")
-			if wait {
-				return c.submitAndWait(cmd.Context(), request)
+			task, raw, err := c.submit(cmd.Context(), request, files)
+			switch {
+			case err != nil:
+				return err
+			case wait:
+				return c.announceAndWait(cmd.Context(), task)
+			case c.asJSON:
+				return cmp.Or(printJSON(c.env.Stdout, raw), failureOf(task))
 			}
-			task, err := callAndPrint(cmd.Context(), c.remote, http.MethodPost, "/research/async", request, c.showTask)
-			return cmp.Or(err, failureOf(task))
+			return cmp.Or(c.showTask(task), failureOf(task))
 		},
 	}
-	declareRequest(cmd, &request)
+	declareRequest(cmd, &request.Request)
+	cmd.Flags().StringArrayVar(&files, "file", nil, "a file to upload and read, in place of any source; may be repeated")
+	cmd.Flags().StringVar(&request.SessionID, "session-id", "", "an earlier task's id, which makes this a follow-up")
 	cmd.Flags().BoolVar(&wait, "wait", false, "wait for its end, and print the report")
 	ignoreAllEnvironment(cmd.Flags())
 	return cmd
 }
 
-func (r *remote) submitAndWait(ctx context.Context, request run.Request) error {
-	var task client.Task
-	err := r.client().Do(ctx, http.MethodPost, "/research/async", request, &task)
-	if err != nil {
-		return explainClientError(err)
+// submit starts a task, and returns it both decoded and as the server gave it.
+func (r *remote) submit(
+	ctx context.Context, request run.TaskRequest, paths []string,
+) (task client.Task, raw json.RawMessage, err error) {
+	route := "/research/async"
+	var body any = request
+	if len(paths) > 0 {
+		var files []client.NamedFile
+		for _, path := range paths {
+			content, err := readUpload(path)
+			if err != nil {
+				return task, nil, fmt.Errorf("--file %s: %w", path, err)
+			}
+			files = append(files, client.NamedFile{Name: filepath.Base(path), Content: content})
+		}
+		route = "/research/upload"
+		body = client.Form{Fields: request, Files: files}
 	}
-	err = printFields(r.env.Stderr,
+	if err := r.call(ctx, http.MethodPost, route, body, &raw); err != nil {
+		return task, nil, err
+	}
+	return task, raw, json.Unmarshal(raw, &task)
+}
+
+func exportTaskCommand(c resource) *cobra.Command {
+	var format string
+	cmd := c.byID("export", "Print a task's report, or its whole result for krawl verify",
+		func(ctx context.Context, taskPath string) error {
+			task, err := c.client().Wait(ctx, path.Base(taskPath))
+			if err != nil {
+				return explainClientError(err)
+			}
+			if err := failureOf(*task); err != nil {
+				return err
+			}
+			if (format == "zip" || format == "pdf") && isTerminal(c.env.Stdout) {
+				return fmt.Errorf("a %s is not for a terminal; add > report.%[1]s", format)
+			}
+			data, err := c.client().Export(ctx, task.ResultID, format)
+			if err != nil {
+				return explainClientError(err)
+			}
+			_, err = c.env.Stdout.Write(data)
+			return err
+		})
+	cmd.Example += " > report.zip"
+	formats := []string{"zip", "pdf", "markdown", "html"}
+	define(cmd.Flags(), &format, "format", strings.Join(formats, "|"), "zip", oneOf(formats...), "what to print")
+	offerChoices(cmd, "format", formats...)
+	ignoreAllEnvironment(cmd.Flags())
+	return cmd
+}
+
+func (r *remote) announceAndWait(ctx context.Context, task client.Task) error {
+	err := printFields(r.env.Stderr,
 		"Waiting for task", task.ID,
 		"Webhook secret", task.WebhookSecret,
 		"Warning", task.WebhookWarning,

@@ -122,3 +122,8 @@ func (r *Reader) allowNavigation(ctx context.Context, url string) error {
 	}
 	return r.waitForTurn(ctx, u)
 }
+
+// PrintPDF prints an HTML document in the browser. Without one, its error is a *render.UnavailableError.
+func (r *Reader) PrintPDF(ctx context.Context, html string) ([]byte, error) {
+	return r.browser.PrintPDF(ctx, html)
+}

@@ -54,7 +54,7 @@ func TestARestartParsesNothing(t *testing.T) {
 	defer cancel()
 	docs := open(t, config)
 	must(t, docs.Refresh(ctx))
-	content, err := docs.Read(ctx, "docs://notes/a.md", index.ReadOptions{Permit: new(document.Permit)})
+	content, err := docs.In().Read(ctx, "docs://notes/a.md", index.ReadOptions{Permit: new(document.Permit)})
 	must(t, err)
 	if find(t, docs, "otter") != "a.md" || !strings.Contains(content.Text, "Otters swim.") {
 		t.Errorf("found %q, and read %q", find(t, docs, "otter"), content.Text)
@@ -165,7 +165,7 @@ func TestAnIndexThatRunsOutOfIDsIsMadeAgain(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	must(t, docs.Refresh(ctx))
-	must(t, docs.WaitForVectors(ctx, 10))
+	must(t, docs.In().WaitForVectors(ctx, 10))
 	if got := find(t, docs, "herons otters"); got != "a.md b.md" {
 		t.Errorf("found %q", got)
 	}

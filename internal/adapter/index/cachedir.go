@@ -82,7 +82,9 @@ func (dir cacheDir) open(folderPath string) (db *database, inUse *flock.Flock, e
 		if err := file.create(folderPath); err != nil {
 			return err
 		}
-		dir.removeUnwanted()
+		if !isStoredKey(folderPath) { // there may be thousands of those, each opened again and again
+			dir.removeUnwanted()
+		}
 		db, err = openFileDatabase(file.with(databaseExtension))
 		return err
 	})
@@ -104,6 +106,20 @@ func (dir cacheDir) removeUnwanted() {
 	}
 }
 
+// folderPaths lists what the indexes are of.
+func (dir cacheDir) folderPaths() (paths []string) {
+	entries, _ := os.ReadDir(string(dir)) // without the folder there are none
+	for _, entry := range entries {
+		if !strings.HasSuffix(entry.Name(), folderExtension) {
+			continue
+		}
+		if path, err := os.ReadFile(filepath.Join(string(dir), entry.Name())); err == nil {
+			paths = append(paths, string(path))
+		}
+	}
+	return paths
+}
+
 func (dir cacheDir) isUnwanted(file cacheFile) bool {
 	info, statErr := os.Stat(file.with(folderExtension))
 	folderPath, readErr := os.ReadFile(file.with(folderExtension))
@@ -115,7 +131,7 @@ func (dir cacheDir) isUnwanted(file cacheFile) bool {
 	if isOtherFormat || unused > maxUnused {
 		return true
 	}
-	if unused < maxUnusedWithoutFolder {
+	if unused < maxUnusedWithoutFolder || isStoredKey(string(folderPath)) {
 		return false
 	}
 	_, err := os.Stat(string(folderPath))

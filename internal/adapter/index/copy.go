@@ -10,6 +10,9 @@ import (
 
 // CopyID tells this copy of the folders from one on another machine, or at other paths.
 func (d *Docs) CopyID() string {
+	if len(d.folders) == 0 {
+		return ""
+	}
 	host, _ := os.Hostname() // without one, the paths still tell copies apart
 	hash := sha256.New()
 	fmt.Fprintln(hash, host)

@@ -1,4 +1,4 @@
-// Package index searches and reads the documents of local folders.
+// Package index searches and reads the documents of local folders, and those that are [Stored] elsewhere.
 //
 // Each folder has a SQLite file of its own, which holds its passages, their words in FTS5 and
 // their vectors for sqlite-vec. The file is only a cache, and is made again whenever it is of no use.
@@ -22,8 +22,10 @@ type Config struct {
 	Folders []string
 	// CacheDir keeps the indexes between starts. Without it they are temporary.
 	CacheDir string
-	Models   infer.Provider // nil is infer.Off
-	Log      *slog.Logger
+	// StoreName tells the place that Stored documents are in from others whose indexes share CacheDir.
+	StoreName string
+	Models    infer.Provider // nil is infer.Off
+	Log       *slog.Logger
 }
 
 // Docs is the index of some folders. It is safe for concurrent use, and other processes may share its files.
@@ -34,6 +36,7 @@ type Docs struct {
 	folders  []*folder
 	families [infer.Families]*familyEmbedder
 	shared   sharedVectors
+	stored   *storedFolders
 
 	refreshLock *semaphore.Weighted // not a mutex, so that a context can end the wait
 	walks       throttle
@@ -62,6 +65,10 @@ func Open(config Config) (*Docs, error) {
 		ready:       ready,
 		markReady:   sync.OnceFunc(func() { close(ready) }),
 		walkWanted:  newSignal(),
+		stored:      newStoredFolders(config.StoreName),
+	}
+	if len(folders) == 0 {
+		d.markReady()
 	}
 	if d.models == nil {
 		d.models = infer.Off{}
@@ -121,7 +128,7 @@ func (d *Docs) In(names ...string) *Scope {
 func (d *Docs) Close() error {
 	defer d.markReady()
 	var errs []error
-	for _, f := range d.folders {
+	for _, f := range slices.Concat(d.folders, d.stored.close()) {
 		if f.storage != nil {
 			errs = append(errs, f.storage.close())
 		}
@@ -132,16 +139,4 @@ func (d *Docs) Close() error {
 func (d *Docs) modelsAreOff() bool {
 	_, isOff := d.models.(infer.Off)
 	return isOff
-}
-
-// withRepair calls fn. If that meets a broken index, it fills the new one and calls fn again.
-func (d *Docs) withRepair(ctx context.Context, fn func() error) error {
-	for range maxReplacements {
-		if err := fn(); !errors.Is(err, errReplaced) {
-			return err
-		}
-		// If the refresh fails, the folder counts as empty, or fn fails too.
-		_ = d.Refresh(ctx)
-	}
-	return fn()
 }

@@ -25,11 +25,6 @@ const (
 // errInterrupted ends a batch in the background, so that a caller who is waiting can embed it.
 var errInterrupted = errors.New("a caller took over the batch")
 
-// WaitForVectors is Scope.WaitForVectors for all folders.
-func (d *Docs) WaitForVectors(ctx context.Context, maxPassages int) error {
-	return d.In().WaitForVectors(ctx, maxPassages)
-}
-
 // WaitForVectors embeds up to maxPassages of the passages that lack a vector, in turn with Run and with other
 // callers. If more lack one and Run is at work, it leaves them all to Run. If one family's model cannot be had,
 // it embeds the other's passages, and then returns the Provider's error.
@@ -99,7 +94,7 @@ func (e *familyEmbedder) embedInForeground(ctx context.Context, job *embeddingJo
 	if ok, err := job.isWorthStarting(ctx); err != nil || !ok {
 		return err
 	}
-	embedder, err := e.loadEmbedder(ctx)
+	embedder, err := e.loadEmbedder(ctx, job.scope)
 	if err != nil {
 		return err
 	}
@@ -117,31 +112,68 @@ func (e *familyEmbedder) embedInForeground(ctx context.Context, job *embeddingJo
 	return e.embed(ctx, job, embedder, e.takeForegroundTurn)
 }
 
-// embedInBackground loads the model only if a passage needs it.
+// embedInBackground gives the local folders and each stored one a turn, until nothing is pending.
 func (e *familyEmbedder) embedInBackground(ctx context.Context) error {
-	job := &embeddingJob{scope: e.docs.In(), budget: math.MaxInt}
-	if hasWork, err := job.scope.hasPending(ctx, e.family); err != nil || !hasWork {
-		return err
+	for {
+		hasMore, err := e.embedSome(ctx, e.docs.In())
+		if err != nil {
+			return err
+		}
+		for _, f := range e.docs.stored.all() {
+			mayBePending := &f.stored.mayBePending[e.family]
+			if !mayBePending.Swap(false) {
+				continue
+			}
+			hadWork, err := e.embedSome(ctx, e.docs.scopeOf(f))
+			if errors.Is(err, errClosed) { // it was dropped
+				continue
+			}
+			if hadWork || err != nil {
+				mayBePending.Store(true)
+				hasMore = true
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if !hasMore {
+			return nil
+		}
 	}
+}
+
+// embedSome takes one turn, and loads the model only if a passage needs it.
+func (e *familyEmbedder) embedSome(ctx context.Context, scope *Scope) (hadWork bool, err error) {
+	err = scope.withRepair(ctx, func() (err error) {
+		hadWork, err = scope.hasPending(ctx, e.family)
+		if err != nil || !hadWork {
+			return err
+		}
+		return e.embedAtLeisure(ctx, &embeddingJob{scope: scope, budget: maxBatch})
+	})
+	return hadWork, err
+}
+
+func (e *familyEmbedder) embedAtLeisure(ctx context.Context, job *embeddingJob) error {
 	ctx = infer.Background(ctx)
-	embedder, err := e.loadEmbedder(ctx)
+	embedder, err := e.loadEmbedder(ctx, job.scope)
 	if err != nil {
 		return err
 	}
 	return e.embed(ctx, job, embedder, e.takeBackgroundTurn)
 }
 
-func (e *familyEmbedder) loadEmbedder(ctx context.Context) (infer.Embedder, error) {
+func (e *familyEmbedder) loadEmbedder(ctx context.Context, scope *Scope) (infer.Embedder, error) {
 	embedder, err := e.docs.models.Embedder(ctx, e.family)
 	if err != nil {
 		return nil, err
 	}
-	return embedder, e.adopt(ctx, embedder.ID())
+	return embedder, e.adopt(ctx, scope, embedder.ID())
 }
 
 // adopt makes an embedder the family's. The vectors of any other are dropped.
-func (e *familyEmbedder) adopt(ctx context.Context, embedder string) error {
-	for _, f := range e.docs.folders {
+func (e *familyEmbedder) adopt(ctx context.Context, scope *Scope, embedder string) error {
+	for _, f := range scope.folders {
 		var current string
 		err := f.read(ctx, func(c *conn) (err error) {
 			current, err = embedderOf(c, e.family)
@@ -149,6 +181,7 @@ func (e *familyEmbedder) adopt(ctx context.Context, embedder string) error {
 		})
 		if err == nil && current != embedder {
 			err = f.storage.write(ctx, func(c *conn) error { return setEmbedder(c, e.family, embedder) })
+			f.notePending()
 			e.workWanted.raise()
 		}
 		if err != nil {

@@ -111,7 +111,7 @@ func (p *embeddingPass) vectorsOf(ctx context.Context, texts map[passage.ID]stri
 	embedder := p.embedder.ID()
 	ids := slices.Collect(maps.Keys(texts))
 	for _, other := range p.docs.folders {
-		if other == p.folder {
+		if other == p.folder || p.folder.stored != nil {
 			continue
 		}
 		if err := other.copyVectors(ctx, p.family, embedder, ids, vectors); err != nil {
@@ -119,7 +119,7 @@ func (p *embeddingPass) vectorsOf(ctx context.Context, texts map[passage.ID]stri
 		}
 	}
 	missing := slices.DeleteFunc(ids, func(id passage.ID) bool { return vectors[id] != nil })
-	found, err := p.docs.shared.getOrMake(ctx, embedder, missing, func(ids []passage.ID) (Vectors, error) {
+	found, err := p.docs.shared.getOrMake(ctx, p.folder.sharedName(embedder), missing, func(ids []passage.ID) (Vectors, error) {
 		return p.embed(ctx, ids, texts)
 	})
 	maps.Copy(vectors, found)

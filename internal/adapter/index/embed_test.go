@@ -93,7 +93,7 @@ func TestCallersShareTheWaitForVectors(t *testing.T) {
 	var callers sync.WaitGroup
 	for range 4 {
 		callers.Go(func() {
-			if err := docs.WaitForVectors(t.Context(), 300); err != nil || status(t, docs).EmbeddedPassages != 300 {
+			if err := docs.In().WaitForVectors(t.Context(), 300); err != nil || status(t, docs).EmbeddedPassages != 300 {
 				t.Errorf("the wait gave %v with %+v", err, status(t, docs))
 			}
 		})
@@ -108,7 +108,7 @@ func TestWithoutRunEachWaitEmbedsMoreOfALargeFolder(t *testing.T) {
 	config.Models = models
 	for _, want := range []int{100, 100, 50, 0} {
 		docs := refreshed(t, config)
-		must(t, docs.WaitForVectors(t.Context(), 100))
+		must(t, docs.In().WaitForVectors(t.Context(), 100))
 		wantEmbedded(t, models, "a start", want)
 		must(t, docs.Close())
 	}
@@ -129,7 +129,7 @@ func TestAWaitLeavesALargeFolderToRunAndEmbedsASmallOneBesideIt(t *testing.T) {
 		config.Models = models
 		docs := open(t, config)
 		run(t, docs)
-		must(t, docs.WaitForVectors(t.Context(), 10))
+		must(t, docs.In().WaitForVectors(t.Context(), 10))
 		wantEmbedded(t, models, "a wait for too many", 0)
 		must(t, docs.In("wiki").WaitForVectors(t.Context(), 10))
 		wantEmbedded(t, models, "a wait for the small folder", 1)
@@ -168,7 +168,7 @@ func TestOnlyTheModelsThatAreNeededAreAskedFor(t *testing.T) {
 
 	write(t, dir, map[string]string{"b.md": german, "c.md": "The herons wade in the marsh."})
 	must(t, docs.Refresh(t.Context()))
-	if err := docs.WaitForVectors(t.Context(), math.MaxInt); !errors.Is(err, errNoModel) {
+	if err := docs.In().WaitForVectors(t.Context(), math.MaxInt); !errors.Is(err, errNoModel) {
 		t.Errorf("the wait gave %v", err)
 	}
 	if got := status(t, docs); got.Documents != 3 || got.EmbeddedDocuments != 2 {
@@ -182,7 +182,7 @@ func TestWithModelsOffNothingCountsAsEmbedded(t *testing.T) {
 	embed(t, open(t, config))
 	config.Models = infer.Off{}
 	docs := refreshed(t, config)
-	err := docs.WaitForVectors(t.Context(), 1)
+	err := docs.In().WaitForVectors(t.Context(), 1)
 	if !errors.Is(err, infer.ErrOff) || status(t, docs).EmbeddedPassages != 0 {
 		t.Errorf("the wait gave %v with %+v", err, status(t, docs))
 	}
@@ -242,7 +242,7 @@ func TestACallerTakesOverABatchThatIsStarved(t *testing.T) {
 		}}
 		docs := open(t, config)
 		run(t, docs)
-		must(t, docs.WaitForVectors(t.Context(), 1))
+		must(t, docs.In().WaitForVectors(t.Context(), 1))
 		if got := status(t, docs); got.EmbeddedPassages != 1 || calls.Load() != 2 {
 			t.Errorf("the status is %+v after %d batches", got, calls.Load())
 		}

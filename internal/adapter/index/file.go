@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -63,6 +64,14 @@ func (v fileVersion) waitUntilSettled(ctx context.Context) {
 // url differs from the path if that is not UTF-8.
 func (f file) url() string {
 	return strings.ToValidUTF8(f.folder.urlPrefix()+f.path, "\ufffd")
+}
+
+// key returns the directory and the name that the index has the file under.
+func (f file) key() (directory, name string) {
+	if f.folder.stored != nil {
+		return "", f.path
+	}
+	return path.Dir(f.path), path.Base(f.path)
 }
 
 func (f file) fullPath() string {

@@ -18,6 +18,8 @@ type folder struct {
 	storage *storage
 	summary atomic.Pointer[summary]
 	scrubs  throttle
+	// stored is set, in place of path, if its documents are kept elsewhere.
+	stored *storedState
 }
 
 func openFolders(paths []string) ([]*folder, error) {
@@ -70,6 +72,9 @@ func unreadableFolder(path string, err error) error {
 
 // urlPrefix is how the URLs of the folder's files start.
 func (f *folder) urlPrefix() string {
+	if f.stored != nil {
+		return f.stored.urlPrefix
+	}
 	return "docs://" + f.name + "/"
 }
 

@@ -85,7 +85,7 @@ func indexed(t testing.TB, dir string) *index.Docs {
 func embed(t testing.TB, docs *index.Docs) {
 	t.Helper()
 	must(t, docs.Refresh(t.Context()))
-	must(t, docs.WaitForVectors(t.Context(), math.MaxInt))
+	must(t, docs.In().WaitForVectors(t.Context(), math.MaxInt))
 }
 
 func search(t testing.TB, docs *index.Docs, query index.Query) index.Results {
@@ -119,7 +119,7 @@ func meaningOf(text string, limit int) index.Query {
 func read(t testing.TB, docs *index.Docs, url string, original bool) (index.Content, error) {
 	var permit document.Permit
 	defer permit.Release()
-	return docs.Read(t.Context(), url, index.ReadOptions{Permit: &permit, Original: original})
+	return docs.In().Read(t.Context(), url, index.ReadOptions{Permit: &permit, Original: original})
 }
 
 func status(t testing.TB, docs *index.Docs) index.Status {

@@ -36,7 +36,7 @@ func (s *Scope) planVectors(ctx context.Context, vectors [infer.Families][]float
 		if err != nil {
 			return nil, err
 		}
-		if err := s.docs.families[family].adopt(ctx, embedder.ID()); err != nil {
+		if err := s.docs.families[family].adopt(ctx, s, embedder.ID()); err != nil {
 			return nil, err
 		}
 		vector, err := encodeVector(vectors[family])

@@ -16,7 +16,7 @@ import (
 )
 
 // ErrGone reports a file that was deleted from a folder that is still there.
-var ErrGone = errors.New("the file is no longer in the docs folder")
+var ErrGone = errors.New("the file is no longer in its collection")
 
 // ErrFolderEmpty reports a file whose folder has nothing in it, like a mount point with nothing mounted.
 var ErrFolderEmpty = errors.New("its folder is empty, as if it were not mounted")
@@ -43,6 +43,8 @@ type Content struct {
 	Text           string
 	CompressedText textutil.Compressed
 	Original       *Original
+	// StoredAt is the time of a Stored document.
+	StoredAt time.Time
 }
 
 // Original is a file's bytes, and the document that they were parsed into.
@@ -50,12 +52,12 @@ type Original struct {
 	Body      []byte
 	Hint      document.Hint
 	Document  *document.Document
-	ChangedAt time.Time
+	ChangedAt time.Time // zero for a Stored document
 }
 
 // Read returns a file as it is now, which may be newer than the index.
-func (d *Docs) Read(ctx context.Context, url string, options ReadOptions) (Content, error) {
-	f, err := d.locate(url)
+func (s *Scope) Read(ctx context.Context, url string, options ReadOptions) (Content, error) {
+	f, err := s.locate(url)
 	if err != nil {
 		return Content{}, err
 	}
@@ -70,7 +72,9 @@ func (d *Docs) Read(ctx context.Context, url string, options ReadOptions) (Conte
 		if err != nil || !isIndexed {
 			return err
 		}
-		f.path = path.Join(directory, name) // it differs from the URL if it is not UTF-8
+		if f.folder.stored == nil {
+			f.path = path.Join(directory, name) // it differs from the URL if it is not UTF-8
+		}
 		if !options.Original {
 			content, err = readContent(c, id)
 		}
@@ -80,6 +84,9 @@ func (d *Docs) Read(ctx context.Context, url string, options ReadOptions) (Conte
 		return Content{}, err
 	}
 
+	if f.folder.stored != nil {
+		return f.readStored(ctx, content, indexed, options.Permit)
+	}
 	version, err := f.stat()
 	if err != nil {
 		return Content{}, f.explain(err)
@@ -114,8 +121,8 @@ func readContent(c *conn, id int64) (Content, error) {
 }
 
 // locate returns the file that a URL names, whether or not it is in the index.
-func (d *Docs) locate(url string) (file, error) {
-	for _, folder := range d.folders {
+func (s *Scope) locate(url string) (file, error) {
+	for _, folder := range s.folders {
 		if path, ok := strings.CutPrefix(url, folder.urlPrefix()); ok {
 			return folder.file(path), nil
 		}
@@ -139,4 +146,14 @@ func (f file) explain(cause error) error {
 			return &GoneError{FolderChangedAt: version.changedAt()}
 		}
 	}
+}
+
+// Exists reports whether a local folder has a file with this URL now.
+func (s *Scope) Exists(url string) bool {
+	f, err := s.locate(url)
+	if err != nil || f.folder.stored != nil {
+		return false
+	}
+	_, err = f.stat()
+	return err == nil
 }

@@ -54,7 +54,11 @@ func readDocument(ctx context.Context, f file, size int64, permit *document.Perm
 	if err != nil {
 		return nil, err
 	}
-	doc := passage.Split(f.url(), original.Document)
+	return splitDocument(f, original.Document)
+}
+
+func splitDocument(f file, parsed *document.Document) (*encodedDocument, error) {
+	doc := passage.Split(f.url(), parsed)
 	if len(doc.Passages) == 0 {
 		return nil, errOnlyHeadings
 	}

@@ -42,6 +42,7 @@ func (d *Docs) follow(ctx context.Context) {
 		for _, f := range d.folders {
 			err = errors.Join(err, f.scrubIfDue(ctx))
 		}
+		err = errors.Join(err, d.scrubStored(ctx))
 		if ctx.Err() != nil || errors.Is(err, errClosed) {
 			return
 		}
@@ -77,7 +78,7 @@ func (e *familyEmbedder) run(ctx context.Context) {
 	pause := firstRetryPause
 	for {
 		e.workWanted.clear()
-		err := e.docs.withRepair(ctx, func() error { return e.embedInBackground(ctx) })
+		err := e.embedInBackground(ctx)
 		switch {
 		case ctx.Err() != nil || errors.Is(err, infer.ErrOff) || errors.Is(err, errClosed):
 			return

@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"krawl/internal/adapter/infer"
@@ -71,10 +72,37 @@ func (s *Scope) totals() *totals {
 
 // whenReady calls fn after the first Refresh, and again if an index had to be repaired.
 func (s *Scope) whenReady(ctx context.Context, fn func() error) error {
-	if err := s.docs.waitUntilReady(ctx); err != nil {
-		return err
+	if s.hasLocalFolder() {
+		if err := s.docs.waitUntilReady(ctx); err != nil {
+			return err
+		}
 	}
-	return s.docs.withRepair(ctx, fn)
+	return s.withRepair(ctx, fn)
+}
+
+func (s *Scope) hasLocalFolder() bool {
+	return slices.ContainsFunc(s.folders, func(f *folder) bool { return f.stored == nil })
+}
+
+// withRepair calls fn. If that meets a broken index, it fills the new one and calls fn again.
+func (s *Scope) withRepair(ctx context.Context, fn func() error) error {
+	for range maxReplacements {
+		if err := fn(); !errors.Is(err, errReplaced) {
+			return err
+		}
+		// If a refresh fails, the folder counts as empty, or fn fails too.
+		if s.hasLocalFolder() {
+			_ = s.docs.Refresh(ctx)
+		}
+		_ = s.RefreshStored(ctx)
+	}
+	return fn()
+}
+
+// Has reports whether a URL is one that its documents could have.
+func (s *Scope) Has(url string) bool {
+	_, err := s.locate(url)
+	return err == nil
 }
 
 // readEach calls fn with the index of each folder in turn.

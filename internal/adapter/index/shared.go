@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"maps"
 	"slices"
@@ -112,16 +113,24 @@ func (d *Docs) RenewSharedVectors(ctx context.Context) error {
 	if d.shared.store == nil || d.modelsAreOff() {
 		return nil
 	}
-	return d.In().whenReady(ctx, func() error {
-		for _, f := range d.folders {
-			for family := range infer.Families {
-				if err := f.renewVectors(ctx, family, d.shared.store); err != nil {
-					return err
-				}
+	for _, f := range slices.Concat(d.folders, d.stored.all()) {
+		for family := range infer.Families {
+			err := d.scopeOf(f).whenReady(ctx, func() error { return f.renewVectors(ctx, family, d.shared.store) })
+			if err != nil && !errors.Is(err, errClosed) {
+				return err
 			}
 		}
-		return nil
-	})
+	}
+	return nil
+}
+
+// sharedName returns the name that a folder's vectors have in the VectorStore. Stored documents share theirs with
+// no others, since the speed of indexing would tell their owner which passages another has.
+func (f *folder) sharedName(embedder string) string {
+	if f.stored == nil {
+		return embedder
+	}
+	return f.stored.id + "/" + embedder
 }
 
 func (f *folder) renewVectors(ctx context.Context, family infer.Family, store VectorStore) error {
@@ -132,7 +141,7 @@ func (f *folder) renewVectors(ctx context.Context, family infer.Family, store Ve
 			return err
 		}
 		after = ids[len(ids)-1]
-		missing, err := store.Renew(ctx, embedder, ids)
+		missing, err := store.Renew(ctx, f.sharedName(embedder), ids)
 		if err != nil {
 			return err
 		}
@@ -143,7 +152,7 @@ func (f *folder) renewVectors(ctx context.Context, family infer.Family, store Ve
 		if len(vectors) == 0 {
 			continue
 		}
-		if err := store.Save(ctx, embedder, vectors); err != nil {
+		if err := store.Save(ctx, f.sharedName(embedder), vectors); err != nil {
 			return err
 		}
 	}

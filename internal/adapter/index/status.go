@@ -18,6 +18,8 @@ type Status struct {
 	EmbeddedDocuments int
 	EmbeddedPassages  int
 	SkippedFiles      int
+	// IsBehind says that Stored documents have changed since they were indexed.
+	IsBehind bool
 }
 
 // Skipped is a file or a subfolder that is not indexed.
@@ -29,8 +31,8 @@ type Skipped struct {
 // Status returns the counts as they are now. It does not wait for a Refresh.
 func (s *Scope) Status(ctx context.Context) (Status, error) {
 	var sum Status
-	err := s.docs.withRepair(ctx, func() error {
-		sum = Status{}
+	err := s.withRepair(ctx, func() error {
+		sum = Status{IsBehind: slices.ContainsFunc(s.folders, (*folder).isBehind)}
 		return s.readEach(ctx, func(c *conn) error { return sum.add(c, !s.docs.modelsAreOff()) })
 	})
 	return sum, err
@@ -63,7 +65,7 @@ func (s *Status) add(c *conn, countsVectors bool) error {
 func (s *Scope) Skipped(ctx context.Context, limit int) ([]Skipped, error) {
 	type row struct{ directory, name, reason string }
 	var skipped []Skipped
-	err := s.docs.withRepair(ctx, func() error {
+	err := s.withRepair(ctx, func() error {
 		skipped = nil
 		return s.readEach(ctx, func(c *conn) error {
 			rows, err := all(c, func(r *row) []any { return []any{&r.directory, &r.name, &r.reason} },
@@ -85,7 +87,7 @@ func (s *Scope) SkippedDocuments(ctx context.Context) (all []Skipped, err error)
 	for _, f := range s.folders {
 		summary := f.summary.Load()
 		if summary.skippedDocuments.Load() == nil {
-			skipped, err := s.docs.In(f.name).Skipped(ctx, maxListed)
+			skipped, err := s.docs.scopeOf(f).Skipped(ctx, maxListed)
 			if err != nil {
 				return nil, err
 			}

@@ -42,9 +42,14 @@ type storage struct {
 	log        *slog.Logger
 	// isUnfilled is true from a replacement until a refresh has filled the new database.
 	isUnfilled atomic.Bool
+	// onUse, if set, is called before each use.
+	onUse func()
+	// suspensions counts how often the database was closed for now. Another process may remove it meanwhile.
+	suspensions atomic.Int64
 
 	mu           sync.RWMutex // held for reading while db is in use
-	db           *database    // nil when closed
+	db           *database    // nil when closed or suspended
+	isSuspended  bool
 	place        place
 	replacements int
 	inUse        *flock.Flock // nil unless db is in the cache folder
@@ -52,12 +57,52 @@ type storage struct {
 
 func openStorage(cache cacheDir, folderPath string, log *slog.Logger) (*storage, error) {
 	s := &storage{cache: cache, folderPath: folderPath, log: log}
-	if err := s.open(); err != nil {
-		if err := s.openAfter(err); err != nil {
-			return nil, fmt.Errorf("make an index of %s: %w", folderPath, err)
-		}
+	if err := s.openAnywhere(); err != nil {
+		return nil, fmt.Errorf("make an index of %s: %w", folderPath, err)
 	}
 	return s, nil
+}
+
+func (s *storage) openAnywhere() error {
+	if err := s.open(); err != nil {
+		return s.openAfter(err)
+	}
+	return nil
+}
+
+// suspend closes the database until its next use, unless that would lose it.
+func (s *storage) suspend() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.db != nil && s.place == inCacheDir {
+		_ = s.closeDatabase() // a fault shows again when it is opened
+		s.isSuspended = true
+		s.suspensions.Add(1)
+	}
+}
+
+// lockOpen locks mu for reading, with the database resumed. It holds no lock after an error.
+func (s *storage) lockOpen() error {
+	s.mu.RLock()
+	for s.isSuspended {
+		s.mu.RUnlock()
+		if err := s.resume(); err != nil {
+			return err
+		}
+		s.mu.RLock()
+	}
+	return nil
+}
+
+func (s *storage) resume() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.isSuspended {
+		return nil
+	}
+	err := s.openAnywhere()
+	s.isSuspended = err != nil
+	return err
 }
 
 func (s *storage) open() (err error) {
@@ -116,7 +161,12 @@ func (s *storage) withWriter(ctx context.Context, fn func(*conn) error) error {
 
 // use calls fn with the database. It returns errReplaced if fn finds that broken.
 func (s *storage) use(fn func(*database) error) error {
-	s.mu.RLock()
+	if s.onUse != nil {
+		s.onUse()
+	}
+	if err := s.lockOpen(); err != nil {
+		return err
+	}
 	db := s.db
 	err := errClosed
 	if db != nil {
@@ -168,6 +218,7 @@ func (s *storage) markFilled(generation int) error {
 func (s *storage) close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.isSuspended = false
 	return s.closeDatabase()
 }
 

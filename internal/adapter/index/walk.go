@@ -75,7 +75,7 @@ func (w *walker) list(directory string) ([]fs.DirEntry, error) {
 // compare finds the changes in a directory that has these entries, and in those below it.
 func (w *walker) compare(ctx context.Context, directory string, entries []fs.DirEntry) error {
 	w.listed[directory] = true
-	known, err := w.knownFiles(ctx, directory)
+	known, err := w.folder.knownFiles(ctx, directory)
 	if err != nil {
 		return err
 	}
@@ -135,7 +135,7 @@ func inspect(f file, entry fs.DirEntry) (fileVersion, error) {
 }
 
 // knownFiles returns what the index remembers of the files in a directory, by name.
-func (w *walker) knownFiles(ctx context.Context, directory string) (map[string]fileState, error) {
+func (f *folder) knownFiles(ctx context.Context, directory string) (map[string]fileState, error) {
 	known := map[string]fileState{}
 	var name string
 	var state fileState
@@ -144,7 +144,7 @@ func (w *walker) knownFiles(ctx context.Context, directory string) (map[string]f
 		known[name] = state
 		return true
 	}
-	err := w.folder.storage.read(ctx, func(c *conn) error {
+	err := f.storage.read(ctx, func(c *conn) error {
 		return c.each(targets, keep,
 			`SELECT name, size, modified, changed, skip_reason FROM files WHERE directory = ?`, directory)
 	})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"path"
 	"sync"
 	"time"
 
@@ -87,9 +86,10 @@ func writeRecords(c *conn, records []*record) error {
 func deleteFile(c *conn, f file) error {
 	var id int64
 	var family sql.Null[infer.Family]
+	directory, name := f.key()
 	found, err := c.row([]any{&id, &family},
 		`SELECT id, family FROM files LEFT JOIN documents USING (id) WHERE directory = ? AND name = ?`,
-		path.Dir(f.path), path.Base(f.path))
+		directory, name)
 	if err != nil || !found {
 		return err
 	}
@@ -119,9 +119,10 @@ func deletePassages(c *conn, document int64, family infer.Family) error {
 
 func insertFile(c *conn, r *record) (id int64, err error) {
 	version := r.state.version
+	directory, name := r.file.key()
 	result, err := c.execResult(
 		`INSERT INTO files (directory, name, size, modified, changed, skip_reason) VALUES (?, ?, ?, ?, ?, ?)`,
-		path.Dir(r.file.path), path.Base(r.file.path), version.size, version.modified, version.changed, r.state.skipReason)
+		directory, name, version.size, version.modified, version.changed, r.state.skipReason)
 	if err != nil {
 		return 0, err
 	}

@@ -2,12 +2,13 @@ package generate
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
+	"krawl/internal/engine/report"
 	"krawl/internal/engine/verify"
 	"krawl/internal/text/lang"
 )
@@ -54,35 +55,69 @@ func (a allowedValues) addSchema(part any, inChoice bool) {
 	}
 }
 
-// findInvented returns the first string, number or key in a decoded value that is not allowed, or "".
-func (a allowedValues) findInvented(ctx context.Context, value any) string {
+// pointerEscaper writes a key as a JSON Pointer has it.
+var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
+
+// trace finds the claims that each field of a decoded value at a path rests on.
+// It stops at the first string, number or key that is not allowed, and returns that.
+func (a allowedValues) trace(ctx context.Context, value any, path string) (basis []report.Basis, invented string) {
+	var keys []string
 	var children []any
 	switch v := value.(type) {
+	case nil:
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			if !a.keys[key] {
-				children = append(children, key)
+			if !a.keys[key] && key != "" && len(a.claimsStating(ctx, key)) == 0 {
+				return nil, key
 			}
+			keys = append(keys, pointerEscaper.Replace(key))
 			children = append(children, v[key])
 		}
 	case []any:
+		for i := range v {
+			keys = append(keys, strconv.Itoa(i))
+		}
 		children = v
-	case string, json.Number:
-		text := fmt.Sprint(v)
-		if text != "" && !a.choices[text] && !a.isStated(ctx, text) {
-			return text
-		}
+	default:
+		return a.traceField(ctx, v, path)
 	}
-	for _, child := range children {
-		if invented := a.findInvented(ctx, child); invented != "" {
-			return invented
+	for i, child := range children {
+		below, invented := a.trace(ctx, child, path+"/"+keys[i])
+		if invented != "" {
+			return nil, invented
 		}
+		basis = append(basis, below...)
 	}
-	return ""
+	return basis, ""
 }
 
-// isStated reports whether a claim mentions a name or a value, or supports each sentence of any other text.
-func (a allowedValues) isStated(ctx context.Context, text string) bool {
+// traceField is trace for a string, a number or a boolean.
+func (a allowedValues) traceField(ctx context.Context, value any, path string) (_ []report.Basis, invented string) {
+	text := fmt.Sprint(value)
+	if text == "" {
+		return nil, ""
+	}
+	var claims []int
+	_, isBoolean := value.(bool)
+	if !isBoolean {
+		claims = a.claimsStating(ctx, text)
+	}
+	if len(claims) > 0 {
+		return []report.Basis{{Path: path, Claims: claims, IsStated: true}}, ""
+	}
+	if !isBoolean && !a.choices[text] {
+		return nil, text
+	}
+	// It is the LLM's judgement, and any claim may have led to it.
+	for i := range a.claims {
+		claims = append(claims, i)
+	}
+	return []report.Basis{{Path: path, Claims: claims}}, ""
+}
+
+// claimsStating returns the indexes of the claims that mention a name or a value, or that together
+// support each sentence of any other text.
+func (a allowedValues) claimsStating(ctx context.Context, text string) (found []int) {
 	quotes := make([]Quote, len(a.claims))
 	for i, claim := range a.claims {
 		quotes[i].Text = claim.Text
@@ -90,19 +125,25 @@ func (a allowedValues) isStated(ctx context.Context, text string) bool {
 	words := strings.Fields(text)
 	// Cleaning changes more than white space if the text has a link, markup or a control character.
 	if len(words) == 0 || cleanClaim(text, quotes) != strings.Join(words, " ") {
-		return false
+		return nil
 	}
 	isName := slices.Contains(lang.Names(text, lang.English), text)
 	if isName || len(words) <= maxValueWords && len(text) <= maxValueBytes {
-		return slices.ContainsFunc(a.claims, func(claim verify.Quote) bool {
-			return verify.Mentions(claim.Text, text) || isName && slices.Contains(claim.Context, text)
-		})
+		for i, claim := range a.claims {
+			if verify.Mentions(claim.Text, text) || isName && slices.Contains(claim.Context, text) {
+				found = append(found, i)
+			}
+		}
+		return found
 	}
 	for _, sentence := range lang.Sentences(text) {
 		supports := func(claim verify.Quote) bool { return a.checker.Supports(ctx, []verify.Quote{claim}, sentence) }
-		if !slices.ContainsFunc(a.claims, supports) {
-			return false
+		at := slices.IndexFunc(a.claims, supports)
+		if at < 0 {
+			return nil
 		}
+		found = append(found, at)
 	}
-	return true
+	slices.Sort(found)
+	return slices.Compact(found)
 }

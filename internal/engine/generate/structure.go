@@ -11,6 +11,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"krawl/internal/adapter/llm"
+	"krawl/internal/engine/report"
 	"krawl/internal/engine/verify"
 	"krawl/internal/platform/textutil"
 )
@@ -21,25 +22,31 @@ const structureSystem = "You fill in a JSON Schema from a list of facts. " +
 	"Where the facts do not say, leave the field out, or use null if the schema allows it.\n" +
 	"Answer with JSON only, which must satisfy this schema: "
 
+// Structured is a value in a user's schema, and the claims that each of its fields rests on.
+type Structured struct {
+	Value json.RawMessage
+	Basis []report.Basis
+}
+
 // Structure returns a value that satisfies the schema. Each of its strings and
 // numbers is stated in the claims, or is one of the schema's own choices.
 func (a Author) Structure(
 	ctx context.Context, checker *verify.Checker, question string, claims []verify.Quote, schema json.RawMessage,
-) (json.RawMessage, error) {
+) (Structured, error) {
 	parsed, err := parseSchema(schema)
 	if err != nil {
-		return nil, err
+		return Structured{}, err
 	}
 	if len(claims) == 0 {
-		return nil, errors.New("there was no claim to fill the schema from")
+		return Structured{}, errors.New("there was no claim to fill the schema from")
 	}
 	var compact bytes.Buffer
 	if err := json.Compact(&compact, schema); err != nil {
-		return nil, fmt.Errorf("compact the schema: %w", err)
+		return Structured{}, fmt.Errorf("compact the schema: %w", err)
 	}
 
 	allowed := newAllowedValues(checker, claims, parsed.document)
-	var result json.RawMessage
+	var result Structured
 	err = a.run(ctx, job{
 		prompt: func(budget int) (llm.Prompt, bool) {
 			return a.structurePrompt(question, claims, compact.Bytes(), budget)
@@ -78,7 +85,7 @@ func (a Author) structurePrompt(
 // pickValue returns the first acceptable value of an answer, or what is wrong with the last.
 func pickValue(
 	ctx context.Context, answer string, schema *jsonschema.Schema, allowed allowedValues,
-) (_ json.RawMessage, feedback string) {
+) (_ Structured, feedback string) {
 	// A schema may ask for a bare string or number, so the whole answer is a candidate too.
 	unfenced := strings.Trim(strings.TrimPrefix(answer, "```json"), "` \n")
 	candidates := append([]json.RawMessage{[]byte(unfenced)}, jsonValues(answer)...)
@@ -93,7 +100,8 @@ func pickValue(
 			feedback = summarise(err) + "."
 			continue
 		}
-		if invented := allowed.findInvented(ctx, value); invented != "" {
+		basis, invented := allowed.trace(ctx, value, "")
+		if invented != "" {
 			feedback = fmt.Sprintf("the facts do not say %q.", truncate(invented, 40))
 			continue
 		}
@@ -102,7 +110,7 @@ func pickValue(
 		if err != nil {
 			continue
 		}
-		return encoded, ""
+		return Structured{Value: encoded, Basis: basis}, ""
 	}
-	return nil, feedback
+	return Structured{}, feedback
 }

@@ -60,12 +60,12 @@ func TestStructureInventsNothing(t *testing.T) {
 		`{"wrapped":{"metres":1149}`,
 	} {
 		got, err := answering(bad, "Here: "+good).Structure(t.Context(), byWords(), "How long?", claims, schema)
-		if err != nil || string(got) != good {
-			t.Errorf("%s, then a good answer: %s, %v", bad, got, err)
+		if err != nil || string(got.Value) != good {
+			t.Errorf("%s, then a good answer: %s, %v", bad, got.Value, err)
 		}
 		got, err = answering(bad, bad).Structure(t.Context(), byWords(), "How long?", claims, schema)
-		if !gaveUp(err) || got != nil {
-			t.Errorf("%s twice: %s, %v", bad, got, err)
+		if !gaveUp(err) || got.Value != nil {
+			t.Errorf("%s twice: %s, %v", bad, got.Value, err)
 		}
 	}
 }
@@ -74,8 +74,8 @@ func TestStructureRetryNamesTheFault(t *testing.T) {
 	model := &fakeModel{answers: []string{`"long"`, "```json\n1149\n```"}}
 	claims := []verify.Quote{{Text: "It is 1,149 metres long."}}
 	got, err := model.author().Structure(t.Context(), byWords(), "How long?", claims, []byte(`{"type":"integer"}`))
-	if err != nil || string(got) != "1149" {
-		t.Fatalf("got %s, %v", got, err)
+	if err != nil || string(got.Value) != "1149" {
+		t.Fatalf("got %s, %v", got.Value, err)
 	}
 	if retry := model.prompts[1].User; !strings.Contains(retry, "want integer") {
 		t.Errorf("the second prompt does not name the fault: %s", retry)
@@ -103,5 +103,16 @@ func TestSentencesInAStructureAreCheckedAsClaimsAre(t *testing.T) {
 		if (err == nil) != test.want {
 			t.Errorf("%s: got %v", test.answer, err)
 		}
+	}
+}
+
+func TestEachFieldNamesItsClaims(t *testing.T) {
+	schema := []byte(`{"properties":{"a/b":{},"by":{},"open":{},"note":{},"kind":{"enum":["span","tunnel"]}}}`)
+	claims := []verify.Quote{{Text: "The bridge is 1,149 metres long."}, {Text: "John Bradfield designed the arch."}}
+	const answer = `{"a/b":1149,"by":["John Bradfield"],"kind":"span","note":null,"open":true}`
+	got, err := answering(answer).Structure(t.Context(), byWords(), "What is it?", claims, schema)
+	const want = "[{/a~1b [0] true} {/by/0 [1] true} {/kind [0 1] false} {/open [0 1] false}]"
+	if err != nil || fmt.Sprint(got.Basis) != want {
+		t.Errorf("got %v, %v", got.Basis, err)
 	}
 }

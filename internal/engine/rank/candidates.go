@@ -111,7 +111,11 @@ func (r *Ranker) Select(doc *passage.Document, limit int) *Candidates {
 // bestWordScores returns each passage's score by words, for the query that it matches best.
 func (r *Ranker) bestWordScores(passages []wordCounts, frequencies passage.Frequencies) []float64 {
 	scores := make([]float64, len(passages))
-	for _, q := range slices.Concat(r.parts, r.planned) {
+	queries := slices.Concat(r.parts, r.planned)
+	if r.followUp != nil {
+		queries = append(queries, r.followUp.inContext)
+	}
+	for _, q := range queries {
 		w := r.vocabulary.weigh(q, frequencies)
 		for i, counts := range passages {
 			scores[i] = max(scores[i], w.bm25(counts))

@@ -61,8 +61,8 @@ func (r *Ranker) matchMeaning(ctx context.Context, l *list) {
 			continue
 		}
 		e.similarity = r.similarity(ctx, l.query, e.candidate)
-		if whole := l.query.whole; whole != nil {
-			e.similarity = (e.similarity + r.similarity(ctx, whole, e.candidate)) / 2
+		if q := l.query; q.blend != nil {
+			e.similarity += q.blendShare * (r.similarity(ctx, q.blend, e.candidate) - e.similarity)
 		}
 	}
 }

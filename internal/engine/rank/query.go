@@ -11,8 +11,9 @@ import (
 type query struct {
 	text  string
 	words []int // indexes into the vocabulary
-	// whole is the question that it is a part of, if it says too little alone, as "is it paid?" does.
-	whole *query
+	// blend is another query, whose similarity to a passage makes up blendShare of its own.
+	blend      *query
+	blendShare float64
 	// logits are what the reranker said of passages.
 	logits map[*candidate]float64
 }

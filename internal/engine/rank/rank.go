@@ -31,6 +31,9 @@ type Ranker struct {
 	// planned are other wordings, whose best passages are evidence too.
 	planned []*query
 
+	// followUp is set for a question that may lean on an earlier one.
+	followUp *followUp
+
 	vocabulary *vocabulary
 	models     *models
 }
@@ -73,8 +76,10 @@ func New(question string, planned []string, provider infer.Provider) *Ranker {
 		r.parts = r.vocabulary.newQueries(parts)
 	}
 	for _, part := range r.parts[1:] {
+		// A part such as "is it paid?" says too little alone.
 		if len(part.words) <= maxDependentWords {
-			part.whole = r.question
+			part.blend = r.question
+			part.blendShare = 0.5
 		}
 	}
 	r.planned = r.vocabulary.newQueries(planned)
@@ -135,17 +140,22 @@ func (r *Ranker) order(ctx context.Context, documents []*Candidates) []*list {
 		doc.index = i
 	}
 	link(documents)
+	r.chooseReading(ctx, documents)
 	var lists []*list
 	for _, q := range slices.Concat(r.parts, r.planned) {
 		l := r.matchWords(q, documents)
 		l.isPlanned = !slices.Contains(r.parts, q)
 		lists = append(lists, l)
 	}
+	r.scoreAll(ctx, lists...)
+	return lists
+}
+
+func (r *Ranker) scoreAll(ctx context.Context, lists ...*list) {
 	r.models.embed(ctx, byWords(lists))
 	for _, l := range lists {
 		r.matchMeaning(ctx, l)
 		r.rerank(ctx, l)
 		l.score()
 	}
-	return lists
 }

@@ -70,6 +70,11 @@ func (r *Report) AddChanges(section ChangeSection) {
 		newIndexes[i] = r.addFinding(claim)
 	}
 	r.Outline.moveClaims(newIndexes)
+	for _, basis := range r.Basis {
+		for i, claim := range basis.Claims {
+			basis.Claims[i] = newIndexes[claim]
+		}
+	}
 }
 
 // addSource returns a source's number, and adds it to the report if it is new there.
@@ -128,4 +133,37 @@ func (o *Outline) moveClaims(newIndexes []int) {
 	for _, group := range o.Disagreements {
 		move(group)
 	}
+}
+
+// CarryStructured gives the report the Structured of an earlier one, and any claim that this rests on and it lacks.
+// The texts of the earlier report's sources must be stored.
+func (r *Report) CarryStructured(earlier *Report) {
+	r.Structured = earlier.Structured
+	r.Basis = nil
+	for _, basis := range earlier.Basis {
+		carried := Basis{Path: basis.Path, IsStated: basis.IsStated}
+		for _, index := range basis.Claims {
+			claim := earlier.Claims[index]
+			claim.Citations = slices.Clone(claim.Citations)
+			for i, citation := range claim.Citations {
+				claim.Citations[i].Source = r.addSource(&earlier.Sources[citation.Source-1])
+			}
+			at := slices.IndexFunc(r.Claims, func(other Claim) bool { return other.Text == claim.Text })
+			if at < 0 {
+				at = r.addListedFinding(claim)
+			}
+			carried.Claims = append(carried.Claims, at)
+		}
+		r.Basis = append(r.Basis, carried)
+	}
+	r.Markdown = r.RenderMarkdown()
+}
+
+func (r *Report) addListedFinding(claim Claim) int {
+	entry := Entry{Claim: r.addFinding(claim)}
+	for _, citation := range claim.Citations {
+		entry.Sources = append(entry.Sources, citation.Source)
+	}
+	r.Outline.Findings = append(r.Outline.Findings, entry)
+	return entry.Claim
 }

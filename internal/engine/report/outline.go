@@ -3,7 +3,9 @@ package report
 // Outline arranges a report. It refers to claims by their index and to sources by their
 // number, so it adds little to what is stored. Its JSON is a stored format.
 type Outline struct {
-	Title string `json:"title"`
+	// IsFollowUp says that the question was read with the subject of an earlier one.
+	IsFollowUp bool   `json:"follow_up,omitempty"`
+	Title      string `json:"title"`
 	// Changes opens the report of a lookout's run, and is nil for a task.
 	Changes *Changes `json:"changes,omitempty"`
 	// Answer is nil if nothing answers the question, which only a lookout's run reports.

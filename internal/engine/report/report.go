@@ -21,8 +21,16 @@ type Report struct {
 	Failures   []Failure       `json:"failures" doc:"What could not be searched or read."`
 	Usage      Usage           `json:"usage"`
 	Structured json.RawMessage `json:"structured" doc:"A value that satisfies the request's output_schema, or null."`
+	Basis      []Basis         `json:"structured_basis,omitempty" doc:"Given with structured: the claims that each of its fields rests on."`
 	// Outline is stored with a result, and is no part of the API.
 	Outline Outline `json:"-"`
+}
+
+// Basis ties a field of a report's Structured to its claims.
+type Basis struct {
+	Path     string `json:"path" doc:"A JSON Pointer into structured, such as /plans/0/price."`
+	Claims   []int  `json:"claims" doc:"Indexes into claims, from 0."`
+	IsStated bool   `json:"stated" doc:"Those claims state the value. If not, it is a boolean or a choice that the LLM made from them."`
 }
 
 // Source is a document as it was read.

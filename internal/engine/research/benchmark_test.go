@@ -77,7 +77,7 @@ func BenchmarkQuestion(b *testing.B) {
 				docs[fmt.Sprint(pier, ".md")] = text.String()
 			}
 			engine := newEngineWith(b, quickIndexing{realmodels.Provider(b)}, docs)
-			must(b, engine.Docs.WaitForVectors(b.Context(), passages))
+			must(b, engine.Docs.In().WaitForVectors(b.Context(), passages))
 
 			start := cpuTime()
 			for b.Loop() {

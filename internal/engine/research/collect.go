@@ -44,6 +44,9 @@ type collector struct {
 	// urlOptions are how the request's urls are read.
 	urlOptions fetch.Options
 	leads      leadSet
+	// subject is what a follow-up may be about, and inContext is the question with that. Both are empty
+	// for a question that is known to stand alone.
+	subject, inContext string
 
 	// Where the run still searches.
 	corpora  []Corpus
@@ -58,8 +61,14 @@ type collector struct {
 func (e *Engine) Collect(
 	ctx context.Context, account string, req Request, journal Journal, options CollectOptions,
 ) (*Collection, error) {
-	c, err := e.newCollector(account, req, journal, options)
+	c, err := e.newCollector(req, journal, options)
 	if err != nil {
+		return nil, err
+	}
+	if err := c.chooseSources(ctx, account); err != nil {
+		return nil, err
+	}
+	if err := c.readInContext(ctx); err != nil {
 		return nil, err
 	}
 	if err := c.plan(ctx); err != nil {
@@ -80,7 +89,7 @@ func (e *Engine) Collect(
 	return c.Collection, nil
 }
 
-func (e *Engine) newCollector(account string, req Request, journal Journal, opts CollectOptions) (*collector, error) {
+func (e *Engine) newCollector(req Request, journal Journal, opts CollectOptions) (*collector, error) {
 	question := questionOf(req)
 	req.Query = secret.MaskText(req.Query) // it is the report's title
 	started := e.now()
@@ -106,21 +115,6 @@ func (e *Engine) newCollector(account string, req Request, journal Journal, opts
 		sent:       map[string]bool{},
 	}
 
-	names := e.requestedSources(account, req)
-	chosen := e.chooseSources(account, names)
-	for _, name := range names {
-		if err := e.whyUnavailable(account, name, chosen); err != nil {
-			c.progress.fail(kindOf(name), "", err)
-		}
-	}
-	for _, source := range chosen {
-		switch source := source.(type) {
-		case Corpus:
-			c.corpora = append(c.corpora, source)
-		case Searcher:
-			c.services = append(c.services, source)
-		}
-	}
 	return c, nil
 }
 
@@ -152,12 +146,19 @@ func (c *collector) plan(ctx context.Context) error {
 	}
 	planned := slices.DeleteFunc(slices.Clone(c.Queries), func(query string) bool { return query == c.question })
 	c.ranker = rank.New(c.question, planned, c.engine.Models)
+	if c.inContext != "" {
+		c.ranker.Follow(c.subject)
+	}
 	return c.progress.record(ctx, Step{Kind: StepPlan, Queries: c.Queries, Sources: sources})
 }
 
 // firstQueries are those of the first round: the planned ones, and each part of a question that has several.
 func (c *collector) firstQueries() []string {
-	return slices.Concat(c.Queries, c.ranker.Parts())
+	queries := slices.Concat(c.Queries, c.ranker.Parts())
+	if c.inContext != "" && len(queries) > 0 {
+		queries = slices.Insert(queries, 1, c.inContext)
+	}
+	return queries
 }
 
 // planWithLLM returns queries besides the question. The model sees only the question
@@ -245,7 +246,7 @@ func (c *collector) urlTarget(url string) target {
 
 func (c *collector) givenTargets() []target {
 	var targets []target
-	for _, url := range c.req.URLs {
+	for _, url := range slices.Concat(c.req.URLs, c.req.Session.Pages) {
 		if err := c.policy.checkURL(url); err != nil {
 			c.progress.fail(toolURL, url, err)
 		} else if c.markSeen(url) {

@@ -19,7 +19,9 @@ type Collection struct {
 	engine   *Engine
 	req      Request
 	question string // what is searched for
-	progress *progress
+	// isRestated says that the LLM has made question of a follow-up.
+	isRestated bool
+	progress   *progress
 
 	searched  []Source // those that answered
 	hits      int      // of all searches, read or not

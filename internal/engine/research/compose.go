@@ -2,7 +2,6 @@ package research
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -63,15 +62,11 @@ func (d draft) cites(doc *collected) bool {
 // those pass the checks, and otherwise in the sources' own.
 func (c *Collection) Compose(ctx context.Context, ranking rank.Ranking, opts ComposeOptions) (*report.Report, error) {
 	drafts := extractiveDrafts(c.withDocuments(ranking.Findings))
-	var structured json.RawMessage
+	usesLLM := c.engine.LLM != nil && !opts.SkipLLM && len(drafts) > 0
 	unanswered := false
-	if c.engine.LLM != nil && !opts.SkipLLM && len(drafts) > 0 {
+	if usesLLM {
 		var err error
 		drafts, unanswered, err = c.rewrite(ctx, c.withDocuments(ranking.Passages), drafts)
-		if err != nil {
-			return nil, err
-		}
-		structured, err = c.fillSchema(ctx, drafts)
 		if err != nil {
 			return nil, err
 		}
@@ -85,10 +80,18 @@ func (c *Collection) Compose(ctx context.Context, ranking rank.Ranking, opts Com
 	if unanswered {
 		rep.Confidence = report.Low
 	}
+	rep.Outline.IsFollowUp = c.isRestated || c.ranker.IsFollowUp()
+	if usesLLM {
+		structured, err := c.fillSchema(ctx, drafts)
+		if err != nil {
+			return nil, err
+		}
+		rep.Structured = structured.Value
+		rep.Basis = structured.Basis
+	}
 	if opts.Changes != nil {
 		rep.AddChanges(*opts.Changes)
 	}
-	rep.Structured = structured
 	return c.finish(rep), nil
 }
 
@@ -130,7 +133,7 @@ func (c *Collection) rewrite(
 		timeShare: timeShare,
 		fallback:  "the report is extractive, in the sources' own words",
 		work: func(ctx context.Context, author generate.Author) (err error) {
-			claims, err = author.Write(ctx, checker, c.req.Query, passages)
+			claims, err = author.Write(ctx, checker, c.standalone(), passages)
 			if errors.Is(err, generate.ErrUnanswered) {
 				unanswered = true
 				return nil
@@ -166,9 +169,9 @@ func (c *Collection) rewrite(
 // fillSchema has the LLM answer in the request's output_schema, if it has one. It fails the
 // run if the LLM cannot be reached, since the client asked for data and asking again later may
 // give it. An LLM that answers badly or slowly only leaves the result nil.
-func (c *Collection) fillSchema(ctx context.Context, drafts []draft) (json.RawMessage, error) {
+func (c *Collection) fillSchema(ctx context.Context, drafts []draft) (structured generate.Structured, err error) {
 	if c.req.OutputSchema == nil {
-		return nil, nil
+		return structured, nil
 	}
 	claims := make([]verify.Quote, len(drafts))
 	for i, d := range drafts {
@@ -176,21 +179,20 @@ func (c *Collection) fillSchema(ctx context.Context, drafts []draft) (json.RawMe
 	}
 	checker := verify.NewChecker(c.engine.Models, maxCheckedTokens)
 	defer c.noteFailureOf(checker)
-	var structured json.RawMessage
 	jobErr, fatal := c.llm().run(ctx, llmJob{
 		timeShare: lastJobTimeShare,
 		fallback:  "structured is null",
 		work: func(ctx context.Context, author generate.Author) (err error) {
-			structured, err = author.Structure(ctx, checker, c.req.Query, claims, c.req.OutputSchema)
+			structured, err = author.Structure(ctx, checker, c.standalone(), claims, c.req.OutputSchema)
 			return err
 		},
 	})
 	if fatal != nil {
-		return nil, fatal
+		return structured, fatal
 	}
 	if down, ok := errors.AsType[*llmDownError](jobErr); ok {
 		detail := "The output_schema needs the LLM, which failed: " + strings.TrimSuffix(down.reason, ".") + "."
-		return nil, &Error{Code: ModelUnavailable, Detail: detail}
+		return structured, &Error{Code: ModelUnavailable, Detail: detail}
 	}
 	return structured, nil
 }

@@ -24,7 +24,9 @@ import (
 const (
 	toolDocs = "docs"
 	toolURL  = "url"
-	toolLLM  = "model"
+	// ToolMemory is what an account's earlier results cited.
+	ToolMemory = "memory"
+	toolLLM    = "model"
 	// toolModels is the local models, and toolLLM the LLM.
 	toolModels = "models"
 )
@@ -32,12 +34,29 @@ const (
 // EveryAccount means all accounts, as one of an Engine's DocsAccounts.
 const EveryAccount = "*"
 
+// Library is the documents that accounts have uploaded.
+type Library interface {
+	// Collections lists an account's own, by name.
+	Collections(ctx context.Context, account string) ([]Uploaded, error)
+	// Attachment returns the files that came with a task, or nothing once they are deleted.
+	Attachment(ctx context.Context, account, id string) ([]Uploaded, error)
+}
+
+// Uploaded is a collection that an account has filled.
+type Uploaded struct {
+	Name string
+	index.Stored
+}
+
 // Engine does research. It is safe for concurrent use.
 type Engine struct {
-	Docs *index.Docs // nil if there are no local folders
-	// DocsAccounts are the accounts that may search Docs.
+	Docs *index.Docs // it may be nil if there is no local folder, Library or Memory
+	// DocsAccounts are the accounts that may search the local folders.
 	DocsAccounts []string
-	Services     websearch.Services
+	// Library has the accounts' uploads, and Memory what an account's results cited. Only a server has them.
+	Library  Library
+	Memory   func(account string) index.Stored
+	Services websearch.Services
 	// Sources are searched when a request names none. Empty means the docs if
 	// there are any, else the configured services, else the keyless ones.
 	Sources []string
@@ -50,7 +69,7 @@ type Engine struct {
 // Run answers an account's request, which Check has passed. With nothing to report
 // it returns an *Error, and once ctx has ended, ctx's error.
 func (e *Engine) Run(ctx context.Context, account string, req Request, journal Journal) (*report.Report, error) {
-	collection, err := e.Collect(ctx, account, e.withTypedURLs(account, req), journal, CollectOptions{})
+	collection, err := e.Collect(ctx, account, e.withTypedURLs(req), journal, CollectOptions{})
 	if err != nil {
 		return nil, err
 	}

@@ -31,6 +31,14 @@ func (t target) hasMatchesIn(info *passage.Info) bool {
 
 // keep returns what a run keeps of a page: its text, and the passages that are worth ranking.
 func (c *collector) keep(t target, page *Page, maxPassages int) *collected {
+	doc := c.keepText(t, page, maxPassages)
+	if !page.FetchedAt.IsZero() {
+		doc.source.FetchedAt = timeutil.At(page.FetchedAt)
+	}
+	return doc
+}
+
+func (c *collector) keepText(t target, page *Page, maxPassages int) *collected {
 	if content := page.Indexed; content != nil {
 		doc := c.newCollected(t, content.Info)
 		if content.CompressedText != nil {
@@ -94,7 +102,7 @@ func (c *Collection) loadSkipped(ctx context.Context) error {
 func (c *collector) newCollected(t target, info *passage.Info) *collected {
 	doc := &collected{
 		source: report.Source{
-			URL:         secret.Mask(info.URL),
+			URL:         secret.Mask(withoutPart(info.URL)),
 			Title:       info.Title,
 			Tool:        t.tool,
 			FetchedAt:   timeutil.At(c.engine.now()),

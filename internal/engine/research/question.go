@@ -18,21 +18,34 @@ const overviewOfURL = "summary"
 
 // withTypedURLs returns a request that also reads the URLs in its question. They may be mere examples,
 // as in an error message, so its sources are searched all the same, unless it asks for nothing else.
-func (e *Engine) withTypedURLs(account string, req Request) Request {
-	var typed []string
+func (e *Engine) withTypedURLs(req Request) Request {
+	typed := typedURLs(req)
+	if len(typed) == 0 {
+		return req
+	}
+	if !asksOnlyForPages(req) {
+		req.Sources = e.requestedSources(req)
+	}
+	req.URLs = slices.Concat(req.URLs, typed)
+	return req
+}
+
+func asksOnlyForPages(req Request) bool {
+	typed := typedURLs(req)
+	return len(typed) > 0 && rank.AsksOnlyForOverview(without(req.Query, typed))
+}
+
+// typedURLs lists the URLs in a question that are to be read, besides the request's own.
+func typedURLs(req Request) (typed []string) {
+	if req.Attachment != "" {
+		return nil
+	}
 	for _, url := range secret.URLsIn(req.Query) {
 		if !slices.Contains(req.URLs, url) && !secret.IsMasked(url) && len(typed) < maxTypedURLs {
 			typed = append(typed, url)
 		}
 	}
-	if len(typed) == 0 {
-		return req
-	}
-	if !rank.AsksOnlyForOverview(without(req.Query, typed)) {
-		req.Sources = e.requestedSources(account, req)
-	}
-	req.URLs = slices.Concat(req.URLs, typed)
-	return req
+	return typed
 }
 
 // questionOf returns what is searched for and ranked by: the query with no secret, and

@@ -7,7 +7,7 @@ type Request struct {
 	Query        string          `json:"query" doc:"The question: 1 to 2,000 characters."`
 	URLs         []string        `json:"urls,omitempty" doc:"Up to 100 pages to read. With urls and no sources, only they are read."`
 	Read         *Reading        `json:"read,omitempty" doc:"How its urls are read."`
-	Sources      []string        `json:"sources,omitempty" doc:"Which sources to search, by name: docs, docs:NAME for one collection, web, or one such as arxiv."`
+	Sources      []string        `json:"sources,omitempty" doc:"Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv."`
 	SourcePolicy *Policy         `json:"source_policy,omitempty"`
 	Mode         string          `json:"mode,omitempty" doc:"deep (the default) follows leads over several rounds; quick searches once."`
 	Depth        *int            `json:"depth,omitempty" doc:"The most steps to take, besides reading urls: 75 by default, up to 100."`
@@ -15,6 +15,11 @@ type Request struct {
 	DepthLevels  *int            `json:"depth_levels,omitempty" doc:"Rounds: 3 by default, up to 5."`
 	Model        string          `json:"model,omitempty" doc:"The model to use, in place of the server's own."`
 	OutputSchema json.RawMessage `json:"output_schema,omitempty" doc:"A JSON Schema that the result's structured must satisfy. It needs a model."`
+
+	// Attachment is the id of the files that came with it, which alone are then read.
+	Attachment string `json:"-"`
+	// Session is what went before, if it is a follow-up.
+	Session Session `json:"-"`
 }
 
 // Policy limits which pages may be used.

@@ -52,7 +52,7 @@ func (c *collector) searchCorpus(ctx context.Context, corpus Corpus, text string
 	var targets []target
 	for position, hit := range hits {
 		if c.seen[hit.url] {
-			c.addMatches(hit)
+			c.addMatches(corpus, hit)
 		} else if position < maxHits && len(targets) < c.stepsUntil(lastStep) {
 			c.markSeen(hit.url)
 			t := newTarget(corpus, Hit{URL: hit.url})
@@ -72,7 +72,7 @@ func (c *collector) corpusQuery(ctx context.Context, corpus Corpus, text string,
 	}
 	query.Vectors = c.ranker.Vectors(ctx, text, corpus.Families())
 	switch {
-	case text != c.question:
+	case text != c.question && text != c.inContext:
 		query.Limit = plannedHits
 		return query, plannedHits
 	case c.options.Thorough:
@@ -122,8 +122,10 @@ func hitsOf(results index.Results, wordsFirst bool) []*corpusHit {
 }
 
 // addMatches adds a hit's passages to its document, if that was read already and has not changed since.
-func (c *collector) addMatches(hit *corpusHit) {
-	at := slices.IndexFunc(c.documents, func(doc *collected) bool { return doc.info.URL == hit.url })
+func (c *collector) addMatches(corpus Corpus, hit *corpusHit) {
+	at := slices.IndexFunc(c.documents, func(doc *collected) bool {
+		return doc.info.URL == hit.url && doc.corpus == corpus
+	})
 	if at < 0 {
 		return
 	}

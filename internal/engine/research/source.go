@@ -18,8 +18,6 @@ import (
 type Source interface {
 	// Name is what a request's sources call it, such as "docs" or "arxiv".
 	Name() string
-	// CheckAccess returns why an account may not search it, or nil.
-	CheckAccess(account string) error
 	// Read returns the document of one of its hits.
 	Read(ctx context.Context, hit Hit, options ReadOptions) (*Page, error)
 }
@@ -82,6 +80,8 @@ type Page struct {
 
 	// ChangedAt is when a local file was last edited.
 	ChangedAt time.Time
+	// FetchedAt is set for a text that was read earlier.
+	FetchedAt time.Time
 }
 
 // SkippedPage is a page that has been checked, and is parsed only if the run goes on to rank it.

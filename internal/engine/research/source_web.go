@@ -20,8 +20,6 @@ type webSearcher struct {
 
 func (s *webSearcher) Name() string { return s.service.Name() }
 
-func (s *webSearcher) CheckAccess(string) error { return nil }
-
 func (s *webSearcher) Search(ctx context.Context, query websearch.Query) ([]Hit, error) {
 	return s.service.Search(ctx, query)
 }

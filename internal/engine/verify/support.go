@@ -36,6 +36,11 @@ func (c *Checker) Supports(ctx context.Context, quotes []Quote, claim string) bo
 	return len(sentences) == 1 || !slices.ContainsFunc(sentences, isUnsupported)
 }
 
+// KeepsFacts reports whether a claim's numbers and names all stand in a text. It needs no model.
+func KeepsFacts(text, claim string) bool {
+	return keepsWords(text, claim) || hasValuesOf(text, text, claim) && hasNamesOf(text, claim)
+}
+
 func isCopied(quotes []Quote, claim string) bool {
 	return slices.ContainsFunc(quotes, func(quote Quote) bool { return keepsWords(quote.Text, claim) })
 }

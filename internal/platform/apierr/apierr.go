@@ -22,6 +22,9 @@ const (
 	KindRateLimited  Kind = "rate_limited"
 	KindQuota        Kind = "quota_exceeded"
 	KindLookoutLimit Kind = "lookout_limit"
+	KindStorageLimit Kind = "storage_limit"
+	KindTooLarge     Kind = "too_large"
+	KindUnreadable   Kind = "unreadable_body"
 	KindTooSoon      Kind = "too_soon"
 )
 
@@ -50,6 +53,10 @@ func (e *Error) Status() int {
 		return http.StatusNotFound
 	case KindConflict:
 		return http.StatusConflict
+	case KindTooLarge:
+		return http.StatusRequestEntityTooLarge
+	case KindUnreadable:
+		return http.StatusBadRequest
 	}
 	return http.StatusTooManyRequests
 }
@@ -64,6 +71,11 @@ func Invalid(field, format string, args ...any) error {
 func NotFound(resource string) error {
 	message := fmt.Sprintf("There is no %s with this id; check the id and the API key.", resource)
 	return &Error{Kind: KindNotFound, Message: message}
+}
+
+// New rejects a request for any other reason.
+func New(kind Kind, format string, args ...any) error {
+	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...)}
 }
 
 // Conflict rejects an action that the current state does not allow.

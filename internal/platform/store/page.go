@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"krawl/internal/platform/textutil"
+
 	"github.com/google/uuid"
 )
 
@@ -36,6 +38,15 @@ func Contains(column, text string) Filter {
 		Value:     "%" + likeEscaper.Replace(strings.ToValidUTF8(text, "")) + "%",
 		suffix:    ") ESCAPE '!'",
 	}
+}
+
+// HasWords returns the Filters of a column that holds each of some words.
+func HasWords(column, words string) (filters []Filter) {
+	const maxChars = 200
+	for word := range strings.FieldsSeq(textutil.Cut(words, maxChars)) {
+		filters = append(filters, Contains(column, word))
+	}
+	return filters
 }
 
 // List returns a page of the rows that query selects. query ends in a WHERE

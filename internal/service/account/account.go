@@ -29,6 +29,7 @@ type Account struct {
 type Consumption struct {
 	Runs     int           `json:"runs" doc:"Tasks and lookout runs in this calendar month, in UTC."`
 	Lookouts int           `json:"lookouts"`
+	Storage  int           `json:"storage" doc:"Bytes of uploaded files."`
 	ResetsAt timeutil.Time `json:"resets_at" doc:"When runs goes back to 0."`
 }
 
@@ -64,16 +65,17 @@ func (s *Service) Get(ctx context.Context, name string) (Account, error) {
 	return a, nil
 }
 
-// planAndLimits returns what an account may use. On a server without plans, that is only a rate limit.
+// planAndLimits returns what an account may use. On a server without plans, the server's own limits apply.
 func (s *Service) planAndLimits(q store.Querier, name string) (entitlement, error) {
 	if s.config.Plans == nil {
-		return entitlement{limits: Limits{RateLimit: store.Nullable(s.config.RateLimit)}}, nil
+		limits := Limits{RateLimit: store.Nullable(s.config.RateLimit), Storage: store.Nullable(s.config.StorageLimit)}
+		return entitlement{limits: limits}, nil
 	}
 	subscriptions, err := s.subscriptions(q, name)
 	if err != nil {
 		return entitlement{}, fmt.Errorf("reading an account's subscriptions: %w", err)
 	}
-	return largest(s.config.Plans.entitlements(name, subscriptions, s.config.RateLimit)), nil
+	return largest(s.config.Plans.entitlements(name, subscriptions, s.config)), nil
 }
 
 // Exists reports whether there is an account with this name.

@@ -32,16 +32,16 @@ func largest(all []entitlement) entitlement {
 
 // entitlements lists the plans of an account's live subscriptions, oldest first, and then its plan in the plans file.
 // The list is never empty.
-func (p *Plans) entitlements(account string, subscriptions []Subscription, serverRate int) []entitlement {
+func (p *Plans) entitlements(account string, subscriptions []Subscription, server Config) []entitlement {
 	var bought []entitlement
 	for _, sub := range subscriptions {
 		for _, plan := range p.boughtWith(sub.Prices) {
-			bought = append(bought, entitlement{plan: plan, limits: p.limitsOf(plan, serverRate), subscription: &sub})
+			bought = append(bought, entitlement{plan: plan, limits: p.limitsOf(plan, server), subscription: &sub})
 		}
 	}
 	assigned := p.byAccount[account]
 	given := entitlement{plan: cmp.Or(assigned, p.defaultPlan)}
-	given.limits = p.limitsOf(given.plan, serverRate)
+	given.limits = p.limitsOf(given.plan, server)
 	// A paid plan replaces the default, even if the operator made one of its limits tighter. It does not if it
 	// has nothing more to give.
 	addsNothing := func(e entitlement) bool { return given.limits.covers(e.limits) }
@@ -52,14 +52,15 @@ func (p *Plans) entitlements(account string, subscriptions []Subscription, serve
 	return append(bought, given)
 }
 
-// limitsOf returns a plan's limits with the server's rate limit filled in, so that nil always means no limit.
-func (p *Plans) limitsOf(plan string, serverRate int) Limits {
+// limitsOf returns a plan's limits with the server's own filled in, so that nil always means no limit.
+func (p *Plans) limitsOf(plan string, server Config) Limits {
 	limits := p.byName[plan].Limits
-	rate := serverRate
+	rate := server.RateLimit
 	if limits.RateLimit != nil {
 		rate = *limits.RateLimit
 	}
 	limits.RateLimit = store.Nullable(rate)
+	limits.Storage = cmp.Or(limits.Storage, store.Nullable(server.StorageLimit))
 	return limits
 }
 
@@ -67,7 +68,8 @@ func (p *Plans) limitsOf(plan string, serverRate int) Limits {
 func (l Limits) covers(other Limits) bool {
 	return atLeast(l.RateLimit, other.RateLimit) &&
 		atLeast(l.RunsPerMonth, other.RunsPerMonth) &&
-		atLeast(l.Lookouts, other.Lookouts)
+		atLeast(l.Lookouts, other.Lookouts) &&
+		atLeast(l.Storage, other.Storage)
 }
 
 func (l Limits) raisedTo(other Limits) Limits {
@@ -75,6 +77,7 @@ func (l Limits) raisedTo(other Limits) Limits {
 		RateLimit:    higher(l.RateLimit, other.RateLimit),
 		RunsPerMonth: higher(l.RunsPerMonth, other.RunsPerMonth),
 		Lookouts:     higher(l.Lookouts, other.Lookouts),
+		Storage:      higher(l.Storage, other.Storage),
 	}
 }
 

@@ -8,9 +8,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,11 +24,23 @@ type Limits struct {
 	RateLimit    *int `json:"rate_limit" doc:"Requests a minute. Null is no limit, here and below." example:"600"`
 	RunsPerMonth *int `json:"runs_per_month" example:"5000"`
 	Lookouts     *int `json:"lookouts" example:"200"`
+	Storage      *int `json:"storage" doc:"Bytes of uploaded files." example:"1073741824"`
 }
 
 type plan struct {
 	Limits
-	Prices []string `json:"stripe_prices"`
+	// Storage hides that of Limits, since the file may give it a unit.
+	Storage json.RawMessage `json:"storage"`
+	Prices  []string        `json:"stripe_prices"`
+}
+
+// ParseSize reads a number of bytes, such as 500MB or 1GiB.
+func ParseSize(text string) (int, error) {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size > math.MaxInt {
+		return 0, errors.New("it must be a size such as 500MB or 1GiB")
+	}
+	return int(size), nil
 }
 
 // Plans is a plans file.
@@ -98,6 +113,13 @@ func (p *Plans) add(name string, data []byte) error {
 	)
 	if err != nil {
 		return err
+	}
+	if text := strings.Trim(string(added.Storage), `"`); len(added.Storage) > 0 && text != "null" {
+		size, err := ParseSize(text)
+		if err != nil {
+			return fmt.Errorf("storage: %w", err)
+		}
+		added.Limits.Storage = &size
 	}
 	for _, price := range added.Prices {
 		if other, taken := p.byPrice[price]; taken && other != name {

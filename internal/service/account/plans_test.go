@@ -70,11 +70,24 @@ func TestEntitlements(t *testing.T) {
 		for price := range strings.FieldsSeq(c.prices) {
 			subscriptions = append(subscriptions, Subscription{Prices: []string{price}})
 		}
-		e := largest(plans.entitlements(c.account, subscriptions, serverRate))
+		e := largest(plans.entitlements(c.account, subscriptions, Config{RateLimit: serverRate}))
 		got := fmt.Sprintf("%s %s %s %s",
 			e.plan, show(e.limits.RateLimit), show(e.limits.RunsPerMonth), show(e.limits.Lookouts))
 		if got != c.want || (e.subscription != nil) != c.wantPaid {
 			t.Errorf("%s: got %s with the subscription %v, want %s", c.name, got, e.subscription, c.want)
+		}
+	}
+}
+
+func TestPlanGivesStorageWithOrWithoutAUnit(t *testing.T) {
+	for text, want := range map[string]int{`"1 GiB"`: 1 << 30, `"2mb"`: 2e6, `500`: 500, `0`: 0, `null`: 77, `-1`: -1} {
+		plans, err := ParsePlans([]byte(`{"default":"a","plans":{"a":{"storage":` + text + `}}}`))
+		got := -1
+		if err == nil {
+			got = *plans.limitsOf("a", Config{StorageLimit: 77}).Storage
+		}
+		if got != want {
+			t.Errorf("%s: got %d, %v", text, got, err)
 		}
 	}
 }

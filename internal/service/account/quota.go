@@ -2,6 +2,7 @@ package account
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"krawl/internal/platform/apierr"
@@ -60,6 +61,15 @@ func (s *Service) CheckLookouts(tx *store.Tx, account string) error {
 	return nil
 }
 
+// StorageLimit returns how many bytes an account's uploads may take.
+func (s *Service) StorageLimit(q store.Querier, account string) (int, error) {
+	entitled, err := s.planAndLimits(q, account)
+	if err != nil || entitled.limits.Storage == nil {
+		return math.MaxInt, err
+	}
+	return *entitled.limits.Storage, nil
+}
+
 func (s *Service) usage(q store.Querier, account string) (Consumption, error) {
 	month := monthOf(s.db.Now())
 	runs, err := runsUsed(q, account, month)
@@ -70,7 +80,11 @@ func (s *Service) usage(q store.Querier, account string) (Consumption, error) {
 	if err != nil {
 		return Consumption{}, fmt.Errorf("counting an account's lookouts: %w", err)
 	}
-	return Consumption{Runs: runs, Lookouts: lookouts, ResetsAt: month.end}, nil
+	storage, err := s.countStorage(q, account)
+	if err != nil {
+		return Consumption{}, fmt.Errorf("adding up an account's uploads: %w", err)
+	}
+	return Consumption{Runs: runs, Lookouts: lookouts, Storage: storage, ResetsAt: month.end}, nil
 }
 
 func runsUsed(q store.Querier, account string, m month) (int, error) {

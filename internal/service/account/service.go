@@ -14,7 +14,9 @@ type Config struct {
 	APIKey string
 	// RateLimit is for an account whose plan sets none, in requests a minute. 0 is no limit.
 	RateLimit int
-	Plans     *Plans // nil if there are none
+	// StorageLimit is the same for its uploads, in bytes.
+	StorageLimit int
+	Plans        *Plans // nil if there are none
 }
 
 // Deps are what the service works with. The functions read other packages' tables.
@@ -23,6 +25,7 @@ type Deps struct {
 	// Subscriptions lists those that give an account a plan now, oldest first.
 	Subscriptions func(q store.Querier, account string) ([]Subscription, error)
 	CountLookouts func(q store.Querier, account string) (int, error)
+	CountStorage  func(q store.Querier, account string) (int, error)
 }
 
 // Service authenticates callers, and holds them to their limits.
@@ -31,6 +34,7 @@ type Service struct {
 	db            *store.DB
 	subscriptions func(store.Querier, string) ([]Subscription, error)
 	countLookouts func(store.Querier, string) (int, error)
+	countStorage  func(store.Querier, string) (int, error)
 
 	apiKeyHash string // of --api-key
 	cache      authCache
@@ -48,6 +52,7 @@ func New(ctx context.Context, deps Deps, config Config) (*Service, error) {
 		db:            deps.DB,
 		subscriptions: deps.Subscriptions,
 		countLookouts: deps.CountLookouts,
+		countStorage:  deps.CountStorage,
 		apiKeyHash:    hashKey(config.APIKey),
 	}
 	if config.APIKey == "" {

@@ -47,6 +47,7 @@ func (f *fixture) newService(config account.Config) *account.Service {
 		DB:            f.db,
 		Subscriptions: func(store.Querier, string) ([]account.Subscription, error) { return nil, nil },
 		CountLookouts: func(store.Querier, string) (int, error) { return 0, nil },
+		CountStorage:  func(store.Querier, string) (int, error) { return 0, nil },
 	}, config)
 	must(f.t, err)
 	return s

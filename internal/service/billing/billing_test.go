@@ -54,6 +54,7 @@ func newFixture(t *testing.T) *fixture {
 		DB:            f.db,
 		Subscriptions: billing.LiveSubscriptions,
 		CountLookouts: func(store.Querier, string) (int, error) { return 0, nil },
+		CountStorage:  func(store.Querier, string) (int, error) { return 0, nil },
 	}, account.Config{Plans: plans})
 	must(t, err)
 	deps := billing.Deps{DB: f.db, Accounts: f.accounts, Log: slog.New(slog.NewTextHandler(&f.log, nil))}

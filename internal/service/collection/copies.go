@@ -15,7 +15,7 @@ import (
 // PublishCopies records what this node's folders hold, if that has changed, so that nodes can be compared.
 // It is not safe for concurrent use.
 func (s *Service) PublishCopies(ctx context.Context) error {
-	if s.docs == nil || !s.docs.Ready() {
+	if !s.docs.Ready() {
 		return nil
 	}
 	copies, err := s.docs.Copies(ctx)

@@ -80,7 +80,7 @@ func (n *node) connect(db *store.DB) *node {
 func (n *node) embed() int {
 	n.t.Helper()
 	must(n.t, n.docs.Refresh(n.t.Context()))
-	must(n.t, n.docs.WaitForVectors(n.t.Context(), math.MaxInt))
+	must(n.t, n.docs.In().WaitForVectors(n.t.Context(), math.MaxInt))
 	status, err := n.docs.In().Status(n.t.Context())
 	must(n.t, err)
 	if status.EmbeddedPassages != status.Passages {

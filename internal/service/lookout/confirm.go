@@ -32,7 +32,7 @@ func (e doubtfulError) Unwrap() error { return e.error }
 func (s *sourceChecker) checkIsWhole(before, page *fetch.Page) error {
 	source := s.source
 	switch {
-	case before == nil || source.TextFromSearch:
+	case before == nil || source.TextFromSearch || s.isUpload():
 		return nil
 	case source.isFile() && s.isOtherCopy(s.fileChangedAt):
 		return errOtherCopy
@@ -61,6 +61,9 @@ func (s *sourceChecker) checkIsWhole(before, page *fetch.Page) error {
 
 func (b *baseline) isFile() bool { return strings.HasPrefix(b.URL, "docs://") }
 
+// isUpload reports whether the source that was just read is an uploaded file. That is whole, and the same on all nodes.
+func (s *sourceChecker) isUpload() bool { return s.source.isFile() && s.fileChangedAt.IsZero() }
+
 func (b *baseline) unlessItLasted(outage error) error {
 	if b.DoubtfulRuns >= outageRuns {
 		return nil
@@ -86,14 +89,14 @@ func (s *sourceChecker) isOtherCopy(editedAt time.Time) bool {
 func (s *sourceChecker) isOldFileOfNewCopy() bool {
 	last := s.check.last
 	isNewCopy := len(last.Copies) > 0 && !slices.Contains(last.Copies, s.check.copyID)
-	return s.source.isFile() && isNewCopy && timeutil.At(s.fileChangedAt) < s.check.lastStartedAt
+	return s.source.isFile() && !s.isUpload() && isNewCopy && timeutil.At(s.fileChangedAt) < s.check.lastStartedAt
 }
 
 // confirm looks at the changes that were found. It returns a failure if they only show that a list did not
 // load, or that a file is being written. It sets aside those of lines that are different at every read.
 func (s *sourceChecker) confirm(ctx context.Context, before, page *fetch.Page) error {
 	source := s.source
-	if before == nil || len(source.Changes) == 0 || source.TextFromSearch {
+	if before == nil || len(source.Changes) == 0 || source.TextFromSearch || s.isUpload() {
 		return nil
 	}
 	if source.isFile() {

@@ -34,8 +34,13 @@ func (s *Service) writeReport(
 	// The LLM is paid only when there is something new to write about.
 	useLLM := c.requestChanged || hasChanges
 	rep, err := collection.Compose(ctx, ranking, research.ComposeOptions{Changes: section, SkipLLM: !useLLM})
-	if err == nil && !useLLM {
-		rep.Structured = c.last.Structured
+	if err != nil || useLLM || c.last.Structured == nil {
+		return rep, err
+	}
+	rep.Structured = c.last.Structured
+	last, err := s.runs.ReuseReport(ctx, c.spool, c.account, c.lastResultID)
+	if last != nil {
+		rep.CarryStructured(last)
 	}
 	return rep, err
 }

@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"krawl/internal/engine/condition"
+	"krawl/internal/engine/research"
 	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/fields"
 	"krawl/internal/platform/timeutil"
@@ -18,6 +20,15 @@ import (
 // validate rejects a bad spec, and puts a good one in its stored form. before is nil for a new lookout.
 // What an edit leaves as it was is not validated again, so that a lookout can always be paused.
 func (s *Service) validate(ctx context.Context, account string, spec, before *Spec) error {
+	// One that has been searching the server's defaults goes on with those.
+	if before == nil || len(before.Sources)+len(before.URLs) > 0 {
+		if err := s.engine.FixSources(ctx, account, &spec.Request.Request); err != nil {
+			return err
+		}
+	}
+	if at := slices.Index(spec.Sources, research.ToolMemory); at >= 0 {
+		return apierr.Invalid(fmt.Sprintf("sources[%d]", at), "a lookout cannot watch memory, which its own runs fill")
+	}
 	if before == nil || !reflect.DeepEqual(spec.Request, before.Request) {
 		if err := s.checkRequest(ctx, account, spec); err != nil {
 			return err

@@ -2,6 +2,7 @@ package run
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -21,6 +22,28 @@ type Request struct {
 	Metadata   json.RawMessage `json:"metadata,omitempty" doc:"An object of up to 4 KiB, echoed in the resource and its events."`
 }
 
+// TaskRequest is a Request that is answered once.
+type TaskRequest struct {
+	Request
+	SessionID string `json:"session_id,omitempty" doc:"An earlier task's id, which makes this a follow-up in its session."`
+	// Files, if set, came with the request, and alone are read.
+	Files Attachment `json:"-"`
+
+	// inherits says that it looks where the task before it in its session did.
+	inherits bool
+}
+
+// Attachment is files that have been received, and are kept only if their task is accepted.
+type Attachment interface {
+	Commit(*store.Tx) (id string, err error)
+}
+
+// storedRequest is a task's request as the database has it.
+type storedRequest struct {
+	research.Request
+	Inherits bool `json:"inherits,omitempty"`
+}
+
 // Accepted is a new task, and where its event will go.
 type Accepted struct {
 	Task
@@ -35,8 +58,8 @@ func IsBusy(code *string) bool { return code != nil && *code == serverBusy }
 
 // Submit stores a task. Once it has returned nil, the task will end and its
 // event will be sent, whatever happens to this process.
-func (s *Service) Submit(ctx context.Context, account string, req Request) (Accepted, error) {
-	if err := s.Check(ctx, account, &req); err != nil {
+func (s *Service) Submit(ctx context.Context, account string, req TaskRequest) (Accepted, error) {
+	if err := s.checkTask(ctx, account, &req); err != nil {
 		return store.ReplayOrReject[Accepted](ctx, s.db, err)
 	}
 	return store.WriteIdempotent(ctx, s.db, func(tx *store.Tx) (Accepted, error) {
@@ -46,6 +69,27 @@ func (s *Service) Submit(ctx context.Context, account string, req Request) (Acce
 		}
 		return tasks[0], nil
 	})
+}
+
+// checkTask is Check for a task, and settles where it looks.
+func (s *Service) checkTask(ctx context.Context, account string, req *TaskRequest) error {
+	if req.Files != nil {
+		if len(req.URLs) > 0 || len(req.Sources) > 0 {
+			return apierr.Invalid("files", "they alone are read, so leave out urls and sources, or use a collection")
+		}
+		req.Attachment = "new" // it gets its id when it is committed
+	}
+	if req.SessionID != "" {
+		if err := joinSession(s.db.Reader(ctx), account, req); err != nil {
+			return err
+		}
+	}
+	if !req.inherits {
+		if err := s.engine.FixSources(ctx, account, &req.Request.Request); err != nil {
+			return err
+		}
+	}
+	return s.Check(ctx, account, &req.Request)
 }
 
 // Check refuses a bad request, and puts a good one in its stored form.
@@ -97,7 +141,7 @@ func unescapedSize(object []byte) int {
 
 // accept stores tasks that were checked. Either all are queued, or all end as
 // server_busy, or the plan refuses them and none is stored.
-func (s *Service) accept(tx *store.Tx, account string, batchID *string, requests ...Request) ([]Accepted, error) {
+func (s *Service) accept(tx *store.Tx, account string, batchID *string, requests ...TaskRequest) ([]Accepted, error) {
 	if err := s.accounts.CheckRuns(tx, account, len(requests)); err != nil {
 		return nil, err
 	}
@@ -109,9 +153,17 @@ func (s *Service) accept(tx *store.Tx, account string, batchID *string, requests
 			return nil, err
 		}
 		accepted[i].Binding = binding
-		r := newRecord(tx, store.NewID(), account, req)
+		r := newRecord(tx, store.NewID(), account, req.Request)
 		r.BatchID = batchID
-		r.request, err = json.Marshal(req.Request)
+		r.SessionID = cmp.Or(req.SessionID, r.ID)
+		if req.Files != nil {
+			req.Attachment, err = req.Files.Commit(tx)
+			if err != nil {
+				return nil, err
+			}
+		}
+		r.attachmentID = store.Nullable(req.Attachment)
+		r.request, err = json.Marshal(storedRequest{Request: req.Request.Request, Inherits: req.inherits})
 		if err != nil {
 			return nil, fmt.Errorf("encoding the request: %w", err)
 		}

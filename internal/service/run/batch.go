@@ -17,8 +17,8 @@ const maxBatch = 100
 
 // BatchRequest asks for several tasks, all or none.
 type BatchRequest struct {
-	Items      []Request `json:"items" doc:"1 to 100 requests."`
-	WebhookURL string    `json:"webhook_url,omitempty" doc:"For the items that name none."`
+	Items      []TaskRequest `json:"items" doc:"1 to 100 requests."`
+	WebhookURL string        `json:"webhook_url,omitempty" doc:"For the items that name none."`
 }
 
 // AcceptedBatch is a new batch. Its Binding is that of its own webhook_url.
@@ -89,7 +89,7 @@ func (s *Service) checkBatch(ctx context.Context, account string, req *BatchRequ
 	for i := range req.Items {
 		checks.Go(func() error {
 			item := &req.Items[i]
-			errs[i] = s.Check(ctx, account, item)
+			errs[i] = s.checkTask(ctx, account, item)
 			if f, ok := errors.AsType[*apierr.Error](errs[i]); ok {
 				f.Field = fmt.Sprintf("items[%d].%s", i, f.Field)
 			}

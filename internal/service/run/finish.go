@@ -98,6 +98,9 @@ func (r *record) saveOutcome(tx *store.Tx, outcome Outcome) error {
 		if err := outcome.result.insert(tx, r.account); err != nil {
 			return err
 		}
+		if err := r.saveCited(tx, citedBy(outcome.Report)); err != nil {
+			return err
+		}
 	} else {
 		r.Error = &outcome.Code
 		r.Detail = &outcome.Detail

@@ -40,5 +40,8 @@ func deleteResult(tx *store.Tx, id string) error {
 	if err := deleteUnusedTexts(tx, hashes); err != nil {
 		return err
 	}
+	if err := tx.Exec(`DELETE FROM cited_sources WHERE result_id = $1`, id); err != nil {
+		return err
+	}
 	return tx.Exec(`DELETE FROM results WHERE id = $1`, id)
 }

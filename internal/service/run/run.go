@@ -2,13 +2,13 @@ package run
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
-	"strings"
+	"errors"
 
 	"krawl/internal/engine/report"
 	"krawl/internal/platform/secret"
 	"krawl/internal/platform/store"
-	"krawl/internal/platform/textutil"
 	"krawl/internal/platform/timeutil"
 	"krawl/internal/service/delivery"
 )
@@ -32,6 +32,7 @@ func (s Status) Final() bool { return s != Queued && s != Running }
 type Task struct {
 	ID             string            `json:"id"`
 	TaskID         string            `json:"task_id" doc:"The same as id."`
+	SessionID      string            `json:"session_id" doc:"The first task of its session, which may be itself."`
 	Status         Status            `json:"status" enum:"queued,running,completed,failed,cancelled"`
 	Query          string            `json:"query"`
 	Mode           string            `json:"mode"`
@@ -47,12 +48,12 @@ type Task struct {
 	FinishedAt     timeutil.Time     `json:"finished_at"`
 }
 
-const taskColumns = `id, id, status, query, mode, result_id, confidence, error, detail, steps_completed, metadata,
+const taskColumns = `id, id, coalesce(session_id, id), status, query, mode, result_id, confidence, error, detail, steps_completed, metadata,
 	batch_id, created_at, started_at, finished_at`
 
 func (t *Task) fields() []any {
 	return []any{
-		&t.ID, &t.TaskID, &t.Status, &t.Query, &t.Mode, &t.ResultID, &t.Confidence, &t.Error, &t.Detail,
+		&t.ID, &t.TaskID, &t.SessionID, &t.Status, &t.Query, &t.Mode, &t.ResultID, &t.Confidence, &t.Error, &t.Detail,
 		&t.StepsCompleted, (*[]byte)(&t.Metadata), &t.BatchID, &t.CreatedAt, &t.StartedAt, &t.FinishedAt,
 	}
 }
@@ -63,6 +64,8 @@ type record struct {
 	account string
 	request []byte
 	webhook delivery.Target
+	// attachmentID names the files that it reads in place of any source.
+	attachmentID *string
 	// attempt is a fence: only the worker that holds its present value may write.
 	attempt int
 	job     *int64 // the one that may work on it; nil allows any
@@ -78,12 +81,12 @@ type record struct {
 }
 
 const selectRun = `SELECT ` + taskColumns + `, account, request, webhook_url, webhook_format,
-	attempt, job, claimed, crashes, lookout_id, number, only_changes, has_destinations FROM runs`
+	attempt, job, claimed, crashes, lookout_id, number, only_changes, has_destinations, attachment_id FROM runs`
 
 func (r *record) fields() []any {
 	return append(r.Task.fields(), &r.account, store.Sealed(&r.ID, &r.request), store.Sealed(&r.ID, &r.webhook.URL),
 		&r.webhook.Format, &r.attempt, &r.job, &r.claimed, &r.crashes, &r.lookoutID, &r.number, &r.onlyChanges,
-		&r.hasDestinations)
+		&r.hasDestinations, &r.attachmentID)
 }
 
 func loadRun(q store.Querier, id string) (record, error) {
@@ -97,6 +100,7 @@ func newRecord(tx *store.Tx, id, account string, req Request) *record {
 		Task: Task{
 			ID:        id,
 			TaskID:    id,
+			SessionID: id,
 			Status:    Queued,
 			Query:     secret.MaskText(req.Query),
 			Mode:      req.Mode,
@@ -110,11 +114,13 @@ func newRecord(tx *store.Tx, id, account string, req Request) *record {
 
 func (r *record) insert(tx *store.Tx) error {
 	return tx.Exec(`INSERT INTO runs (id, account, request, query, mode, metadata, webhook_url, webhook_format,
-		status, created_at, batch_id, lookout_id, number, only_changes, job, crashes, has_destinations)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)`,
+		status, created_at, batch_id, lookout_id, number, only_changes, job, crashes, has_destinations,
+		session_id, attachment_id)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, nullif($18, $1), $19)`,
 		r.ID, r.account, tx.Seal(r.ID, r.request), r.Query, r.Mode, []byte(r.Metadata),
 		tx.SealText(r.ID, r.webhook.URL), r.webhook.Format,
-		r.Status, r.CreatedAt, r.BatchID, r.lookoutID, r.number, r.onlyChanges, r.job, r.crashes, r.hasDestinations)
+		r.Status, r.CreatedAt, r.BatchID, r.lookoutID, r.number, r.onlyChanges, r.job, r.crashes, r.hasDestinations,
+		r.SessionID, r.attachmentID)
 }
 
 // Get returns one of an account's tasks.
@@ -124,17 +130,27 @@ func (s *Service) Get(ctx context.Context, account, id string) (Task, error) {
 	return task, store.OrNotFound(err, "task")
 }
 
-// List lists an account's tasks, or those of them with a status.
-func (s *Service) List(
-	ctx context.Context, account string, status Status, words string, paging store.Paging,
-) (store.Page[Task], error) {
-	filters := []store.Filter{{Condition: "status =", Value: string(status)}}
-	for word := range strings.FieldsSeq(textutil.Cut(words, maxFilterChars)) {
-		filters = append(filters, store.Contains("query", word))
-	}
-	return store.List(s.db.Reader(ctx), (*Task).fields,
-		`SELECT `+taskColumns+` FROM runs WHERE account = $1 AND lookout_id IS NULL`, account, paging, filters...)
+// Filter picks some of an account's tasks.
+type Filter struct {
+	Status    string `query:"status" enum:"queued,running,completed,failed,cancelled"`
+	Text      string `query:"q" doc:"Only those with all these words in their query."`
+	SessionID string `query:"session_id" doc:"Only those in the session of this task."`
 }
 
-// maxFilterChars bounds the words that a list is filtered by.
-const maxFilterChars = 200
+// List lists an account's tasks.
+func (s *Service) List(ctx context.Context, account string, filter Filter, paging store.Paging) (store.Page[Task], error) {
+	q := s.db.Reader(ctx)
+	filters := append(store.HasWords("query", filter.Text), store.Filter{Condition: "status =", Value: filter.Status})
+	if filter.SessionID == "" {
+		return store.List(q, (*Task).fields,
+			`SELECT `+taskColumns+` FROM runs WHERE account = $1 AND lookout_id IS NULL`, account, paging, filters...)
+	}
+	session, err := sessionOf(q, account, filter.SessionID)
+	if errors.Is(err, sql.ErrNoRows) {
+		return store.Page[Task]{Items: []Task{}}, nil
+	}
+	if err != nil {
+		return store.Page[Task]{}, err
+	}
+	return store.List(q, (*Task).fields, `SELECT `+taskColumns+` FROM runs WHERE `+inSession, session, paging, filters...)
+}

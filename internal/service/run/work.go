@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -187,10 +186,16 @@ func (s *Service) research(ctx context.Context, r record, journal research.Journ
 			Spool:     spool,
 		})
 	}
-	var request research.Request
-	if err := json.Unmarshal(r.request, &request); err != nil {
-		return Outcome{}, fmt.Errorf("decoding the request: %w", err)
+	request, err := r.decodeRequest()
+	if err != nil {
+		return Outcome{}, err
 	}
-	report, err := s.engine.Run(ctx, r.account, request, journal)
+	if r.SessionID != r.ID {
+		request.Session, err = s.loadSession(ctx, r, request.Inherits)
+		if err != nil {
+			return Outcome{}, err
+		}
+	}
+	report, err := s.engine.Run(ctx, r.account, request.Request, journal)
 	return Outcome{Report: report}, err
 }

@@ -9,6 +9,8 @@ import (
 var csvFormat = &format{
 	name:         "CSV",
 	extensions:   []string{".csv", ".tsv"},
+	isDivisible:  true,
+	hasHeader:    true,
 	mediaTypes:   []string{"text/csv", "application/csv", "text/tab-separated-values"},
 	mayBeWrapped: true,
 	sniff:        func(in *input, declared bool) bool { return declared || looksLikeCSV(in.text) },

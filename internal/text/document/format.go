@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"io"
 	"path"
 	"slices"
 	"strings"
@@ -29,13 +30,17 @@ type format struct {
 	name       string   // for error messages
 	extensions []string // in lower case, with the dot
 	mediaTypes []string
-	// binary formats are recognised before any text is decoded, and are parsed from input.data.
+	// binary formats are recognised before any text is decoded, and are parsed from input.file.
 	// Their size says little of the memory that they need, so each takes the largest Permit.
 	binary bool
 	// hasCharsetTag is true if the text may name its encoding in a <meta> tag or an XML declaration.
 	hasCharsetTag bool
 	// mayBeWrapped is true for data, whose files may come in a code fence or open with // comments.
 	mayBeWrapped bool
+	// isDivisible is true if a text can be cut between lines, and each part read alone.
+	isDivisible bool
+	// hasHeader is true if each part then needs the first line.
+	hasHeader bool
 	// sniff reports whether the input has this format. declared is true if its media type or extension says so.
 	sniff func(in *input, declared bool) bool
 	// parse adds the input's blocks to b. Its error is shown to the user.
@@ -44,7 +49,8 @@ type format struct {
 
 // input is a file or page that is being read.
 type input struct {
-	data     []byte
+	file     *io.SectionReader
+	data     []byte // all of file, or only its head if it is larger than MaxBytes
 	text     string // data as clean UTF-8; empty for a binary format
 	hint     Hint
 	declared *format // by the hint; nil if it names none
@@ -101,6 +107,9 @@ func declaredFormat(name, contentType string) *format {
 func chooseFormat(in *input) (*format, error) {
 	if f := sniffBinary(in); f != nil {
 		return f, nil
+	}
+	if in.file.Size() > MaxBytes {
+		return nil, ErrTooLarge
 	}
 	text, err := decode(in)
 	if err != nil {

@@ -5,8 +5,11 @@ import (
 	"fmt"
 )
 
-// MaxBytes is the size of the largest file or body that is read.
+// MaxBytes is the size of the largest text, markup or body that is parsed at once.
 const MaxBytes = 10 << 20
+
+// MaxFileBytes is the size of the largest [File], and of the largest PDF or office file.
+const MaxFileBytes = 50 << 20
 
 const (
 	// maxParts bounds a document's blocks, and the elements or values that they are parsed from.

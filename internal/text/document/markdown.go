@@ -11,9 +11,10 @@ import (
 )
 
 var markdownFormat = &format{
-	name:       "Markdown",
-	extensions: []string{".md", ".markdown", ".mdown", ".mkd", ".mdx"},
-	mediaTypes: []string{"text/markdown", "text/x-markdown"},
+	name:        "Markdown",
+	extensions:  []string{".md", ".markdown", ".mdown", ".mkd", ".mdx"},
+	isDivisible: true,
+	mediaTypes:  []string{"text/markdown", "text/x-markdown"},
 	// Markdown may open like any other format, so it is tried early, and only if it is declared.
 	sniff: func(in *input, declared bool) bool { return declared && !isHTMLPage(in.text) },
 	parse: readMarkdown,

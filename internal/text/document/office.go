@@ -27,7 +27,7 @@ func sniffOffice(part string) func(*input, bool) bool {
 		if !isZip(in.data) {
 			return false
 		}
-		file, err := openOffice(in.data)
+		file, err := openOffice(in.file)
 		if err != nil {
 			return declared
 		}
@@ -43,8 +43,8 @@ type officeFile struct {
 	unpacked int // bytes so far
 }
 
-func openOffice(data []byte) (*officeFile, error) {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+func openOffice(file *io.SectionReader) (*officeFile, error) {
+	archive, err := zip.NewReader(file, file.Size())
 	if err != nil {
 		return nil, errOfficeDamaged
 	}

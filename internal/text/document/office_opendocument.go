@@ -19,7 +19,7 @@ var openDocumentFormat = &format{
 }
 
 func readOpenDocument(b *builder, in *input) error {
-	file, err := openOffice(in.data)
+	file, err := openOffice(in.file)
 	if err != nil {
 		return err
 	}

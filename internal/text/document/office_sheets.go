@@ -1,7 +1,6 @@
 package document
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 
@@ -27,7 +26,7 @@ func readSheets(b *builder, in *input) error {
 		UnzipXMLSizeLimit: maxUnpacked,
 		ShortDatePattern:  "yyyy-mm-dd", // the short date depends on the reader's country
 	}
-	book, err := excelize.OpenReader(bytes.NewReader(in.data), options)
+	book, err := excelize.OpenReader(in.file, options)
 	if err != nil && strings.Contains(err.Error(), "unzip size exceeds") {
 		return errOfficeLarge
 	}

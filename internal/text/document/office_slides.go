@@ -16,7 +16,7 @@ var slidesFormat = &format{
 }
 
 func readSlides(b *builder, in *input) error {
-	file, err := openOffice(in.data)
+	file, err := openOffice(in.file)
 	if err != nil {
 		return err
 	}

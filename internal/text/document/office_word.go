@@ -22,7 +22,7 @@ var wordParts = []string{
 }
 
 func readWord(b *builder, in *input) error {
-	file, err := openOffice(in.data)
+	file, err := openOffice(in.file)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"regexp"
 	"strings"
@@ -39,13 +40,13 @@ func sniffPDF(in *input, _ bool) bool { return pdfStart.Match(head(in.data)) }
 
 func readPDF(b *builder, in *input) error {
 	// PDFium would repair such a file, and return a part of its text as if it were the whole.
-	if isTruncatedPDF(in.data) {
+	if isTruncatedPDF(in.file) {
 		return errors.New("the PDF is cut short: its end is missing")
 	}
 	var content pdfContent
 	err := sharedPDFEngine.run(func(engine pdfium.Pdfium) error {
 		var err error
-		content, err = extractPDF(engine, in.data)
+		content, err = extractPDF(engine, in)
 		return explainPDF(err)
 	})
 	if err != nil {
@@ -63,8 +64,9 @@ func readPDF(b *builder, in *input) error {
 	return nil
 }
 
-func isTruncatedPDF(data []byte) bool {
-	const trailerSize = 4096
+func isTruncatedPDF(file *io.SectionReader) bool {
+	const trailerSize, maxPadding = 4096, 1 << 20
+	data := readRange(file, max(file.Size()-maxPadding, 0), file.Size())
 	data = bytes.TrimRight(data, "\x00 \r\n")
 	trailer := data[max(0, len(data)-trailerSize):]
 	return !bytes.Contains(trailer, []byte("%%EOF"))
@@ -90,8 +92,12 @@ type pdfContent struct {
 	fields []Cell
 }
 
-func extractPDF(engine pdfium.Pdfium, data []byte) (pdfContent, error) {
-	file, err := engine.OpenDocument(&requests.OpenDocument{File: &data})
+func extractPDF(engine pdfium.Pdfium, in *input) (pdfContent, error) {
+	request := &requests.OpenDocument{File: &in.data}
+	if in.file.Size() > MaxBytes {
+		request = &requests.OpenDocument{FileReader: in.file, FileReaderSize: in.file.Size()}
+	}
+	file, err := engine.OpenDocument(request)
 	if err != nil {
 		return pdfContent{}, err
 	}

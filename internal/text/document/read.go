@@ -1,8 +1,10 @@
 package document
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"path"
 	"strings"
@@ -37,18 +39,23 @@ type Hint struct {
 // Read turns the bytes of a file or page into a Document that has at least one
 // block. The bytes decide the format; the hint only settles what they leave open.
 // An error is a sentence that names the cause and does not repeat the hint's name.
-func Read(data []byte, hint Hint) (doc *Document, err error) {
+func Read(data []byte, hint Hint) (*Document, error) {
+	return read(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), data, hint)
+}
+
+// read is Read for a file whose bytes, or at least their head, are data.
+func read(file *io.SectionReader, data []byte, hint Hint) (doc *Document, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			doc = nil
 			err = fmt.Errorf("%w: %v", errPanic, p)
 		}
 	}()
-	if len(data) > MaxBytes {
+	if file.Size() > MaxFileBytes {
 		return nil, ErrTooLarge
 	}
 	name := baseName(hint.Name)
-	in := &input{data: data, hint: hint, declared: declaredFormat(name, hint.ContentType), readFrame: Read}
+	in := &input{file: file, data: data, hint: hint, declared: declaredFormat(name, hint.ContentType), readFrame: Read}
 	b := builder{whole: hint.Whole}
 	chosen, err := chooseFormat(in)
 	if err == nil && hint.Selectors != nil {

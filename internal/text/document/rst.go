@@ -9,11 +9,12 @@ import (
 )
 
 var rstFormat = &format{
-	name:       "reStructuredText",
-	extensions: []string{".rst"},
-	mediaTypes: []string{"text/x-rst"},
-	sniff:      func(in *input, declared bool) bool { return declared && !isHTMLPage(in.text) },
-	parse:      readRST,
+	name:        "reStructuredText",
+	extensions:  []string{".rst"},
+	isDivisible: true,
+	mediaTypes:  []string{"text/x-rst"},
+	sniff:       func(in *input, declared bool) bool { return declared && !isHTMLPage(in.text) },
+	parse:       readRST,
 }
 
 var (

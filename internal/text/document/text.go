@@ -14,6 +14,7 @@ import (
 var textFormat = &format{
 	name:          "plain text",
 	extensions:    []string{".txt", ".text"},
+	isDivisible:   true,
 	hasCharsetTag: true, // a page or feed may be saved under such a name
 	sniff:         func(*input, bool) bool { return true },
 	parse: func(b *builder, in *input) error {

@@ -16,18 +16,21 @@ import (
 	"krawl/internal/service/billing"
 	"krawl/internal/service/collection"
 	"krawl/internal/service/delivery"
+	"krawl/internal/service/export"
 	"krawl/internal/service/lookout"
 	"krawl/internal/service/run"
 )
 
 // The paths that some middleware treats specially.
 const (
-	healthPath  = "/health"
-	readyPath   = "/ready"
-	metricsPath = "/metrics"
-	openAPIPath = "/openapi.json"
-	billingPath = "/billing/webhook"
-	mcpPath     = "/mcp"
+	healthPath    = "/health"
+	readyPath     = "/ready"
+	metricsPath   = "/metrics"
+	openAPIPath   = "/openapi.json"
+	referencePath = "/docs"
+	llmsPath      = "/llms.txt"
+	billingPath   = "/billing/webhook"
+	mcpPath       = "/mcp"
 )
 
 // Services are what the routes call.
@@ -38,6 +41,7 @@ type Services struct {
 	Lookouts    *lookout.Service
 	Deliveries  *delivery.Service
 	Collections *collection.Service
+	Exports     *export.Service
 
 	// These handlers share the API's port, request log, origin checks and body limit.
 	Metrics   http.Handler
@@ -66,10 +70,13 @@ type server struct {
 // New returns the handler of every route.
 func New(services Services) http.Handler {
 	s := newServer(services)
-	s.mux.Handle("GET "+openAPIPath, openAPIHandler())
+	s.mux.Handle("GET "+openAPIPath, serveOnce(jsonType, OpenAPI))
+	s.mux.Handle("GET "+referencePath, serveOnce("text/html; charset=utf-8", referencePage))
+	s.mux.Handle("GET "+llmsPath, serveOnce("text/plain; charset=utf-8", llmsText))
 	s.mux.Handle("POST "+mcpPath, rejectBatches(services.MCP))
 
-	routes := chain(s.mux, s.authenticate, readBody, readIdempotencyKey, s.rejectUnknownRoutes, s.rejectUnknownParameters)
+	routes := chain(s.mux, s.authenticate, s.rejectBadFilePaths, readBody, readIdempotencyKey,
+		s.rejectUnknownRoutes, s.rejectUnknownParameters)
 	routesOrDashboard := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if isDashboard(r.URL.Path) {
 			services.Dashboard.ServeHTTP(w, r) // it authenticates its own users
@@ -113,6 +120,7 @@ func newServer(services Services) *server {
 	s.endpointRoutes()
 	s.deliveryRoutes()
 	s.collectionRoutes()
+	s.uploadRoutes()
 	s.accountRoutes()
 	return s
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"krawl/internal/service/account"
@@ -12,7 +13,7 @@ import (
 // needsKey is false for the routes that show nothing of any account, and for the one that Stripe's
 // signature guards.
 func needsKey(path string) bool {
-	return !isProbe(path) && path != openAPIPath && path != billingPath
+	return !isProbe(path) && !slices.Contains([]string{openAPIPath, referencePath, llmsPath, billingPath}, path)
 }
 
 // authenticate lets through a request with a good key, and counts it against the rate limit.

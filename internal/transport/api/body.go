@@ -8,10 +8,10 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"krawl/internal/service/collection"
+
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"krawl/internal/service/watchlist"
 )
 
 const jsonType = "application/json"
@@ -32,13 +32,25 @@ var errTooLarge = &problem{
 	Detail: "The body is larger than the limit of 1 MiB; send less.",
 }
 
-// limitBody holds every request but an import to maxBodyBytes.
+// hasFiles reports whether a request's body is left for its handler to read.
+func hasFiles(r *http.Request) bool {
+	switch r.Method {
+	case http.MethodPut:
+		return filePath.MatchString(r.URL.Path)
+	case http.MethodPost:
+		return r.URL.Path == importPath || r.URL.Path == uploadPath
+	}
+	return false
+}
+
+// limitBody holds every request to maxBodyBytes, but for those with files. The dashboard limits its own.
 func limitBody(next http.Handler) http.Handler {
 	limited := http.MaxBytesHandler(next, maxBodyBytes)
-	limitedToFile := http.MaxBytesHandler(next, watchlist.MaxBytes)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if isImport(r) {
-			limitedToFile.ServeHTTP(w, r)
+		if hasFiles(r) || isDashboard(r.URL.Path) {
+			withFiles := *r
+			withFiles.Body = newPatientBody(w, r.Body)
+			next.ServeHTTP(w, &withFiles)
 		} else {
 			limited.ServeHTTP(w, r)
 		}
@@ -52,11 +64,35 @@ func limitBody(next http.Handler) http.Handler {
 	})
 }
 
+// patientBody may take longer than the server allows others, as long as it keeps coming.
+type patientBody struct {
+	io.ReadCloser
+	controller *http.ResponseController
+	deadline   time.Time
+	hasEnded   bool
+}
+
+func newPatientBody(w http.ResponseWriter, body io.ReadCloser) *patientBody {
+	deadline := time.Now().Add(collection.UploadTimeout)
+	return &patientBody{ReadCloser: body, controller: http.NewResponseController(w), deadline: deadline}
+}
+
+func (b *patientBody) Read(p []byte) (int, error) {
+	const maxSilence = 30 * time.Second
+	// After the end, a deadline would cancel the request.
+	if !b.hasEnded {
+		_ = b.controller.SetReadDeadline(time.Now().Add(min(maxSilence, time.Until(b.deadline))))
+	}
+	n, err := b.ReadCloser.Read(p)
+	b.hasEnded = err != nil
+	return n, err
+}
+
 // readBody reads a request's body whole. It labels it as JSON whatever it was labelled, because curl -d
 // labels it as a form.
 func readBody(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if isImport(r) {
+		if hasFiles(r) {
 			next.ServeHTTP(w, r)
 			return
 		}

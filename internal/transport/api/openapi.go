@@ -15,16 +15,23 @@ import (
 	"krawl/internal/service/lookout"
 )
 
-// openAPIHandler serves the description of the routes, which it writes on first use.
-func openAPIHandler() http.Handler {
-	document := sync.OnceValues(func() ([]byte, error) { return json.Marshal(newDocument()) })
+// OpenAPI returns the description of the routes.
+func OpenAPI() ([]byte, error) {
+	data, err := json.MarshalIndent(newDocument(), "", " ")
+	return append(data, '\n'), err
+}
+
+// serveOnce serves a page that never changes, and writes it on first use.
+func serveOnce(contentType string, write func() ([]byte, error)) http.Handler {
+	page := sync.OnceValues(write)
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		data, err := document()
+		data, err := page()
 		if err != nil {
 			errInternal.write(w)
 			return
 		}
-		w.Header().Set("Content-Type", jsonType)
+		w.Header().Set("Content-Type", contentType)
+		w.Header().Set("Content-Security-Policy", referencePolicy)
 		_, _ = w.Write(data) // it fails only for a client that has gone
 	})
 }
@@ -45,26 +52,34 @@ func newDocument() *huma.OpenAPI {
 	registry := doc.Components.Schemas
 	for _, described := range operationsIn(doc) {
 		op := s.operations[described.OperationID]
-		describeRequest(described, op)
+		describeRequest(described, op, registry)
 		describeResponse(described, op, registry)
 	}
 	describeEvents(doc)
+	describeStream(registry)
+	describePatch(doc.Paths["/lookouts/{id}"].Patch, registry)
+	describeFileRoutes(doc)
 	describeSpecFields(registry.Schema(reflect.TypeFor[lookout.Lookout](), false, ""))
 	describeSpecFields(registry.Schema(reflect.TypeFor[lookout.Saved](), false, ""))
 	allowNullObjects(registry)
 	allowNewResponseFields(doc)
+	narrowTypes(registry)
 	return doc
 }
 
-func operationsIn(doc *huma.OpenAPI) []*huma.Operation {
-	var all []*huma.Operation
+func operationsIn(doc *huma.OpenAPI) (all []*huma.Operation) {
 	for _, item := range doc.Paths {
-		all = append(all, item.Get, item.Post, item.Patch, item.Delete)
+		all = append(all, operationsOf(item)...)
 	}
+	return all
+}
+
+func operationsOf(item *huma.PathItem) []*huma.Operation {
+	all := []*huma.Operation{item.Get, item.Post, item.Put, item.Patch, item.Delete}
 	return slices.DeleteFunc(all, func(op *huma.Operation) bool { return op == nil })
 }
 
-func describeRequest(described *huma.Operation, op operation) {
+func describeRequest(described *huma.Operation, op operation, registry huma.Registry) {
 	firstSegment, _, _ := strings.Cut(strings.TrimPrefix(described.Path, "/"), "/")
 	described.Tags = []string{firstSegment}
 	if !needsKey(described.Path) {
@@ -81,11 +96,14 @@ func describeRequest(described *huma.Operation, op operation) {
 	if op.example != "" {
 		described.RequestBody.Content[jsonType].Example = json.RawMessage(op.example)
 	}
-	if described.Path == importPath {
-		file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+	if op.consumes != "" {
+		schema := binarySchema()
+		if op.consumes == formType {
+			schema = uploadFormSchema(registry)
+		}
 		described.RequestBody = &huma.RequestBody{
 			Required: true,
-			Content:  map[string]*huma.MediaType{"application/octet-stream": file},
+			Content:  map[string]*huma.MediaType{op.consumes: {Schema: schema}},
 		}
 	}
 	if described.Path == billingPath {
@@ -97,21 +115,29 @@ func jsonRequestBody(content *huma.MediaType) *huma.RequestBody {
 	return &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{jsonType: content}}
 }
 
-// describeResponse describes the body of a route whose handler writes its own.
+// describeResponse describes the body of a route whose handler writes its own. A generator needs each
+// operation to have one type of answer, so a parameter that picks another is left to the description.
 func describeResponse(described *huma.Operation, op operation, registry huma.Registry) {
-	if len(op.produces) == 0 {
+	if len(op.produces) == 0 && op.jsonResponse == nil {
 		return
 	}
 	success := described.Responses[strconv.Itoa(described.DefaultStatus)]
 	success.Headers = nil
 	success.Content = map[string]*huma.MediaType{}
 	for _, contentType := range op.produces {
-		success.Content[contentType] = &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString}}
+		schema := &huma.Schema{Type: huma.TypeString}
+		if !strings.HasPrefix(contentType, "text/") && !strings.HasSuffix(contentType, "xml") {
+			schema = binarySchema()
+		}
+		success.Content[contentType] = &huma.MediaType{Schema: schema}
 	}
 	if op.jsonResponse != nil {
 		success.Content[jsonType] = &huma.MediaType{Schema: registry.Schema(op.jsonResponse, true, "")}
+		described.Parameters = slices.DeleteFunc(described.Parameters, func(p *huma.Param) bool { return p.Name == "format" })
 	}
 }
+
+func binarySchema() *huma.Schema { return &huma.Schema{Type: huma.TypeString, Format: "binary"} }
 
 // describeSpecFields says that a lookout's resource has every field of its spec, though a request need not.
 func describeSpecFields(resource *huma.Schema) {
@@ -130,7 +156,11 @@ func describeSpecFields(resource *huma.Schema) {
 // allowNullObjects says of each pointer to a struct that is always written that it may be null, which huma cannot.
 func allowNullObjects(registry huma.Registry) {
 	for name, schema := range registry.Map() {
-		for _, field := range fields.OfType(registry.TypeFromRef(schemaPrefix + name)) {
+		goType := registry.TypeFromRef(schemaPrefix + name)
+		if goType == nil {
+			continue
+		}
+		for _, field := range fields.OfType(goType) {
 			property := schema.Properties[field.Name]
 			isStructPointer := field.Type.Kind() == reflect.Pointer && property.Ref != ""
 			if isStructPointer && slices.Contains(schema.Required, field.Name) {
@@ -148,7 +178,7 @@ func allowNewResponseFields(doc *huma.OpenAPI) {
 	registry := doc.Components.Schemas
 	inRequests := map[*huma.Schema]bool{}
 	for _, op := range operationsIn(doc) {
-		if op.RequestBody != nil && op.Path != importPath {
+		if op.RequestBody != nil && op.RequestBody.Content[jsonType] != nil {
 			markReachable(registry, op.RequestBody.Content[jsonType].Schema, inRequests)
 		}
 	}
@@ -169,6 +199,9 @@ func markReachable(registry huma.Registry, schema *huma.Schema, seen map[*huma.S
 		markReachable(registry, registry.SchemaFromRef(schema.Ref), seen)
 	}
 	markReachable(registry, schema.Items, seen)
+	for _, choice := range schema.OneOf {
+		markReachable(registry, choice, seen)
+	}
 	for _, property := range schema.Properties {
 		markReachable(registry, property, seen)
 	}

@@ -128,12 +128,17 @@ func lookoutEvent(kind eventKind) eventKind {
 func describeEvents(doc *huma.OpenAPI) {
 	anyEvent := huma.SchemaFromType(doc.Components.Schemas, reflect.TypeFor[webhook.Event]())
 	doc.Webhooks = map[string]*huma.PathItem{}
+	registry := doc.Components.Schemas
+	var events []*huma.Schema
 	for _, kind := range eventKinds {
-		doc.Webhooks[kind.name] = &huma.PathItem{Post: kind.operation(anyEvent)}
+		event := addSchema(registry, typeName(kind.name)+"Event", kind.schema(anyEvent))
+		events = append(events, event)
+		doc.Webhooks[kind.name] = &huma.PathItem{Post: kind.operation(event)}
 	}
+	addSchema(registry, "WebhookEvent", &huma.Schema{Description: "The body of a webhook.", OneOf: events})
 }
 
-func (k eventKind) operation(anyEvent *huma.Schema) *huma.Operation {
+func (k eventKind) operation(event *huma.Schema) *huma.Operation {
 	example := k.example
 	example.EventID = exampleID
 	example.Timestamp = time.Date(2025, time.January, 15, 10, 5, 32, 184e6, time.UTC)
@@ -149,7 +154,7 @@ func (k eventKind) operation(anyEvent *huma.Schema) *huma.Operation {
 		Summary:     k.summary,
 		Security:    []map[string][]string{},
 		Parameters:  []*huma.Param{signature},
-		RequestBody: jsonRequestBody(&huma.MediaType{Schema: k.schema(anyEvent), Example: example}),
+		RequestBody: jsonRequestBody(&huma.MediaType{Schema: event, Example: example}),
 		Responses:   map[string]*huma.Response{"2XX": {Description: "OK. Any other answer is retried."}},
 	}
 }

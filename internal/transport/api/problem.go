@@ -127,7 +127,7 @@ func (s *server) problemFor(ctx context.Context, err error) *problem {
 
 func clientProblem(err *apierr.Error) *problem {
 	if err.Kind == apierr.KindInvalid {
-		return invalidRequest(fieldError{Location: "body." + err.Field, Message: err.Message})
+		return invalidRequest(fieldError{Location: strings.TrimSuffix("body."+err.Field, "."), Message: err.Message})
 	}
 	p := &problem{status: err.Status(), Code: string(err.Kind), Detail: err.Message, RetryAfter: err.RetryAfter}
 	if err.RetryAfter > 0 {

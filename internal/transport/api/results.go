@@ -21,9 +21,25 @@ func (s *server) resultRoutes() {
 		id:           "get-result",
 		pattern:      "GET /results/{id}",
 		summary:      "Get a result",
-		produces:     []string{"text/markdown", "text/html"},
+		description:  "`?format=markdown`, `html`, `zip` or `pdf` gives what the route of that name below does.",
 		jsonResponse: reflect.TypeFor[run.Result](),
 	}, s.getResult)
+
+	for _, format := range []struct{ name, contentType, summary string }{
+		{"markdown", "text/markdown", "Get a report as Markdown"},
+		{"html", "text/html", "Get a report as HTML"},
+		{"zip", "application/zip", "Get a result with its sources' texts and hashes, for krawl verify"},
+		{"pdf", "application/pdf", "Get a report as a PDF, which needs the browser"},
+	} {
+		handle(s, operation{
+			id:       "get-result-" + format.name,
+			pattern:  "GET /results/{id}/" + format.name,
+			summary:  format.summary,
+			produces: []string{format.contentType},
+		}, func(ctx context.Context, account string, in *byID) (*file, error) {
+			return s.getResult(ctx, account, &getResultInput{ID: in.ID, Format: format.name})
+		})
+	}
 
 	handle(s, operation{
 		id:       "get-source",
@@ -52,30 +68,30 @@ func (s *server) compareResults(
 
 type getResultInput struct {
 	ID     string `path:"id"`
-	Format string `query:"format" enum:"json,markdown,html" doc:"markdown and html give the report alone."`
+	Format string `query:"format" enum:"json,markdown,html,zip,pdf"`
 }
 
 func (s *server) getResult(ctx context.Context, account string, in *getResultInput) (*file, error) {
+	if in.Format != "" && in.Format != "json" {
+		exported, err := s.Exports.Export(ctx, account, in.ID, in.Format)
+		if err != nil {
+			return nil, err
+		}
+		response := newFile(exported.ContentType, exported.Data)
+		if exported.Name != "" {
+			response.Disposition = attachmentNamed(exported.Name)
+		}
+		return response, nil
+	}
 	result, err := s.Tasks.Result(ctx, account, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	switch in.Format {
-	case "markdown":
-		return newFile("text/markdown; charset=utf-8", []byte(result.Markdown)), nil
-	case "html":
-		page, err := result.HTMLPage(result.Query)
-		if err != nil {
-			return nil, fmt.Errorf("rendering result %s: %w", in.ID, err)
-		}
-		return newFile("text/html; charset=utf-8", []byte(page)), nil
-	default:
-		data, err := store.JSON(result)
-		if err != nil {
-			return nil, fmt.Errorf("encoding result %s: %w", in.ID, err)
-		}
-		return newFile(jsonType, append(data, '\n')), nil
+	data, err := store.JSON(result)
+	if err != nil {
+		return nil, fmt.Errorf("encoding result %s: %w", in.ID, err)
 	}
+	return newFile(jsonType, append(data, '\n')), nil
 }
 
 type getSourceInput struct {

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"mime"
 	"net/http"
 	"reflect"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"krawl/internal/service/account"
 )
@@ -26,8 +28,11 @@ type operation struct {
 	example string
 	// produces lists the content types of a route whose handler writes its own body.
 	produces []string
-	// jsonResponse is the type that such a handler writes as JSON, if it can.
+	// jsonResponse is the type that such a handler writes as JSON. Its other formats then have routes of their own.
 	jsonResponse reflect.Type
+	// consumes is the content type of a body that the handler reads itself.
+	consumes    string
+	description string
 }
 
 // handlerFunc serves a request of an authenticated account. huma reads In from the request, by its tags.
@@ -54,6 +59,7 @@ func handle[In, Out any](s *server, op operation, handler handlerFunc[In, *Out])
 		Method:        method,
 		Path:          path,
 		Summary:       op.summary,
+		Description:   op.description,
 		DefaultStatus: cmp.Or(op.status, http.StatusOK),
 		// readBody has read the body, within its limits.
 		MaxBodyBytes:    -1,
@@ -89,7 +95,23 @@ type byIDWithBody[T any] struct {
 type file struct {
 	ContentType string `header:"Content-Type"`
 	Policy      string `header:"Content-Security-Policy"`
+	Disposition string `header:"Content-Disposition"`
 	Body        []byte
+}
+
+// rawBody is a request whose handler reads its body.
+type rawBody struct {
+	request *http.Request
+}
+
+// Resolve implements huma.Resolver.
+func (in *rawBody) Resolve(ctx huma.Context) []error {
+	in.request, _ = humago.Unwrap(ctx)
+	return nil
+}
+
+func attachmentNamed(name string) string {
+	return mime.FormatMediaType("attachment", map[string]string{"filename": name})
 }
 
 // newFile has a browser run and load nothing from data, which may hold a page's words.
@@ -105,7 +127,7 @@ func (s *server) rejectUnknownRoutes(next http.Handler) http.Handler {
 			return
 		}
 		var allowed []string
-		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete} {
+		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
 			if s.hasRoute(r, method) {
 				allowed = append(allowed, method)
 			}

@@ -13,6 +13,7 @@ import (
 	"krawl/internal/platform/store"
 	"krawl/internal/platform/timeutil"
 	"krawl/internal/service/account"
+	"krawl/internal/service/collection"
 	"krawl/internal/service/delivery"
 	"krawl/internal/service/lookout"
 	"krawl/internal/service/run"
@@ -23,23 +24,26 @@ const schemaPrefix = "#/components/schemas/"
 // schemaNames are for the types whose Go names say little without their packages.
 // Generated clients name their classes after the schemas, so a released name stays.
 var schemaNames = map[reflect.Type]string{
-	reflect.TypeFor[account.Limits]():             "AccountLimits",
-	reflect.TypeFor[account.Consumption]():        "AccountUsage",
-	reflect.TypeFor[delivery.Health]():            "EndpointHealth",
-	reflect.TypeFor[delivery.Registration]():      "EndpointRequest",
-	reflect.TypeFor[delivery.Registered]():        "RegisteredEndpoint",
-	reflect.TypeFor[delivery.Rotation]():          "RotationRequest",
-	reflect.TypeFor[lookoutRequest]():             "LookoutRequest",
-	reflect.TypeFor[lookout.Saved]():              "SavedLookout",
-	reflect.TypeFor[lookout.Started]():            "StartedRun",
-	reflect.TypeFor[research.Policy]():            "SourcePolicy",
-	reflect.TypeFor[run.Request]():                "ResearchRequest",
-	reflect.TypeFor[run.Accepted]():               "AcceptedTask",
-	reflect.TypeFor[run.LookoutRun]():             "Run",
-	reflect.TypeFor[store.Page[run.LookoutRun]](): "RunPage",
-	reflect.TypeFor[run.Counts]():                 "BatchCounts",
-	reflect.TypeFor[run.Evidence]():               "ComparisonCitation",
-	reflect.TypeFor[run.Value]():                  "ConflictValue",
+	reflect.TypeFor[account.Limits]():              "AccountLimits",
+	reflect.TypeFor[account.Consumption]():         "AccountUsage",
+	reflect.TypeFor[delivery.Health]():             "EndpointHealth",
+	reflect.TypeFor[delivery.Registration]():       "EndpointRequest",
+	reflect.TypeFor[delivery.Registered]():         "RegisteredEndpoint",
+	reflect.TypeFor[delivery.Rotation]():           "RotationRequest",
+	reflect.TypeFor[lookoutRequest]():              "LookoutRequest",
+	reflect.TypeFor[lookout.Saved]():               "SavedLookout",
+	reflect.TypeFor[lookout.Started]():             "StartedRun",
+	reflect.TypeFor[research.Policy]():             "SourcePolicy",
+	reflect.TypeFor[run.TaskRequest]():             "ResearchRequest",
+	reflect.TypeFor[collection.File]():             "UploadedFile",
+	reflect.TypeFor[store.Page[collection.File]](): "UploadedFilePage",
+	reflect.TypeFor[report.Basis]():                "FieldBasis",
+	reflect.TypeFor[run.Accepted]():                "AcceptedTask",
+	reflect.TypeFor[run.LookoutRun]():              "Run",
+	reflect.TypeFor[store.Page[run.LookoutRun]]():  "RunPage",
+	reflect.TypeFor[run.Counts]():                  "BatchCounts",
+	reflect.TypeFor[run.Evidence]():                "ComparisonCitation",
+	reflect.TypeFor[run.Value]():                   "ConflictValue",
 }
 
 func newSchemaRegistry() huma.Registry {

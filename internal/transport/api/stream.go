@@ -40,28 +40,33 @@ type (
 		Error  string `json:"error"`
 		Detail string `json:"detail"`
 	}
+	doneData struct{}
 )
+
+const streamDescription = "Each event's name, id and decoded data make a `StreamEvent`."
 
 func (s *server) streamRoutes() {
 	handle(s, operation{
-		id:         "stream-research",
-		pattern:    "POST /research",
-		summary:    "Start a task, and follow it as server-sent events",
-		idempotent: true,
-		example:    `{"query": "How is a webhook signed?", "mode": "quick"}`,
-		produces:   []string{"text/event-stream"},
+		id:          "stream-research",
+		pattern:     "POST /research",
+		summary:     "Start a task, and follow it as server-sent events",
+		idempotent:  true,
+		example:     `{"query": "How is a webhook signed?", "mode": "quick"}`,
+		produces:    []string{"text/event-stream"},
+		description: streamDescription,
 	}, s.streamResearch)
 
 	handle(s, operation{
-		id:       "stream-task",
-		pattern:  "GET /tasks/{id}/events",
-		summary:  "Follow a task as server-sent events",
-		produces: []string{"text/event-stream"},
+		id:          "stream-task",
+		pattern:     "GET /tasks/{id}/events",
+		summary:     "Follow a task as server-sent events",
+		produces:    []string{"text/event-stream"},
+		description: streamDescription,
 	}, s.streamTask)
 }
 
 func (s *server) streamResearch(
-	ctx context.Context, account string, in *jsonBody[run.Request],
+	ctx context.Context, account string, in *jsonBody[run.TaskRequest],
 ) (*huma.StreamResponse, error) {
 	task, err := s.Tasks.Submit(ctx, account, in.Body)
 	if err != nil {
@@ -112,7 +117,7 @@ func (s *server) sendTaskEvents(ctx context.Context, events *sse.Stream, account
 	}
 	if task.ResultID == nil {
 		events.Send("error", errorData{Error: *task.Error, Detail: *task.Detail})
-		events.Send("done", empty{})
+		events.Send("done", doneData{})
 		return nil
 	}
 	result, err := s.Tasks.Result(ctx, account, *task.ResultID)
@@ -123,7 +128,7 @@ func (s *server) sendTaskEvents(ctx context.Context, events *sse.Stream, account
 		events.Send("report_chunk", chunkData{Text: paragraph})
 	}
 	events.Send("result", result)
-	events.Send("done", empty{})
+	events.Send("done", doneData{})
 	return nil
 }
 

@@ -71,7 +71,7 @@ type startResearchOutput struct {
 }
 
 func (s *server) startResearch(
-	ctx context.Context, account string, in *jsonBody[run.Request],
+	ctx context.Context, account string, in *jsonBody[run.TaskRequest],
 ) (*startResearchOutput, error) {
 	task, err := s.Tasks.Submit(ctx, account, in.Body)
 	if err != nil {
@@ -103,12 +103,11 @@ func (s *server) getBatch(ctx context.Context, account string, in *byID) (run.Ba
 
 type listTasksInput struct {
 	store.Paging
-	Status string `query:"status" enum:"queued,running,completed,failed,cancelled"`
-	Text   string `query:"q" doc:"Only those with all these words in their query."`
+	run.Filter
 }
 
 func (s *server) listTasks(ctx context.Context, account string, in *listTasksInput) (store.Page[run.Task], error) {
-	return s.Tasks.List(ctx, account, run.Status(in.Status), in.Text, in.Paging)
+	return s.Tasks.List(ctx, account, in.Filter, in.Paging)
 }
 
 type getTaskInput struct {

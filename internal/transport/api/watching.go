@@ -12,8 +12,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"krawl/internal/platform/store"
 	"krawl/internal/service/lookout"
 	"krawl/internal/service/watchlist"
@@ -33,14 +31,24 @@ func (s *server) watchingRoutes() {
 		id:           "get-values",
 		pattern:      "GET /lookouts/{id}/values",
 		summary:      "Get the history of a lookout's amounts",
-		produces:     []string{"text/csv"},
+		description:  "`?format=csv` gives what `/values/csv` does.",
 		jsonResponse: reflect.TypeFor[valueList](),
 	}, s.getValues)
 
+	handle(s, operation{
+		id:       "get-values-csv",
+		pattern:  "GET /lookouts/{id}/values/csv",
+		summary:  "Get the history of a lookout's amounts as CSV",
+		produces: []string{"text/csv"},
+	}, func(ctx context.Context, account string, in *byID) (*file, error) {
+		return s.getValues(ctx, account, &getValuesInput{ID: in.ID, Format: "csv"})
+	})
+
 	route(s, operation{
-		id:      "import-lookouts",
-		pattern: "POST " + importPath,
-		summary: "Make lookouts from another tool's file, or an export",
+		id:       "import-lookouts",
+		pattern:  "POST " + importPath,
+		summary:  "Make lookouts from another tool's file, or an export",
+		consumes: binaryType,
 	}, s.importLookouts)
 
 	route(s, operation{
@@ -105,20 +113,6 @@ func asText(cell string) string {
 	return cell
 }
 
-func isImport(r *http.Request) bool { return r.Method == http.MethodPost && r.URL.Path == importPath }
-
-// importInput is a request whose body is a file.
-type importInput struct{ body io.Reader }
-
-// Resolve implements huma.Resolver.
-func (in *importInput) Resolve(ctx huma.Context) []error {
-	in.body = ctx.BodyReader()
-	if size, _ := strconv.ParseInt(ctx.Header("Content-Length"), 10, 64); size > watchlist.MaxBytes {
-		in.body = nil
-	}
-	return nil
-}
-
 var errFileTooLarge = &problem{
 	status: http.StatusRequestEntityTooLarge,
 	Code:   "too_large",
@@ -128,8 +122,8 @@ var errFileTooLarge = &problem{
 // maxImports is how many files are held in memory at once.
 const maxImports = 2
 
-func (s *server) importLookouts(ctx context.Context, account string, in *importInput) (lookout.Imported, error) {
-	if in.body == nil {
+func (s *server) importLookouts(ctx context.Context, account string, in *rawBody) (lookout.Imported, error) {
+	if in.request.ContentLength > watchlist.MaxBytes {
 		return lookout.Imported{}, errFileTooLarge
 	}
 	select {
@@ -138,7 +132,7 @@ func (s *server) importLookouts(ctx context.Context, account string, in *importI
 	case <-ctx.Done():
 		return lookout.Imported{}, ctx.Err()
 	}
-	data, err := io.ReadAll(in.body)
+	data, err := io.ReadAll(http.MaxBytesReader(nil, in.request.Body, watchlist.MaxBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return lookout.Imported{}, errFileTooLarge
 	}

@@ -23,6 +23,7 @@ const internalError = "internal_error: Krawl failed on this call, and the server
 
 var (
 	readOnly       = &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
+	destructive    = &sdk.ToolAnnotations{DestructiveHint: new(true), IdempotentHint: true, OpenWorldHint: new(false)}
 	nonDestructive = &sdk.ToolAnnotations{DestructiveHint: new(false)}
 )
 
@@ -102,12 +103,17 @@ func successResult(out any) (*sdk.CallToolResult, error) {
 	return &sdk.CallToolResult{Content: textContent(text), StructuredContent: json.RawMessage(data)}, nil
 }
 
-// reportText is a result's Markdown, with its confidence. That of a low report opens with it already.
+// reportText is a result's Markdown, with its confidence and its ids. That of a low report opens with the former.
 func reportText(result run.Result) string {
-	if result.Confidence != report.High {
-		return result.Markdown
+	text := result.Markdown + "\n"
+	if result.Confidence == report.High {
+		text += "Confidence is high: the first claim answers the question.\n"
 	}
-	return result.Markdown + "\nConfidence is high: the first claim answers the question.\n"
+	text += "For read_source, the result_id is " + result.ID + ".\n"
+	if result.TaskID != "" {
+		text += "For follow_up, the session_id is " + result.TaskID + ".\n"
+	}
+	return text
 }
 
 // resultOfError words an error for the caller. The text of one that is not theirs goes to the log only.

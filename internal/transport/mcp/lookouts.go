@@ -69,7 +69,7 @@ func (s *server) previewLookout(ctx context.Context, c call, in lookout.Spec) (l
 	return s.Lookouts.Preview(ctx, c.account, in)
 }
 
-type getValuesArguments struct {
+type lookoutArguments struct {
 	LookoutID string `json:"lookout_id" doc:"From create_lookout or list_lookouts."`
 }
 
@@ -77,7 +77,7 @@ type valueList struct {
 	Items []lookout.Series `json:"items"`
 }
 
-func (s *server) getValues(ctx context.Context, c call, in getValuesArguments) (valueList, error) {
+func (s *server) getValues(ctx context.Context, c call, in lookoutArguments) (valueList, error) {
 	all, err := s.Lookouts.Values(ctx, c.account, in.LookoutID)
 	return valueList{Items: all}, err
 }

@@ -11,6 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"krawl/internal/platform/version"
+	"krawl/internal/service/collection"
 	"krawl/internal/service/lookout"
 	"krawl/internal/service/run"
 )
@@ -25,8 +26,9 @@ const instructions = "Krawl researches a question and reports with a verbatim qu
 
 // Services are what the tools call.
 type Services struct {
-	Tasks    *run.Service
-	Lookouts *lookout.Service
+	Tasks       *run.Service
+	Lookouts    *lookout.Service
+	Collections *collection.Service
 	// ResearchWait is how long the research tool waits unless its call says. Zero means DefaultResearchWait.
 	ResearchWait time.Duration
 	// Stopping ends when the server begins to stop.
@@ -47,7 +49,9 @@ func New(services Services) http.Handler {
 	getServer := sync.OnceValue(func() *sdk.Server {
 		s := &server{Services: services, sdk: newSDKServer()}
 		s.addTaskTools()
+		s.addSourceTools()
 		s.addLookoutTools()
+		s.addManagementTools()
 		return s.sdk
 	})
 	return newHandler(getServer)

@@ -10,6 +10,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"krawl/internal/engine/research"
+	"krawl/internal/platform/apierr"
 	"krawl/internal/service/run"
 )
 
@@ -27,6 +28,14 @@ func (s *server) addTaskTools() {
 			" If the research takes longer than the wait, the answer is still_running with a task id for get_task. " +
 			"To go on meanwhile, use start_research.",
 	}, s.research)
+
+	addTool(s, sdk.Tool{
+		Name:        "follow_up",
+		Title:       "Ask a follow-up",
+		Annotations: nonDestructive,
+		Description: "Ask a question after an earlier one, such as \"And how much does it cost?\". " +
+			"It takes its subject and its sources from the session, and answers as research does.",
+	}, s.followUp)
 
 	addTool(s, sdk.Tool{
 		Name:        "start_research",
@@ -53,14 +62,16 @@ func (s *server) addTaskTools() {
 
 type researchArguments struct {
 	research.Request
-	Wait float64 `json:"wait,omitempty" doc:"Seconds to wait for the report. Many clients allow at most 50."`
+	SessionID string  `json:"session_id,omitempty" doc:"An earlier task's id, which makes this a follow-up."`
+	Wait      float64 `json:"wait,omitempty" doc:"Seconds to wait for the report. Many clients allow at most 50."`
 }
 
 // research starts a task and waits for its report. The task goes on if the wait ends or the caller leaves.
 func (s *server) research(ctx context.Context, c call, in researchArguments) (run.Result, error) {
 	waitCtx, cancel := context.WithTimeout(ctx, cmp.Or(waitDuration(in.Wait), s.ResearchWait, DefaultResearchWait))
 	defer cancel()
-	accepted, err := s.Tasks.Submit(ctx, c.account, run.Request{Request: in.Request})
+	request := run.TaskRequest{Request: run.Request{Request: in.Request}, SessionID: in.SessionID}
+	accepted, err := s.Tasks.Submit(ctx, c.account, request)
 	if err != nil {
 		return run.Result{}, err
 	}
@@ -83,6 +94,23 @@ func (s *server) research(ctx context.Context, c call, in researchArguments) (ru
 	return s.Tasks.Result(ctx, c.account, *task.ResultID)
 }
 
+type followUpArguments struct {
+	SessionID string  `json:"session_id" doc:"The task_id of an earlier report or task."`
+	Query     string  `json:"query" doc:"The question."`
+	Wait      float64 `json:"wait,omitempty" doc:"Seconds to wait for the report. Many clients allow at most 50."`
+}
+
+func (s *server) followUp(ctx context.Context, c call, in followUpArguments) (run.Result, error) {
+	if in.SessionID == "" {
+		return run.Result{}, apierr.Invalid("session_id", "it is required; use research for a first question")
+	}
+	return s.research(ctx, c, researchArguments{
+		Request:   research.Request{Query: in.Query},
+		SessionID: in.SessionID,
+		Wait:      in.Wait,
+	})
+}
+
 // stillRunningError is for a call whose task outlasts its wait. It is an error so that no caller takes it for a report.
 type stillRunningError struct{ task run.Task }
 
@@ -95,7 +123,7 @@ func (e *stillRunningError) Error() string {
 // taskError is for a task that has ended without a result.
 func taskError(task run.Task) error { return toolError(*task.Error + ": " + *task.Detail) }
 
-func (s *server) startResearch(ctx context.Context, c call, in run.Request) (run.Accepted, error) {
+func (s *server) startResearch(ctx context.Context, c call, in run.TaskRequest) (run.Accepted, error) {
 	accepted, err := s.Tasks.Submit(ctx, c.account, in)
 	if err != nil {
 		return run.Accepted{}, err

@@ -20,6 +20,7 @@ type request struct {
 }
 
 func (s *server) newRequest(w http.ResponseWriter, r *http.Request) *request {
+	r.Body = http.MaxBytesReader(w, r.Body, 1<<20)
 	return &request{server: s, w: w, http: r, ctx: r.Context(), id: r.PathValue("id")}
 }
 

@@ -27,7 +27,7 @@ type homeView struct {
 }
 
 func (r *request) homePage(form run.Request) (page, error) {
-	tasks, err := r.Tasks.List(r.ctx, r.account, "", "", r.paging())
+	tasks, err := r.Tasks.List(r.ctx, r.account, run.Filter{}, r.paging())
 	if err != nil {
 		return page{}, err
 	}
@@ -52,7 +52,7 @@ func (r *request) createTask() error {
 	if err != nil {
 		return r.redisplayHome(form, err)
 	}
-	task, err := r.Tasks.Submit(r.ctx, r.account, form)
+	task, err := r.Tasks.Submit(r.ctx, r.account, run.TaskRequest{Request: form})
 	if err != nil {
 		return r.redisplayHome(form, err)
 	}

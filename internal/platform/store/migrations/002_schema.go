@@ -152,6 +152,63 @@ CREATE TABLE account_feeds (
     token        TEXT NOT NULL,
     token_sha256 TEXT NOT NULL UNIQUE
 );
+
+-- An account's uploads. One with no name has the files that came with a task.
+CREATE TABLE collections (
+    id         TEXT PRIMARY KEY,
+    account    TEXT NOT NULL,
+    name       TEXT,
+    version    BIGINT NOT NULL DEFAULT 1, -- rises with each change of its files
+    files      INTEGER NOT NULL DEFAULT 0,
+    bytes      BIGINT NOT NULL DEFAULT 0,
+    created_at BIGINT NOT NULL,
+    UNIQUE (account, name)
+);
+-- A file that is replaced gets a new id, and keeps created_at.
+CREATE TABLE files (
+    id            TEXT PRIMARY KEY,
+    collection_id TEXT NOT NULL REFERENCES collections (id),
+    path          TEXT NOT NULL,
+    size          BIGINT NOT NULL,
+    sha256        TEXT NOT NULL,
+    created_at    BIGINT NOT NULL,
+    uploaded_at   BIGINT NOT NULL,
+    UNIQUE (collection_id, path)
+);
+CREATE INDEX files_by_collection ON files (collection_id, id);
+CREATE TABLE file_chunks (
+    file_id TEXT NOT NULL,
+    n       INTEGER NOT NULL,
+    body    BYTEA NOT NULL,
+    PRIMARY KEY (file_id, n)
+);
+-- The ids whose chunks are in no collection: those still arriving, and those of deleted files.
+CREATE TABLE loose_files (
+    id        TEXT PRIMARY KEY,
+    delete_at BIGINT NOT NULL
+);
+
+-- The first task of its session. NULL in that task itself.
+ALTER TABLE runs ADD COLUMN session_id TEXT;
+CREATE INDEX runs_by_session ON runs (session_id, id) WHERE session_id IS NOT NULL;
+-- The collection of the files that it reads in place of any source.
+ALTER TABLE runs ADD COLUMN attachment_id TEXT;
+CREATE INDEX runs_by_attachment ON runs (attachment_id) WHERE attachment_id IS NOT NULL;
+
+-- The latest text that an account's results cited of each URL.
+CREATE TABLE cited_sources (
+    account       TEXT NOT NULL,
+    url_sha256    BYTEA NOT NULL,
+    url           TEXT NOT NULL,
+    title         TEXT NOT NULL,
+    sha256        TEXT NOT NULL,
+    published_at  BIGINT,
+    fetched_at    BIGINT,
+    attachment_id TEXT,
+    result_id     TEXT NOT NULL,
+    PRIMARY KEY (account, url_sha256)
+);
+CREATE INDEX cited_sources_by_result ON cited_sources (result_id);
 `
 
 func toFormat2(ctx context.Context, tx *sql.Tx) error {
@@ -167,7 +224,10 @@ func toFormat2(ctx context.Context, tx *sql.Tx) error {
 	if err := restartWikipediaBaselines(ctx, tx); err != nil {
 		return err
 	}
-	return maskStoredURLs(ctx, tx)
+	if err := maskStoredURLs(ctx, tx); err != nil {
+		return err
+	}
+	return fillCitedSources(ctx, tx)
 }
 
 // endpointPattern spells a webhook URL as endpoints.pattern does.
