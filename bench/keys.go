@@ -52,17 +52,25 @@ func benchKeys(h *harness) error {
 	return nil
 }
 
+func (h *harness) createKey(db, account string) (string, error) {
+	key, err := exec.Command(h.binary, "keys", "create", "--db", db, "--account", account).Output()
+	if err != nil {
+		return "", fmt.Errorf("create a key: %w", err)
+	}
+	return strings.TrimSpace(string(key)), nil
+}
+
 func (h *harness) serveWithKey() (*rig.Server, error) {
 	db := h.newDatabase()
-	key, err := exec.Command(h.binary, "keys", "create", "--db", db, "--account", "acme").Output()
+	key, err := h.createKey(db, "acme")
 	if err != nil {
-		return nil, fmt.Errorf("create a key: %w", err)
+		return nil, err
 	}
 	server, err := h.serve(db, "--rate-limit", "100000000")
 	if err != nil {
 		return nil, err
 	}
-	server.Key = strings.TrimSpace(string(key))
+	server.Key = key
 	return server, nil
 }
 

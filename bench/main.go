@@ -40,6 +40,8 @@ var benchmarks = []benchmark{
 	{"browser", benchBrowser},
 	{"site", benchSite},
 	{"import", benchImport},
+	{"uploads", benchUploads},
+	{"neighbours", benchNeighbours},
 	{"length", benchLength},
 	{"lookouts", benchLookouts},
 	{"endpoints", benchEndpoints},

@@ -45,7 +45,7 @@ func TestOpenAPIKeepsItsSchemaNames(t *testing.T) {
 		SavedLookout ServerStatus SetAside SkippedFile Source SourcePolicy StartedRun Statement Subscription
 		Task TaskPage Usage
 		AccountFeed Destination Event Export ExportedLookout Imported Point Preview PreviewedPage Reading Series
-		ValueList When`)
+		ValueList When LookoutPatch StreamEvent WebhookEvent UploadRequest UploadedFile FieldBasis`)
 	for _, name := range want {
 		assertTrue(t, "there is a schema "+name, openAPI.Load().Components.Schemas[name] != nil)
 	}

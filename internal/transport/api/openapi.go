@@ -55,8 +55,9 @@ func newDocument() *huma.OpenAPI {
 		describeRequest(described, op, registry)
 		describeResponse(described, op, registry)
 	}
+	doc.Extensions = map[string]any{}
 	describeEvents(doc)
-	describeStream(registry)
+	describeStream(doc)
 	describePatch(doc.Paths["/lookouts/{id}"].Patch, registry)
 	describeFileRoutes(doc)
 	describeSpecFields(registry.Schema(reflect.TypeFor[lookout.Lookout](), false, ""))

@@ -135,7 +135,8 @@ func describeEvents(doc *huma.OpenAPI) {
 		events = append(events, event)
 		doc.Webhooks[kind.name] = &huma.PathItem{Post: kind.operation(event)}
 	}
-	addSchema(registry, "WebhookEvent", &huma.Schema{Description: "The body of a webhook.", OneOf: events})
+	body := &huma.Schema{Description: "The body of a webhook.", OneOf: events}
+	doc.Extensions["x-webhook-event"] = addSchema(registry, "WebhookEvent", body)
 }
 
 func (k eventKind) operation(event *huma.Schema) *huma.Operation {

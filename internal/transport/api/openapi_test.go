@@ -13,7 +13,7 @@ func TestEveryLookoutSchemaHasEveryField(t *testing.T) {
 	doc := newDocument()
 	schemas := doc.Components.Schemas.Map()
 	request := schemas["LookoutRequest"]
-	patch := doc.Paths["/lookouts/{id}"].Patch.RequestBody.Content[jsonType].Schema
+	patch := schemas["LookoutPatch"]
 	if len(request.Required) > 0 || len(patch.Required) > 0 {
 		t.Errorf("a request requires %v, and a PATCH %v", request.Required, patch.Required)
 	}
@@ -21,8 +21,8 @@ func TestEveryLookoutSchemaHasEveryField(t *testing.T) {
 		if request.Properties[field.Name] == nil || patch.Properties[field.Name] == nil {
 			t.Fatalf("a request or a PATCH lacks %s", field.Name)
 		}
-		if got := patch.Properties[field.Name].Enum; len(got) != len(field.Choices) {
-			t.Errorf("%s takes %v, want %v", field.Name, got, field.Choices)
+		if got := patch.Properties[field.Name].Enum; len(field.Choices) > 0 && len(got) != len(field.Choices)+1 {
+			t.Errorf("%s takes %v, want null or %v", field.Name, got, field.Choices)
 		}
 		for _, name := range []string{"Lookout", "SavedLookout"} {
 			if !slices.Contains(schemas[name].Required, field.Name) {

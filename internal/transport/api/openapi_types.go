@@ -49,8 +49,10 @@ func describePatch(patch *huma.Operation, registry huma.Registry) {
 	body.Schema = addSchema(registry, "LookoutPatch", body.Schema)
 }
 
-// describeStream names the events of a task's stream.
-func describeStream(registry huma.Registry) {
+// describeStream names the events of a task's stream. OpenAPI 3.1 has no place for them, so an extension
+// refers to them: huma leaves out a schema that nothing refers to.
+func describeStream(doc *huma.OpenAPI) {
+	registry := doc.Components.Schemas
 	var events []*huma.Schema
 	for _, event := range []struct {
 		name string
@@ -75,7 +77,8 @@ func describeStream(registry huma.Registry) {
 			},
 		}))
 	}
-	addSchema(registry, "StreamEvent", &huma.Schema{Description: "One server-sent event of a task.", OneOf: events})
+	anyEvent := &huma.Schema{Description: "One server-sent event of a task.", OneOf: events}
+	doc.Extensions["x-stream-event"] = addSchema(registry, "StreamEvent", anyEvent)
 }
 
 func uploadFormSchema(registry huma.Registry) *huma.Schema {
