@@ -154,3 +154,16 @@ func TestNodesWithDifferentCopiesOfAFolderRaiseNoAlert(t *testing.T) {
 		return strings.Contains(current.runCLI("doctor", "--db", db).stdout.String(), "copies of notes differ")
 	})
 }
+
+func TestEveryNodeSeesAnUploadAndItsDeletionAtOnce(t *testing.T) {
+	t.Parallel()
+	db := newPostgresDatabase(t)
+	front := startNode(t, db, "--workers", "0")
+	worker := startNode(t, db)
+	front.createCollection("coast", "tides.md", tideFact)
+	assertEqual(t, "the answer", front.ask(tideQuestion), tideFact)
+	front.putFile("coast/files/tides.md", laterTide).wantStatus(http.StatusOK)
+	assertEqual(t, "after a replacement", worker.ask(tideQuestion), laterTide)
+	front.delete("/collections/coast/files/tides.md")
+	assertEqual(t, "after a deletion", worker.ask(tideQuestion), "no_evidence")
+}

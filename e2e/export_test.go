@@ -50,6 +50,10 @@ func TestStructuredKeepsItsClaimsThroughQuietRuns(t *testing.T) {
 		r := decodeBody[client.Result](s.get("/results/" + id))
 		assertEqual(t, "path", r.StructuredBasis[0].Path, "/metres")
 		assertEqual(t, "its claim", r.Claims[r.StructuredBasis[0].Claims[0]].Text, rewordedFact)
-		assertContains(t, s.cliOutput("verify", writeTempFile(t, "a.zip", s.get("/results/"+id+"/zip").body)), "An LLM worded 1")
+		assertContains(
+			t,
+			s.cliOutput("verify", writeTempFile(t, "a.zip", s.get("/results/"+id+"/zip").body)),
+			"An LLM worded 1",
+		)
 	}
 }

@@ -74,11 +74,12 @@ func (m *mockModel) nextReply(prompt string) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	replies := &m.script.structure
-	if strings.Contains(prompt, "You plan searches") {
+	switch {
+	case strings.Contains(prompt, "You plan searches"):
 		replies = &m.script.plan
-	} else if strings.Contains(prompt, "You rewrite the last question") {
+	case strings.Contains(prompt, "You rewrite the last question"):
 		replies = &m.script.restate
-	} else if strings.Contains(prompt, writePromptMarker) {
+	case strings.Contains(prompt, writePromptMarker):
 		replies = &m.script.write
 	}
 	reply := (*replies)[0]

@@ -78,7 +78,20 @@ func loadOpenAPI(t testing.TB, serverURL string) {
 
 // routeFor fills in a described path, and returns a route for apiClient.request.
 func routeFor(method, path, id string) string {
-	return strings.ToUpper(method) + " " + strings.NewReplacer("{id}", id, "{n}", "1", "{name}", id, "{path}", "a.md").Replace(path)
+	return strings.ToUpper(
+		method,
+	) + " " + strings.NewReplacer(
+		"{id}",
+		id,
+		"{n}",
+		"1",
+		"{name}",
+		id,
+		"{path}",
+		"a.md",
+	).Replace(
+		path,
+	)
 }
 
 func (d *openAPIDocument) checkResponse(route string, r response) {

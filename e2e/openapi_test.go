@@ -33,7 +33,7 @@ func TestOpenAPIExamplesFitTheirSchemas(t *testing.T) {
 func TestOpenAPIKeepsItsSchemaNames(t *testing.T) {
 	t.Parallel()
 	startServer(t)
-	want := strings.Fields(`
+	want := strings.FieldsSeq(`
 		AcceptedBatch AcceptedTask Account AccountLimits AccountUsage Attempt
 		Batch BatchCounts BatchRequest BillingReceipt
 		Change ChangedValue Citation Claim Collection CollectionPage
@@ -46,7 +46,7 @@ func TestOpenAPIKeepsItsSchemaNames(t *testing.T) {
 		Task TaskPage Usage
 		AccountFeed Destination Event Export ExportedLookout Imported Point Preview PreviewedPage Reading Series
 		ValueList When LookoutPatch StreamEvent WebhookEvent UploadRequest UploadedFile FieldBasis`)
-	for _, name := range want {
+	for name := range want {
 		assertTrue(t, "there is a schema "+name, openAPI.Load().Components.Schemas[name] != nil)
 	}
 }

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -28,6 +29,17 @@ func TestMigrateMovesEverythingToPostgres(t *testing.T) {
 	state.verify(t, target) // leaves a server running on it
 	assertContains(t, s.cliError(migrate...), "stop every node")
 	state.verify(t, s.db)
+}
+
+func TestUploadsMoveToPostgres(t *testing.T) {
+	t.Parallel()
+	s := newServerOn(t, filepath.Join(t.TempDir(), "krawl.db"))
+	s.start()
+	s.createCollection("coast", "tides.md", tideFact)
+	s.stop()
+	target := newPostgresDatabase(t)
+	s.cliOutput("migrate", "--from", s.db, "--to", target)
+	assertEqual(t, "the answer", startNode(t, target).ask(tideQuestion), tideFact)
 }
 
 func TestEveryFormatMovesToPostgres(t *testing.T) {

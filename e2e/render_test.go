@@ -234,3 +234,11 @@ func TestBrowserFaultsFailOneReadAndLeaveNoProcess(t *testing.T) {
 	p.killAndRestart()
 	waitUntilEnded(t, browser)
 }
+
+func TestBrowserPrintsAReportThatKrawlCanReadBack(t *testing.T) {
+	s := startServer(t, browserFlags...)
+	pdf := s.get("/results/" + s.research(taskRequest{Query: question}).ID + "?format=pdf")
+	assertEqual(t, "type", pdf.header.Get("Content-Type"), "application/pdf")
+	s.createCollection("reports", "report.pdf", pdf.body)
+	assertContains(t, s.ask(question, "docs:reports"), fact)
+}

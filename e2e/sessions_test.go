@@ -17,7 +17,10 @@ func TestFollowUpKeepsThePageThatWasRead(t *testing.T) {
 	t.Parallel()
 	s := startServer(t)
 	url := newSite(t, museumPage).URL
-	for _, request := range []taskRequest{{Query: museumQuestion, URLs: []string{url}}, {Query: museumQuestion + " " + url}} {
+	for _, request := range []taskRequest{
+		{Query: museumQuestion, URLs: []string{url}},
+		{Query: museumQuestion + " " + url},
+	} {
 		first := s.waitForTask(s.submit(request).ID)
 		assertEqual(t, "the first task's session", first.SessionID, first.ID)
 		second := s.submit(taskRequest{Query: ticketQuestion, SessionID: first.ID})

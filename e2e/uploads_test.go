@@ -100,8 +100,18 @@ func TestNoAccountReachesAnothersDocuments(t *testing.T) {
 	assertEqual(t, "the folder that is not hers", ann.ask(question), "no_evidence")
 
 	bob.request("GET /collections/coast/files/a.md", nil).wantError(http.StatusNotFound)
-	bob.request("POST /research/async", taskRequest{Query: "When?", SessionID: asked.TaskID}).wantError(http.StatusNotFound)
-	assertEqual(t, "her session's tasks", bob.get("/tasks?session_id="+asked.TaskID).body, `{"items":[],"has_more":false}`+"\n")
+	bob.request(
+		"POST /research/async",
+		taskRequest{Query: "When?", SessionID: asked.TaskID},
+	).wantError(
+		http.StatusNotFound,
+	)
+	assertEqual(
+		t,
+		"her session's tasks",
+		bob.get("/tasks?session_id="+asked.TaskID).body,
+		`{"items":[],"has_more":false}`+"\n",
+	)
 	bob.createCollection("coast", "a.md", "The ferry is blue.")
 	for _, source := range []string{"docs", "docs:coast", "memory"} {
 		assertEqual(t, source, bob.ask(tideQuestion, source), "no_evidence")
@@ -191,5 +201,9 @@ func TestSyncSendsOnlyWhatChanged(t *testing.T) {
 	assertContains(t, s.cliOutput("tasks", "create", tideQuestion, "--wait", "--server", s.url), "14:30")
 	assertContains(t, s.cliOutput("collections", "files", "coast", "--server", s.url), "tides/50% #1.md")
 	file := writeTempFile(t, "quay.txt", "The quay is 90 metres long.")
-	assertContains(t, s.cliOutput("tasks", "create", "How long is the quay?", "--file", file, "--wait", "--server", s.url), "90")
+	assertContains(
+		t,
+		s.cliOutput("tasks", "create", "How long is the quay?", "--file", file, "--wait", "--server", s.url),
+		"90",
+	)
 }

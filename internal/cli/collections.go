@@ -96,7 +96,10 @@ func deleteCollectionCommand(c resource) *cobra.Command {
 
 func printCollections(env Env, collections []collection.Collection) error {
 	if len(collections) == 0 {
-		fmt.Fprintln(env.Stderr, "There are none that this account may search. Make one with: krawl collections sync NAME FOLDER")
+		fmt.Fprintln(
+			env.Stderr,
+			"There are none that this account may search. Make one with: krawl collections sync NAME FOLDER",
+		)
 	}
 	return printTable(env.Stdout, false, collections, "NAME\tKIND\tDOCUMENTS\tINDEXED\tSKIPPED",
 		func(c collection.Collection) []any {

@@ -57,8 +57,11 @@ func printVerdict(w io.Writer, verdict export.Verdict) error {
 	fmt.Fprintf(w, "Verified: %s, with %s from %s.\n", textutil.Count(verdict.Claims, "claim"),
 		textutil.Count(verdict.Quotes, "quote"), textutil.Count(verdict.Sources, "source"))
 	if verdict.Reworded > 0 {
-		fmt.Fprintf(w, "An LLM worded %d of the claims. Their numbers and names are in their quotes; read those for the rest.\n",
-			verdict.Reworded)
+		fmt.Fprintf(
+			w,
+			"An LLM worded %d of the claims. Their numbers and names are in their quotes; read those for the rest.\n",
+			verdict.Reworded,
+		)
 	}
 	return nil
 }

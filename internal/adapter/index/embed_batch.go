@@ -119,9 +119,14 @@ func (p *embeddingPass) vectorsOf(ctx context.Context, texts map[passage.ID]stri
 		}
 	}
 	missing := slices.DeleteFunc(ids, func(id passage.ID) bool { return vectors[id] != nil })
-	found, err := p.docs.shared.getOrMake(ctx, p.folder.sharedName(embedder), missing, func(ids []passage.ID) (Vectors, error) {
-		return p.embed(ctx, ids, texts)
-	})
+	found, err := p.docs.shared.getOrMake(
+		ctx,
+		p.folder.sharedName(embedder),
+		missing,
+		func(ids []passage.ID) (Vectors, error) {
+			return p.embed(ctx, ids, texts)
+		},
+	)
 	maps.Copy(vectors, found)
 	return vectors, err
 }

@@ -67,7 +67,11 @@ func (s *Service) writeChunk(ctx context.Context, id string, n int, chunk []byte
 
 // claimChunks keeps Sweep from a file's chunks, unless that may have begun on them.
 func claimChunks(tx *store.Tx, id string) error {
-	claimed, err := tx.ExecRows(`DELETE FROM loose_files WHERE id = $1 AND delete_at > $2`, id, tx.Now.Add(UploadTimeout/2))
+	claimed, err := tx.ExecRows(
+		`DELETE FROM loose_files WHERE id = $1 AND delete_at > $2`,
+		id,
+		tx.Now.Add(UploadTimeout/2),
+	)
 	if err == nil && claimed == 0 {
 		return errCutOff
 	}

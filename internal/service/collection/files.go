@@ -49,7 +49,7 @@ func CheckPath(path string) error {
 	switch {
 	case len(path) > maxPathBytes:
 		return apierr.Invalid("path", "it is longer than the limit of %d bytes", maxPathBytes)
-	case !fs.ValidPath(path) || path == "." || strings.Contains(path, `\`) || strings.ContainsFunc(path, unicode.IsControl):
+	case !fs.ValidPath(path), path == ".", strings.Contains(path, `\`), strings.ContainsFunc(path, unicode.IsControl):
 		return apierr.Invalid("path", "it must be names in UTF-8 with / between them, such as guides/setup.md, "+
 			"with no .. or . among them, and no backslash or control character")
 	}
@@ -65,7 +65,11 @@ func findFile(q store.Querier, collectionID, path string) (File, error) {
 }
 
 // Files lists a collection's files, the last uploaded first. words, if any, must all be in a file's path.
-func (s *Service) Files(ctx context.Context, account, name, words string, paging store.Paging) (store.Page[File], error) {
+func (s *Service) Files(
+	ctx context.Context,
+	account, name, words string,
+	paging store.Paging,
+) (store.Page[File], error) {
 	r, err := s.find(s.db.Reader(ctx), account, name)
 	if err != nil {
 		return store.Page[File]{}, err

@@ -61,7 +61,10 @@ func Verify(files fs.FS) (Verdict, error) {
 			verdict.Reworded++
 		}
 		if fault := v.claimFaults[i]; fault != "" {
-			verdict.Faults = append(verdict.Faults, fmt.Sprintf("Claim %d, “%s”: %s.", i+1, textutil.Short(claim.Text, 80), fault))
+			verdict.Faults = append(
+				verdict.Faults,
+				fmt.Sprintf("Claim %d, “%s”: %s.", i+1, textutil.Short(claim.Text, 80), fault),
+			)
 		}
 	}
 	v.checkReport(resultJSON)

@@ -48,8 +48,8 @@ type Task struct {
 	FinishedAt     timeutil.Time     `json:"finished_at"`
 }
 
-const taskColumns = `id, id, coalesce(session_id, id), status, query, mode, result_id, confidence, error, detail, steps_completed, metadata,
-	batch_id, created_at, started_at, finished_at`
+const taskColumns = `id, id, coalesce(session_id, id), status, query, mode, result_id, confidence, error, detail,
+	steps_completed, metadata, batch_id, created_at, started_at, finished_at`
 
 func (t *Task) fields() []any {
 	return []any{
@@ -138,7 +138,12 @@ type Filter struct {
 }
 
 // List lists an account's tasks.
-func (s *Service) List(ctx context.Context, account string, filter Filter, paging store.Paging) (store.Page[Task], error) {
+func (s *Service) List(
+	ctx context.Context,
+	account string,
+	filter Filter,
+	paging store.Paging,
+) (store.Page[Task], error) {
 	q := s.db.Reader(ctx)
 	filters := append(store.HasWords("query", filter.Text), store.Filter{Condition: "status =", Value: filter.Status})
 	if filter.SessionID == "" {

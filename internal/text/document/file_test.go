@@ -62,7 +62,15 @@ func TestOfficeFileMayBeLargeWithPictures(t *testing.T) {
 	if err != nil || doc.Text != "The quay is long." {
 		t.Errorf("got %v, %v", doc, err)
 	}
-	if _, err := fileOf("a.html", bytes.Repeat([]byte("<p>"), document.MaxBytes)).Read(0); !errors.Is(err, document.ErrTooLarge) {
+	if _, err := fileOf(
+		"a.html",
+		bytes.Repeat([]byte("<p>"), document.MaxBytes),
+	).Read(
+		0,
+	); !errors.Is(
+		err,
+		document.ErrTooLarge,
+	) {
 		t.Errorf("a page past the limit: %v", err)
 	}
 }

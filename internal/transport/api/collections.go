@@ -124,7 +124,11 @@ type listFilesInput struct {
 	Text string `query:"q" doc:"Only those with all these words in their path."`
 }
 
-func (s *server) listFiles(ctx context.Context, account string, in *listFilesInput) (store.Page[collection.File], error) {
+func (s *server) listFiles(
+	ctx context.Context,
+	account string,
+	in *listFilesInput,
+) (store.Page[collection.File], error) {
 	return s.Collections.Files(ctx, account, in.Name, in.Text, in.Paging)
 }
 

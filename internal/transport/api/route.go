@@ -127,7 +127,7 @@ func (s *server) rejectUnknownRoutes(next http.Handler) http.Handler {
 			return
 		}
 		var allowed []string
-		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+		for _, method := range []string{"GET", "POST", "PUT", "PATCH", "DELETE"} {
 			if s.hasRoute(r, method) {
 				allowed = append(allowed, method)
 			}

@@ -70,7 +70,10 @@ func decodeUploadForm(values url.Values) (request run.TaskRequest, err error) {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		at := slices.Index(fields.Names(known), name)
 		if at < 0 {
-			return request, apierr.Invalid(textutil.Short(name, 40), "this field is unknown; check its spelling, or leave it out")
+			return request, apierr.Invalid(
+				textutil.Short(name, 40),
+				"this field is unknown; check its spelling, or leave it out",
+			)
 		}
 		for _, text := range values[name] {
 			if err := known[at].Set(&request, text); err != nil {

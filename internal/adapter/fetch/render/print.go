@@ -41,7 +41,11 @@ func (b *Browser) PrintPDF(ctx context.Context, html string) ([]byte, error) {
 func printInTab(ctx context.Context, html string) ([]byte, error) {
 	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithNewBrowserContext())
 	defer closeTab()
-	_, err := chromedp.Call(ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	_, err := chromedp.Call(
+		ctx,
+		emulation.SetScriptExecutionDisabled,
+		emulation.SetScriptExecutionDisabledParams{Value: true},
+	)
 	if err != nil {
 		return nil, err
 	}
