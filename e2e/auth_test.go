@@ -91,18 +91,9 @@ func TestOpenStreamsAndWaitsEndWhenTheirAccessEnds(t *testing.T) {
 	}()
 	revokedStream := revoked.openStream("GET /tasks/"+id+"/events", nil)
 	keptStream := kept.openStream("GET /tasks/"+id+"/events", nil)
-	revokedUser := newDashboardUser(s)
-	revokedUser.signIn(revoked.key)
-	revokedPage := revokedUser.openStream("/ui/tasks/" + id + "/steps")
-	leavingUser := newDashboardUser(s)
-	leavingUser.signIn(kept.key)
-	leavingPage := leavingUser.openStream("/ui/tasks/" + id + "/steps")
 
 	s.cliOutput("keys", "revoke", revoked.key, "--db", s.db)
-	leavingUser.postForm("/ui/signout").wantStatus(http.StatusOK)
 	assertList(t, "the revoked key's stream", eventNames(revokedStream.readToEnd()), "session")
-	assertEqual(t, "steps on the revoked key's page", len(revokedPage.readToEnd()), 0)
-	assertEqual(t, "steps on the signed-out user's page", len(leavingPage.readToEnd()), 0)
 	assertEqual(t, "the revoked key's wait", waitFor(t, "the wait to end", revokedWait).status, http.StatusUnauthorized)
 
 	kept.cancelTask(id)

@@ -20,9 +20,10 @@ func TestDashboardSessionsBeginAndEndWithTheirKey(t *testing.T) {
 	user := newDashboardUser(s)
 
 	// Signing in leads to the page that was asked for.
+	citation := resultPath + "/sources/1?claim=0"
+	assertList(t, "next", user.open(citation).findAll(`name="next" value="([^"]+)"`), citation)
 	assertContains(t, user.open(resultPath).body, `name="next" value="`+resultPath)
-	user.postForm("/ui/tasks", "query", question)
-	assertEqual(t, "where a post without a session ends", user.lastPath, "/ui/signin")
+	assertContains(t, user.postForm("/ui/tasks", "query", question).wantStatus(http.StatusUnauthorized).body, "Sign in")
 	assertContains(t, user.postForm("/ui/signin", "key", "wrong").wantStatus(http.StatusUnauthorized).body, "wrong")
 	assertContains(t, user.postForm("/ui/signin", "key", acme.key+"\n", "next", resultPath).body, fact, "Sign out")
 
@@ -72,6 +73,7 @@ func TestDashboardShowsNoOtherAccountsData(t *testing.T) {
 	submitted := owner.submitWithWebhook(hook.URL)
 	ended := owner.waitForTask(submitted.ID)
 	l := owner.createLookout(lookoutRequest{Query: question})
+	owner.createCollection("coast", "a.md", tideFact)
 	stranger := newDashboardUser(s)
 	stranger.signIn(s.createKey("stranger"))
 
@@ -81,20 +83,24 @@ func TestDashboardShowsNoOtherAccountsData(t *testing.T) {
 		actions []string
 	}{{
 		path:    "/ui/tasks/" + ended.ID,
-		pages:   []string{"", "/steps"},
-		actions: []string{"/cancel"},
+		pages:   []string{""},
+		actions: []string{"", "/cancel"},
 	}, {
 		path:    "/ui/results/" + ended.ResultID,
-		pages:   []string{"", "?format=text", "/sources/1", "/sources/1?format=text"},
+		pages:   []string{"", "?format=text", "/sources/1", "/sources/1?format=text", "/download/zip"},
 		actions: []string{"/none"},
 	}, {
 		path:    "/ui" + l.path(),
-		pages:   []string{"", "/edit"},
-		actions: []string{"", "/pause", "/resume", "/run", "/feed", "/delete"},
+		pages:   []string{"", "/edit", "/runs", "/values"},
+		actions: []string{"", "/rules", "/pause", "/resume", "/run", "/feed", "/delete"},
 	}, {
 		path:    "/ui/endpoints/" + submitted.EndpointID,
 		pages:   []string{"", "?show=secret"},
 		actions: []string{"/test", "/rotate", "/finish", "/enable", "/disable", "/replay", "/delete"},
+	}, {
+		path:    "/ui/collections/coast",
+		pages:   []string{"", "/file?path=a.md"},
+		actions: []string{"/delete"},
 	}, {
 		path:    "/ui/deliveries/" + hook.next().EventID,
 		pages:   []string{""},
@@ -110,11 +116,17 @@ func TestDashboardShowsNoOtherAccountsData(t *testing.T) {
 		}
 	}
 
+	stranger.postForm("/ui/lookouts/many", "ticked", l.ID, "do", "delete")
+	stranger.open("/ui/lookouts/new?task=" + ended.ID).wantStatus(http.StatusNotFound)
+	stranger.postForm(owner.get("/ui/account").findAll(`action="(/ui/keys/[^"]+)"`)[0]).wantStatus(http.StatusNotFound)
+	assertEqual(t, "the owner's lookouts", len(owner.listLookouts()), 1)
+
 	hintByEmptyList := map[string]string{
-		"/":              "Ask a question",
-		"/ui/lookouts":   "New lookout",
-		"/ui/endpoints":  "krawl listen",
-		"/ui/deliveries": "a test",
+		"/":               "Ask a question",
+		"/ui/collections": "No documents",
+		"/ui/lookouts":    "New lookout",
+		"/ui/endpoints":   "krawl listen",
+		"/ui/deliveries":  "a test",
 	}
 	for path, hint := range hintByEmptyList {
 		page := stranger.open(path).wantStatus(http.StatusOK)
@@ -127,7 +139,7 @@ func TestDashboardShowsNoOtherAccountsData(t *testing.T) {
 // markedQuotes follows each citation on a report's page, and returns the text that is marked where it leads.
 func (u *dashboardUser) markedQuotes(resultID string) []string {
 	var quotes []string
-	for _, link := range u.open("/ui/results/" + resultID).findAll(`href="([^"]+)#quote"`) {
+	for _, link := range u.open("/ui/results/" + resultID).findAll(`href="([^"]+)#quote" title`) {
 		marks := u.open(link).findAll(`(?s)<mark[^>]*>(.*?)</mark>`)
 		quotes = append(quotes, strings.Join(marks, " | "))
 	}
@@ -155,7 +167,9 @@ func TestDashboardMarksEachCitationsOwnQuote(t *testing.T) {
 	assertList(t, "marked quotes", sorted(user.markedQuotes(r.ID)), sorted(quotes)...)
 
 	page := newSite(t, pricingPage("$20"))
-	l := s.watchURLs(pricingQuery, page.URL)
+	moved := newSite(t, "")
+	moved.respondWith(http.StatusFound, "Location", page.URL)
+	l := s.watchURLs(pricingQuery, moved.URL)
 	page.serve(pricingPage("$25"))
 	changed := l.runExpecting("$20→$25")
 	assertList(t, "marked quotes of a change", user.markedQuotes(changed.ID)[:2],
@@ -174,7 +188,7 @@ func TestLookoutFormKeepsTheFieldsThatItDoesNotShow(t *testing.T) {
 	user := newDashboardUser(s)
 
 	invalid := user.postForm("/ui"+l.path(), "query", "Kept as typed", "schedule", "often")
-	assertContains(t, invalid.wantStatus(http.StatusUnprocessableEntity).body, "Kept as typed", "Schedule: ")
+	assertContains(t, invalid.wantStatus(http.StatusUnprocessableEntity).body, "Kept as typed", `aria-invalid="true"`)
 
 	user.postForm("/ui"+l.path(), "query", "Two\r\nlines", "schedule", " weekly ").wantStatus(http.StatusOK)
 	assertContains(t, s.get(l.path()).body,
@@ -192,7 +206,7 @@ func TestDashboardPagesThroughTasksAndCancelsOne(t *testing.T) {
 	t.Parallel()
 	const (
 		taskLink = `href="/ui/tasks/([^"]+)"`
-		nextLink = `href="(\?[^"]+)" rel="next"`
+		nextLink = `href="([^"]+)" rel="next"`
 	)
 	s := startServer(t, "--workers", "0")
 	for range 30 {
@@ -200,16 +214,16 @@ func TestDashboardPagesThroughTasksAndCancelsOne(t *testing.T) {
 	}
 	user := newDashboardUser(s)
 
-	firstPage := user.open("/")
+	firstPage := user.open("/ui/tasks")
 	ids := firstPage.findAll(taskLink)
 	assertEqual(t, "tasks on the first page", len(ids), 25)
-	secondPage := user.open("/" + firstPage.findAll(nextLink)[0])
+	secondPage := user.open(firstPage.findAll(nextLink)[0])
 	assertEqual(t, "tasks on the second page", len(secondPage.findAll(taskLink)), 5)
 
 	// The list is also shown under an invalid question, at the form's own path.
 	invalid := user.postForm("/ui/tasks", "query", " ").wantStatus(http.StatusUnprocessableEntity)
-	secondPage = user.open(user.lastPath + invalid.findAll(nextLink)[0]).wantStatus(http.StatusOK)
+	secondPage = user.open(invalid.findAll(nextLink)[0]).wantStatus(http.StatusOK)
 	assertEqual(t, "tasks on the page after an invalid question", len(secondPage.findAll(taskLink)), 5)
 
-	assertContains(t, user.postForm("/ui/tasks/"+ids[0]+"/cancel").body, "cancelled by its client")
+	assertContains(t, user.postForm("/ui/tasks/"+ids[0]+"/cancel").body, "The task was cancelled.")
 }

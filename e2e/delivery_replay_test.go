@@ -55,7 +55,8 @@ func TestPendingDeliveriesCanBeRetriedAtOnce(t *testing.T) {
 	waitForAttempts(2)
 	assertContains(t, s.cliOutput("endpoints", "retry", e.ID, "--server", s.url), "3")
 	waitForAttempts(3)
-	newDashboardUser(s).postForm("/ui/endpoints/" + e.ID + "/retry").wantStatus(http.StatusOK)
+	sent := newDashboardUser(s).postForm("/ui/endpoints/" + e.ID + "/replay").wantStatus(http.StatusOK).body
+	assertContains(t, sent, "Sending 3 events now")
 	waitForAttempts(4)
 	assertEqual(t, "pending, though the schedule has only one retry", s.getEndpoint(e.ID).Health.Pending, 3)
 

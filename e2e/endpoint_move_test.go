@@ -121,13 +121,16 @@ func TestDashboardMovesAnEndpoint(t *testing.T) {
 	user := newDashboardUser(s)
 	path := "/ui/endpoints/" + e.ID
 	form := user.open(path + "/edit")
-	assertList(t, "the form's URL", form.findAll(`type="url" required value="(.*?)"`), hook.URL+"/old?token=abc")
+	assertList(t, "the form's URL", form.findAll(`type="url" value="(.*?)"`), hook.URL+"/old?token=abc")
 
 	invalid := user.postForm(path, "name", "Typed", "url", "http://10.0.0.1/")
 	assertContains(t, invalid.wantStatus(http.StatusUnprocessableEntity).body, "Typed")
 
-	saved := user.postForm(path, "name", "<Orders>", "url", hook.URL+"/new")
+	saved := user.postForm(path, "name", "<Orders>", "url", hook.URL+"/new", "headers", "X-Token: first")
 	assertContains(t, saved.wantStatus(http.StatusOK).body, "&lt;Orders&gt;", "/new")
+	assertContains(t, user.open(path+"/edit").body, "X-Token: ***")
+	user.postForm(path, "url", hook.URL+"/new", "headers", "X-Token: ***\r\nX-Other: b").wantStatus(http.StatusOK)
 	s.ping(e.ID)
-	assertEqual(t, "target", hook.next().target, "/new")
+	got := hook.next()
+	assertEqual(t, "target and headers", got.target+got.header.Get("X-Token")+got.header.Get("X-Other"), "/newfirstb")
 }

@@ -43,8 +43,8 @@ func newBrowserTab(t *testing.T, serverURL string) *browserTab {
 	var consoleReader sync.WaitGroup
 	consoleReader.Go(func() {
 		for message, err := range console {
-			// Chromium logs the status of a form that fails validation, which is no fault of the page.
-			if err == nil && !strings.Contains(message.Text, "status of 422") {
+			// Chromium logs the status of a form that is refused, which is no fault of the page.
+			if err == nil && !strings.Contains(message.Text, "responded with a status of 4") {
 				t.Errorf("the browser's console has: %s", message.Text)
 			}
 		}
@@ -94,15 +94,15 @@ func (b *browserTab) waitForText(texts ...string) {
 	}
 }
 
-// focus presses Tab until a control has the focus: a link or button by the start of its text, or a field by its name.
+// focus presses Tab until a control has the focus: a field by its name, and any other by the start of its text.
 // So every flow in these tests is shown to work by keyboard.
 func (b *browserTab) focus(control string) {
 	b.t.Helper()
-	hasFocus := fmt.Sprintf(`document.activeElement.matches("a, button, summary")
-		? document.activeElement.innerText.startsWith(%[1]q)
-		: document.activeElement.name == %[1]q`, control)
+	hasFocus := fmt.Sprintf(`(e => e.matches("a, button, summary") ? e.innerText.startsWith(%[1]q)
+		: e.type == "checkbox" ? (e.ariaLabel ?? e.labels[0].innerText.trim()).startsWith(%[1]q)
+		: e.name == %[1]q)(document.activeElement)`, control)
 	waitUntil(b.t, "the page is loaded", func() bool { return b.eval("true") == "true" })
-	for range 60 {
+	for range 250 {
 		if b.eval(hasFocus) == "true" {
 			return
 		}
@@ -111,16 +111,38 @@ func (b *browserTab) focus(control string) {
 	b.t.Fatalf("the keyboard does not reach %q in:\n%s", control, b.pageText())
 }
 
-// press follows a link or submits a form, and waits for the next page.
+// press follows a link or submits a form, and waits for the answer: the next page, or this one updated.
 func (b *browserTab) press(control string) {
 	b.t.Helper()
 	b.focus(control)
-	b.eval("window.isOldPage = true")
+	b.eval(`window.hasSubmitted = false, addEventListener("submit", e => hasSubmitted = e.target.method == "post")`)
 	b.perform(chromedp.KeyEvent("\r"))
-	waitUntil(b.t, "the next page is loaded", func() bool { return b.eval("window.isOldPage") == "undefined" })
+	const hasAnswer = `window.hasSubmitted !== false && !document.documentElement.matches(".sending")`
+	waitUntil(b.t, control+" is answered", func() bool { return b.eval(hasAnswer) == "true" })
 }
 
-// expand opens a <details> element by its summary.
+// tick ticks a checkbox.
+func (b *browserTab) tick(label string) {
+	b.t.Helper()
+	b.focus(label)
+	b.perform(chromedp.KeyEvent(" "))
+}
+
+// drop drops a file on the page's form.
+func (b *browserTab) drop(name, content string) {
+	b.eval(fmt.Sprintf(`(data => (data.items.add(new File([%q], %q)), document.querySelector("form:has([type=file])")
+		.dispatchEvent(new DragEvent("drop", {dataTransfer: data, bubbles: true, cancelable: true}))))(new DataTransfer())`,
+		content, name))
+}
+
+// pressInPlace is press for a form that must not load a page.
+func (b *browserTab) pressInPlace(control string) {
+	b.t.Helper()
+	b.press(control)
+	assertEqual(b.t, control+" stays on its page", b.eval("window.hasSubmitted"), "true")
+}
+
+// expand opens a <details> element by its summary, or uses another control that sends nothing.
 func (b *browserTab) expand(summary string) {
 	b.t.Helper()
 	b.focus(summary)
@@ -135,36 +157,62 @@ func (b *browserTab) fill(field, text string) {
 	b.perform(chromedp.KeyEvent(text))
 }
 
-// checkLayout checks that the page labels its fields and fits each screen. With -screenshots it saves pictures under
-// this name.
+type screen struct {
+	name, colorScheme, fontSize string
+	width                       int64
+}
+
+var screens = []screen{
+	{name: "phone", colorScheme: "light", width: 360, fontSize: "150%"},
+	{name: "dark", colorScheme: "dark", width: 1200},
+	{name: "light", colorScheme: "light", width: 1200},
+}
+
+func (b *browserTab) emulateMedia(media, colorScheme string) {
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: colorScheme}}
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia,
+		emulation.SetEmulatedMediaParams{Media: media, Features: features})
+	must(b.t, err)
+}
+
+// checkLayout checks that the page fits each screen, and that axe finds no fault in it. With -screenshots it saves
+// pictures under this name.
 func (b *browserTab) checkLayout(name string) {
 	b.t.Helper()
-	const unlabelled = `[...document.querySelectorAll("input:not([type=hidden], [hidden]), select, textarea")]
-		.filter(field => !field.labels.length).length`
-	assertEqual(b.t, name+": fields with no label", b.eval(unlabelled), "0")
-
-	screens := []struct {
-		name        string
-		colorScheme string
-		width       int64
-	}{
-		{name: "phone", colorScheme: "light", width: 360},
-		{name: "dark", colorScheme: "dark", width: 1200},
-		{name: "light", colorScheme: "light", width: 1200},
-	}
+	waitUntil(b.t, "the page is loaded", func() bool { return b.eval("true") == "true" })
 	for _, screen := range screens {
 		b.perform(chromedp.EmulateViewport(screen.width, viewportHeight))
-		media := emulation.SetEmulatedMediaParams{
-			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.colorScheme}},
+		b.emulateMedia("", screen.colorScheme)
+		b.eval(fmt.Sprintf("document.documentElement.style.fontSize = %q", screen.fontSize))
+		if b.eval("document.documentElement.scrollWidth <= "+fmt.Sprint(screen.width)) != "true" {
+			b.t.Errorf("%s does not fit the screen %s", name, screen.name)
 		}
-		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, media)
-		must(b.t, err)
-		assertEqual(b.t, name+" fits "+screen.name, b.eval("document.documentElement.scrollWidth <= innerWidth"), "true")
-
+		if faults := b.accessibilityFaults(); faults != "" {
+			b.t.Errorf("%s, %s:\n%s", name, screen.name, faults)
+		}
 		if *screenshotDir != "" {
+			b.eval("document.activeElement.blur(), scrollTo(0, 0)")
 			picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
 			must(b.t, err)
 			must(b.t, os.WriteFile(filepath.Join(*screenshotDir, name+"-"+screen.name+".png"), picture, 0o644))
 		}
 	}
+}
+
+// accessibilityFaults runs axe's rules for WCAG 2.2 AA, and its best practices.
+func (b *browserTab) accessibilityFaults() string {
+	b.t.Helper()
+	if b.eval("typeof axe") != "object" {
+		path := os.Getenv("KRAWL_TEST_AXE")
+		if path == "" {
+			b.t.Fatal("set KRAWL_TEST_AXE to the path of axe.min.js, from the npm package axe-core")
+		}
+		_, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](readFile(b.t, path)+";true"))
+		must(b.t, err)
+	}
+	b.eval(`window.faults = null, axe.run({preload: false, rules: {"target-size": {enabled: true}}}).then(
+		result => faults = "." + result.violations.map(v => v.id + ": " + v.nodes.slice(0, 3).map(n => n.html)).join("\n"),
+		error => faults = "." + error)`)
+	waitUntil(b.t, "axe has finished", func() bool { return b.eval("window.faults != null") == "true" })
+	return b.eval("faults.slice(1)")
 }

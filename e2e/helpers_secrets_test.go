@@ -106,11 +106,11 @@ func (f *secretsFixture) outputs() map[string]string {
 	apiPaths := []string{
 		"/tasks", "/lookouts", "/webhooks/endpoints", "/webhooks/deliveries?limit=200", "/metrics", "/ready",
 	}
-	pagePaths := []string{"/", "/ui/lookouts", "/ui/endpoints", "/ui/deliveries"}
+	pagePaths := []string{"/", "/ui/tasks", "/ui/lookouts", "/ui/endpoints", "/ui/deliveries"}
 	runs := slices.Clone(f.tasks)
 	for _, l := range f.lookouts {
 		apiPaths = append(apiPaths, l.path()+"/runs", l.FeedURL)
-		pagePaths = append(pagePaths, "/ui"+l.path())
+		pagePaths = append(pagePaths, "/ui"+l.path(), "/ui"+l.path()+"/runs")
 		for _, run := range l.runs() {
 			runs = append(runs, task{ID: run.ID, ResultID: run.ResultID})
 		}
@@ -118,7 +118,7 @@ func (f *secretsFixture) outputs() map[string]string {
 	var resultIDs []string
 	for _, run := range runs {
 		apiPaths = append(apiPaths, "/tasks/"+run.ID, "/tasks/"+run.ID+"/events")
-		pagePaths = append(pagePaths, "/ui/tasks/"+run.ID, "/ui/tasks/"+run.ID+"/steps")
+		pagePaths = append(pagePaths, "/ui/tasks/"+run.ID)
 		if run.ResultID != "" {
 			resultIDs = append(resultIDs, run.ResultID)
 		}

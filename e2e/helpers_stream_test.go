@@ -32,15 +32,6 @@ func (a *apiClient) openStream(route string, body any, headers ...string) *event
 	return newEventStream(a.t, raw)
 }
 
-// openStream opens the stream from which a page updates itself.
-func (u *dashboardUser) openStream(path string) *eventStream {
-	u.t.Helper()
-	raw, err := u.http.Get(u.server.url + path)
-	must(u.t, err)
-	u.t.Cleanup(func() { _ = raw.Body.Close() })
-	return newEventStream(u.t, raw)
-}
-
 func newEventStream(t testing.TB, raw *http.Response) *eventStream {
 	t.Helper()
 	assertEqual(t, "Content-Type", raw.Header.Get("Content-Type"), "text/event-stream")

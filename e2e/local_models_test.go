@@ -48,6 +48,9 @@ func TestFirstStartServesWhileItDownloadsTheEnglishModels(t *testing.T) {
 		}
 	})
 	s.start()
+	waitUntil(t, "the dashboard shows the download", func() bool {
+		return strings.Contains(s.get("/").body, "Downloading the model")
+	})
 	waitUntil(t, "a download is under way", func() bool { return s.modelsMetric("downloading") >= 1 })
 	waiting := s.submitQuestion()
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 
 	"krawl/internal/service/export"
 	"krawl/internal/service/health"
@@ -28,14 +29,17 @@ func (s *server) handler(stopping context.Context) http.Handler {
 		Log:          s.env.Log,
 	})
 	dashboard := web.New(web.Services{
-		Accounts:   s.accounts,
-		Tasks:      s.runs,
-		Lookouts:   s.lookouts,
-		Deliveries: s.deliveries,
-		Sources:    func(a string) []string { n, _ := s.engine.DefaultSources(stopping, a); return n },
-		Clock:      s.env.Clock,
-		Stopping:   stopping,
-		Log:        s.env.Log,
+		Accounts:    s.accounts,
+		Tasks:       s.runs,
+		Lookouts:    s.lookouts,
+		Deliveries:  s.deliveries,
+		Collections: s.collections,
+		Exports:     exports,
+		Models:      s.models,
+		Sources:     s.engine.DefaultSources,
+		Clock:       s.env.Clock,
+		PublicURL:   strings.TrimSuffix(s.config.Deliveries.PublicURL, "/"),
+		Log:         s.env.Log,
 	})
 	return api.New(api.Services{
 		Accounts:    s.accounts,

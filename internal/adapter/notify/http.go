@@ -103,6 +103,10 @@ func (a attempt) unanswered(err error) Result {
 		text := "timeout: no answer within " + timeutil.FormatDuration(a.message.Timeout)
 		return Result{Error: text, Cause: text}
 	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		const text = "the receiver closed the connection without answering"
+		return Result{Error: text, Cause: text}
+	}
 	result := Result{Error: a.redact(err.Error())}
 	if op, ok := errors.AsType[*net.OpError](err); ok {
 		result.Cause = op.Err.Error()

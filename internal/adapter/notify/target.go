@@ -33,15 +33,20 @@ func (t Target) Masked() secret.URL {
 func IsMasked(raw string) bool { return strings.HasSuffix(raw, hiddenPath) || secret.IsMasked(raw) }
 
 func (t Target) hasSecretPath() bool {
-	if FormatOf(t.Format).secretPath {
-		return true
+	return FormatOf(t.Format).secretPath || FormatOf(FormatFor(t.URL)).secretPath
+}
+
+// FormatFor returns the name of the format that an address asks for: that of its service, or else the default.
+func FormatFor(address string) string {
+	if IsMailto(address) {
+		return EmailFormat
 	}
 	for _, format := range formats {
-		if format.serviceURL != nil && format.serviceURL.MatchString(t.URL) {
-			return true
+		if format.serviceURL != nil && format.serviceURL.MatchString(address) {
+			return format.Name
 		}
 	}
-	return false
+	return DefaultFormat
 }
 
 // secrets lists what Masked hides, for redacting a receiver's answer.

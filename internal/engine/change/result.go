@@ -85,6 +85,9 @@ func (r *Result) setAside(reason Reason, c Change) {
 
 // IsAlways reports whether the user's list says that a change is to be told in any case.
 func (o *Options) IsAlways(c Change) bool {
+	if c.isCell && o.Always.Matches(withLabel(c.Field, c.Old), withLabel(c.Field, c.New)) { // as set_aside has it
+		return true
+	}
 	return o.Always.Matches(c.OldQuote, c.NewQuote, c.Subject, c.Old, c.New)
 }
 
@@ -97,7 +100,7 @@ func (o *Options) reasonFor(c Change) Reason {
 	switch {
 	case o.IsAlways(c):
 		return ""
-	case o.Ignore.Matches(lines...):
+	case o.Ignore.Matches(lines...), o.Ignore.Covers(c.OldQuote, c.NewQuote):
 		return Ignored
 	case c.reason != "" && !o.Exact:
 		return c.reason

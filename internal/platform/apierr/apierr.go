@@ -3,6 +3,7 @@
 package apierr
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"net/http"
@@ -35,6 +36,8 @@ type Error struct {
 	Message string
 	// RetryAfter is set for a limit: the same request may work after that many seconds.
 	RetryAfter int
+	// Plain, if set, is for a person at the dashboard, in place of a Message that names ids, routes or commands.
+	Plain string
 }
 
 func (e *Error) Error() string {
@@ -89,4 +92,12 @@ func Limited(kind Kind, wait time.Duration, format string, args ...any) error {
 	seconds := max(int(math.Ceil(wait.Seconds())), 1)
 	format = strings.Replace(format, "retry_after", strconv.Itoa(seconds), 1)
 	return &Error{Kind: kind, RetryAfter: seconds, Message: fmt.Sprintf(format, args...)}
+}
+
+// Plainly gives a client error its Plain sentence.
+func Plainly(sentence string, err error) error {
+	if clientErr, ok := errors.AsType[*Error](err); ok {
+		clientErr.Plain = sentence
+	}
+	return err
 }

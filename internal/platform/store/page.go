@@ -40,6 +40,13 @@ func Contains(column, text string) Filter {
 	}
 }
 
+// ContainsLower is Contains for a column and a text that are in lower case already.
+func ContainsLower(column, text string) Filter {
+	filter := Contains(column, text)
+	filter.Condition = column + " LIKE ("
+	return filter
+}
+
 // HasWords returns the Filters of a column that holds each of some words.
 func HasWords(column, words string) (filters []Filter) {
 	const maxChars = 200
@@ -54,6 +61,16 @@ func HasWords(column, words string) (filters []Filter) {
 func List[T any](
 	q Querier, fields func(*T) []any, query, owner string, paging Paging, filters ...Filter,
 ) (Page[T], error) {
+	return ListBy(q, fields, query, owner, NewestFirst, paging, filters...)
+}
+
+// NewestFirst is the order of List.
+const NewestFirst = "id DESC"
+
+// ListBy is List in another order, which is SQL.
+func ListBy[T any](
+	q Querier, fields func(*T) []any, query, owner, order string, paging Paging, filters ...Filter,
+) (Page[T], error) {
 	var text strings.Builder
 	text.WriteString(query)
 	args := []any{owner}
@@ -66,7 +83,7 @@ func List[T any](
 			fmt.Fprintf(&text, " AND %s $%d%s", filter.Condition, len(args), filter.suffix)
 		}
 	}
-	fmt.Fprintf(&text, " ORDER BY id DESC LIMIT $%d OFFSET $%d", len(args)+1, len(args)+2)
+	fmt.Fprintf(&text, " ORDER BY %s LIMIT $%d OFFSET $%d", order, len(args)+1, len(args)+2)
 	args = append(args, paging.Limit+1, paging.Offset) // one more row shows whether there are more
 	items, err := All(q, fields, text.String(), args...)
 	if err != nil {

@@ -87,3 +87,13 @@ func (b *buckets) isEmpty(name string, now time.Time) bool {
 	bucket := b.byName[name]
 	return bucket != nil && bucket.TokensAt(now) < 1
 }
+
+// TakeRefresh counts a request with which an open page brings itself up to date. Those have a limit of their own,
+// so that a page that is left open cannot use up the rate limit of the account's programs.
+func (s *Service) TakeRefresh(caller Caller) error {
+	const perMinute = 300
+	if a := s.refreshes.take(caller.Account, perMinute, s.db.Clock()); a.Wait > 0 {
+		return apierr.Limited(apierr.KindRateLimited, a.Wait, "Too many pages are open; wait retry_after seconds.")
+	}
+	return nil
+}

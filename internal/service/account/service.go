@@ -40,6 +40,7 @@ type Service struct {
 	cache      authCache
 
 	requests     buckets // by account
+	refreshes    buckets // by account
 	wrongKeys    buckets // by client address
 	slowedChecks buckets // by client address
 }

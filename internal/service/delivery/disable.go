@@ -40,7 +40,15 @@ func enable(tx *store.Tx, id string) error {
 // and those that were waiting fail.
 func (s *Service) Delete(ctx context.Context, account, id string) error {
 	return s.db.Write(ctx, func(tx *store.Tx) error {
-		if _, err := ownEndpoint(tx, account, id); err != nil {
+		e, err := ownEndpoint(tx, account, id)
+		if err != nil {
+			return err
+		}
+		lookoutIDs, err := s.lookoutIDs(tx, account, []endpoint{e})
+		if err != nil {
+			return err
+		}
+		if err := s.lookouts.EndpointDeleted(tx, lookoutIDs[id]); err != nil {
 			return err
 		}
 		if err := s.disable(tx, id, ""); err != nil {

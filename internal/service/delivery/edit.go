@@ -3,6 +3,7 @@ package delivery
 import (
 	"context"
 
+	"krawl/internal/platform/secret"
 	"krawl/internal/platform/store"
 )
 
@@ -13,8 +14,8 @@ type Edit struct {
 	Exact     bool
 	Name      *string // "" is no name
 	Enabled   *bool
-	Headers   *map[string]string
-	RateLimit *float64 // 0 is no limit
+	Headers   *map[string]string // a value of secret.Placeholder keeps the stored one
+	RateLimit *float64           // 0 is no limit
 }
 
 // Update applies an edit.
@@ -92,6 +93,11 @@ func (edit Edit) setFields(e *endpoint, c *credentials) error {
 		headers, err := checkHeaders(*edit.Headers)
 		if err != nil {
 			return err
+		}
+		for name, value := range headers {
+			if stored, has := c.Headers[name]; has && value == secret.Placeholder {
+				headers[name] = stored
+			}
 		}
 		c.Headers = headers
 	}

@@ -1,10 +1,12 @@
 package delivery
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 
+	"krawl/internal/adapter/notify"
 	"krawl/internal/platform/secret"
 	"krawl/internal/platform/store"
 	"krawl/internal/platform/timeutil"
@@ -23,6 +25,9 @@ type Endpoint struct {
 	RotatingUntil  timeutil.Time `json:"rotating_until" doc:"When the old secret stops signing."`
 	Health         Health        `json:"health"`
 	CreatedAt      timeutil.Time `json:"created_at"`
+
+	// Format is the one that its tests are written in.
+	Format string `json:"-"`
 }
 
 // Endpoint returns one of an account's endpoints.
@@ -37,16 +42,7 @@ func (s *Service) Endpoint(ctx context.Context, account, id string) (Endpoint, e
 
 // Endpoints lists an account's endpoints.
 func (s *Service) Endpoints(ctx context.Context, account string, paging store.Paging) (store.Page[Endpoint], error) {
-	q := s.db.Reader(ctx)
-	page, err := store.List(q, (*endpoint).fields, selectEndpoint+` WHERE account = $1`, account, paging)
-	if err != nil {
-		return store.Page[Endpoint]{}, err
-	}
-	lookoutIDs, err := s.lookoutIDs(q, account, page.Items)
-	if err != nil {
-		return store.Page[Endpoint]{}, err
-	}
-	return store.Convert(page, func(e endpoint) (Endpoint, error) { return s.describeWith(q, e, lookoutIDs[e.ID]) })
+	return s.FindEndpoints(ctx, account, EndpointFilter{}, paging)
 }
 
 // TypedURL returns an endpoint's URL with its secrets, for its owner to edit.
@@ -80,6 +76,7 @@ func (s *Service) describeWith(q store.Querier, e endpoint, lookoutIDs []string)
 	}
 	shown := e.Endpoint
 	shown.URL = e.target().Masked()
+	shown.Format = cmp.Or(e.format, notify.FormatFor(e.url))
 	shown.Health.Status = e.healthStatus()
 	shown.Health.Pending = pending
 	// The lists are never nil, so that their JSON is [] and not null.

@@ -24,6 +24,10 @@ type Delivery struct {
 	Attempts      []Attempt       `json:"attempts" doc:"Oldest first."`
 	CreatedAt     timeutil.Time   `json:"created_at"`
 
+	// TaskID is that of a task or of a lookout's run. Neither id is set for a test or a digest.
+	TaskID    string `json:"-"`
+	LookoutID string `json:"-"`
+
 	runID        *string // set for a lookout's run
 	format       string
 	url          string // with its secrets
@@ -40,11 +44,13 @@ type Attempt struct {
 }
 
 const selectDelivery = `SELECT id, id, event, endpoint_id, url, status, payload, next_attempt_at, created_at,
-	CASE WHEN lookout_id IS NOT NULL THEN run_id END, format, subpath_bytes FROM deliveries`
+	CASE WHEN lookout_id IS NOT NULL THEN run_id END, format, subpath_bytes,
+	coalesce(run_id, ''), coalesce(lookout_id, '') FROM deliveries`
 
 func (d *Delivery) fields() []any {
 	return []any{&d.ID, &d.EventID, &d.Event, &d.EndpointID, store.Sealed(&d.ID, &d.url), &d.Status,
-		(*[]byte)(&d.Payload), &d.NextAttemptAt, &d.CreatedAt, &d.runID, &d.format, &d.subpathBytes}
+		(*[]byte)(&d.Payload), &d.NextAttemptAt, &d.CreatedAt, &d.runID, &d.format, &d.subpathBytes,
+		&d.TaskID, &d.LookoutID}
 }
 
 func (a *Attempt) fields() []any {

@@ -13,6 +13,8 @@ type Lookouts interface {
 	IDsByWebhook(q store.Querier, account string, digest []byte) ([]string, error)
 	// WebhookURLs returns the URLs that each of an account's lookouts sends to, by its id.
 	WebhookURLs(q store.Querier, account string) (map[string][]string, error)
+	// EndpointDeleted is told of the lookouts that sent to an endpoint which is being deleted.
+	EndpointDeleted(tx *store.Tx, lookoutIDs []string) error
 }
 
 // SetLookouts must be called before serving.

@@ -61,8 +61,9 @@ func (m Move) Apply(webhookURL string) (string, error) {
 		return "", err
 	}
 	if other := m.after.endpointOf(moved); other != m.from.ID {
-		return "", apierr.Conflict("Some of this endpoint's work would then go to endpoint %s, "+
-			"whose URL is below the new one; delete that one first, or choose another URL.", other)
+		return "", apierr.Plainly("Another endpoint lies below that URL. Delete it first, or choose another URL.",
+			apierr.Conflict("Some of this endpoint's work would then go to endpoint %s, "+
+				"whose URL is below the new one; delete that one first, or choose another URL.", other))
 	}
 	return movedURL, nil
 }
@@ -113,8 +114,9 @@ func (s *Service) planMove(tx *store.Tx, account string, e endpoint, to address)
 		return Move{}, err
 	}
 	if otherID != "" && otherID != e.ID {
-		return Move{}, apierr.Conflict(
-			"This URL is endpoint %s already; delete that one first, or replay the deliveries to it.", otherID)
+		return Move{}, apierr.Plainly("Another endpoint has that URL. Delete it first.",
+			apierr.Conflict(
+				"This URL is endpoint %s already; delete that one first, or replay the deliveries to it.", otherID))
 	}
 	typed, err := s.typedAddress(e)
 	if err != nil {

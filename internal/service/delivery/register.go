@@ -37,8 +37,9 @@ func (s *Service) Register(ctx context.Context, account string, r Registration) 
 			return Registered{}, err
 		}
 		if existingID != "" {
-			return Registered{}, apierr.Conflict("This URL is endpoint %s already; "+
-				"read its secret at /webhooks/endpoints/%[1]s/secret, or delete it first.", existingID)
+			return Registered{}, apierr.Plainly("You have an endpoint with that URL already.",
+				apierr.Conflict("This URL is endpoint %s already; "+
+					"read its secret at /webhooks/endpoints/%[1]s/secret, or delete it first.", existingID))
 		}
 		e, err := wanted.insert(tx, account)
 		if err != nil {

@@ -50,8 +50,9 @@ func replayEndpoint(tx *store.Tx, account string, d Delivery, endpointID string)
 	if endpointID == "" || endpointID == d.EndpointID {
 		e, err := endpointByID(tx, d.EndpointID)
 		if errors.Is(err, sql.ErrNoRows) {
-			return endpoint{}, apierr.Conflict("This delivery's endpoint was deleted, and its secret with it; " +
-				"replay it to another one, with endpoint_id.")
+			return endpoint{}, apierr.Plainly("Its endpoint was deleted. Send it to another one.",
+				apierr.Conflict("This delivery's endpoint was deleted, and its secret with it; "+
+					"replay it to another one, with endpoint_id."))
 		}
 		return e, err
 	}
@@ -165,8 +166,9 @@ func makeDue(tx *store.Tx, endpointID string) error {
 // resumeIfEnabled refuses a disabled endpoint, and ends the pause of any other.
 func (s *Service) resumeIfEnabled(tx *store.Tx, e endpoint) error {
 	if !e.Enabled {
-		return apierr.Conflict(`Endpoint %s is disabled; enable it first, with krawl endpoints enable, `+
-			`or with PATCH /webhooks/endpoints/%[1]s and {"enabled": true}.`, e.ID)
+		return apierr.Plainly("The endpoint is disabled. Enable it first.",
+			apierr.Conflict(`Endpoint %s is disabled; enable it first, with krawl endpoints enable, `+
+				`or with PATCH /webhooks/endpoints/%[1]s and {"enabled": true}.`, e.ID))
 	}
 	return s.resume(tx, e.ID)
 }

@@ -39,8 +39,9 @@ func (s *Service) Rotate(ctx context.Context, account, id string, r Rotation) (s
 	}
 	rotate := func(tx *store.Tx, e *endpoint, c *credentials) error {
 		if c.OldSecret != "" {
-			return apierr.Conflict("A rotation is under way until %s; "+
-				"finish it with POST /webhooks/endpoints/%s/rotate/finish first.", e.RotatingUntil, id)
+			return apierr.Plainly("A rotation is under way. Finish it first.",
+				apierr.Conflict("A rotation is under way until %s; "+
+					"finish it with POST /webhooks/endpoints/%s/rotate/finish first.", e.RotatingUntil, id))
 		}
 		c.OldSecret = c.Secret
 		c.Secret = secret

@@ -348,3 +348,5 @@ func TestTheOldSecretSignsUntilItsGraceEnds(t *testing.T) {
 	must(t, err)
 	expectSecrets("once it is finished", third, "")
 }
+
+func (noLookouts) EndpointDeleted(*store.Tx, []string) error { return nil }

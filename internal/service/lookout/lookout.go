@@ -28,6 +28,9 @@ type Lookout struct {
 	LastChange   *string       `json:"last_change" doc:"The summary of its latest run with changes."`
 	Health       string        `json:"health" enum:"ok,warning,failing" doc:"failing if its latest run failed; warning if it has warnings."`
 	Warnings     []string      `json:"warnings" doc:"What it cannot check or tell, in sentences."`
+
+	// SeenAt is the time of the last change that its owner has seen in the dashboard.
+	SeenAt timeutil.Time `json:"-"`
 }
 
 // Saved is a lookout that was just made or edited, and where its events go.

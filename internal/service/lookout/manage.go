@@ -5,7 +5,9 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"slices"
 
+	"krawl/internal/platform/fields"
 	"krawl/internal/platform/store"
 	"krawl/internal/service/delivery"
 )
@@ -64,6 +66,9 @@ func (s *Service) setSpec(tx *store.Tx, r *record, spec Spec) (delivery.Binding,
 	if err := s.bindDestinations(tx, r.account, spec); err != nil {
 		return delivery.Binding{}, err
 	}
+	if err := tx.Exec(`UPDATE lookouts SET lost_endpoint = FALSE WHERE id = $1 AND lost_endpoint`, r.id); err != nil {
+		return delivery.Binding{}, err
+	}
 	reschedule := r.nextRun == 0 || !spec.sameSchedule(r.spec)
 	r.spec = spec
 	switch {
@@ -83,8 +88,24 @@ var errConcurrentEdit = errors.New("another edit came first")
 
 // Update applies an edit. A run under way ends as it began.
 func (s *Service) Update(ctx context.Context, account, id string, edit Edit) (Saved, error) {
+	return s.update(ctx, account, id, func(Spec) (Edit, error) { return edit, nil })
+}
+
+// EditLists applies a function that changes a lookout's tags, ignore or always, and loses no edit made meanwhile.
+func (s *Service) EditLists(ctx context.Context, account, id string, change func(*Options)) error {
+	lists := slices.DeleteFunc(fields.Of[Spec](), func(f fields.Field) bool {
+		return !slices.Contains([]string{"tags", "ignore", "always"}, f.Name)
+	})
+	_, err := s.update(ctx, account, id, func(spec Spec) (Edit, error) {
+		change(&spec.Options)
+		return SetFields(spec, lists)
+	})
+	return err
+}
+
+func (s *Service) update(ctx context.Context, account, id string, editOf func(Spec) (Edit, error)) (Saved, error) {
 	for {
-		saved, err := s.tryUpdate(ctx, account, id, edit)
+		saved, err := s.tryUpdate(ctx, account, id, editOf)
 		if !errors.Is(err, errConcurrentEdit) {
 			return saved, err
 		}
@@ -93,8 +114,12 @@ func (s *Service) Update(ctx context.Context, account, id string, edit Edit) (Sa
 
 // tryUpdate validates outside the transaction, since that may look up host names. It returns errConcurrentEdit
 // if the spec has changed meanwhile.
-func (s *Service) tryUpdate(ctx context.Context, account, id string, edit Edit) (Saved, error) {
+func (s *Service) tryUpdate(ctx context.Context, account, id string, editOf func(Spec) (Edit, error)) (Saved, error) {
 	before, err := s.loadIntact(s.db.Reader(ctx), account, id)
+	if err != nil {
+		return Saved{}, err
+	}
+	edit, err := editOf(before.spec)
 	if err != nil {
 		return Saved{}, err
 	}

@@ -14,6 +14,7 @@ import (
 	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/secret"
 	"krawl/internal/platform/store"
+	"krawl/internal/text/document"
 )
 
 const (
@@ -26,6 +27,16 @@ const (
 type Preview struct {
 	Pages    []PreviewedPage `json:"pages"`
 	Warnings []string        `json:"warnings"`
+
+	first *fetch.Page // that of its first URL, if that could be read
+}
+
+// Parts are those of the first of its urls that a selector can pick.
+func (p Preview) Parts() document.Parts {
+	if p.first == nil {
+		return document.Parts{}
+	}
+	return document.PartsOf(p.first.Body, p.first.Hint)
 }
 
 // PreviewedPage is one page of a Preview.
@@ -66,16 +77,33 @@ func (s *Service) Preview(ctx context.Context, account string, spec Spec) (Previ
 	return p.result(collection, request.Reading().PageLimit()), nil
 }
 
+// PreviewEdit is Preview for a new spec of a lookout, whose masked secrets are those that it has now.
+func (s *Service) PreviewEdit(ctx context.Context, account, id string, spec Spec) (Preview, error) {
+	before, err := s.loadIntact(s.db.Reader(ctx), account, id)
+	if err != nil {
+		return Preview{}, err
+	}
+	spec.restoreSecrets(before.spec)
+	return s.Preview(ctx, account, spec)
+}
+
 type previewer struct {
 	*check
 	factsMu sync.Mutex
 	facts   map[*sourceCheck][]string
+	first   *fetch.Page
 }
 
 func (p *previewer) read(ctx context.Context, pending *research.PendingRead) (*research.Page, error) {
 	s := &sourceChecker{check: p.check, source: p.newSourceCheck(pending.Source), pending: pending}
 	defer p.addSource(s.source)
 	page, err := s.fetch(ctx, fetch.Validators{})
+	if s.source.IsRequestedURL() && s.source.Page == 0 && s.source.URL == p.spec.URLs[0] {
+		p.first = page
+		if unmatched, ok := errors.AsType[*fetch.UnmatchedError](err); ok {
+			p.first = unmatched.Page
+		}
+	}
 	if err != nil {
 		s.source.countFailure(err)
 		return nil, err
@@ -105,7 +133,7 @@ func (p *previewer) result(collection *research.Collection, shown int) Preview {
 	sortSources(p.sources, p.spec.URLs)
 	_, failed := collection.Searched()
 	following := collection.Following
-	preview := Preview{Pages: []PreviewedPage{}, Warnings: p.warnings(failed)}
+	preview := Preview{Pages: []PreviewedPage{}, Warnings: p.warnings(failed), first: p.first}
 	if following.Overflow && shown < p.spec.Reading().PageLimit() {
 		following.Overflow = false
 		preview.Warnings = append(preview.Warnings, fmt.Sprintf("Only the first %d pages are shown.", shown))

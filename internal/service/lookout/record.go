@@ -27,6 +27,7 @@ type record struct {
 	startFailed  bool // its latest scheduled run could not be started
 	lastChangeAt timeutil.Time
 	lastChange   *string
+	seenAt       timeutil.Time
 	warningsJSON string
 	sealedSpec   []byte
 	sealedToken  string
@@ -41,13 +42,13 @@ type record struct {
 }
 
 const selectLookout = `SELECT id, account, spec, runs, running, next_run, last_run, last_result_id, last_error,
-	created_at, feed_token, start_failed, last_change_at, last_change, warnings, starts_at FROM lookouts`
+	created_at, feed_token, start_failed, last_change_at, last_change, warnings, starts_at, seen_at FROM lookouts`
 
 func (r *record) fields() []any {
 	return []any{
 		&r.id, &r.account, &r.sealedSpec, &r.runCount, &r.runningID, &r.nextRun, &r.lastRun, &r.lastResultID,
 		&r.lastError, &r.createdAt, &r.sealedToken, &r.startFailed, &r.lastChangeAt, &r.lastChange, &r.warningsJSON,
-		&r.startsAt,
+		&r.startsAt, &r.seenAt,
 	}
 }
 
@@ -101,9 +102,10 @@ func (r *record) saveSpec(tx *store.Tx) error {
 	if err := r.indexDestinations(tx); err != nil {
 		return err
 	}
-	return tx.Exec(
-		`UPDATE lookouts SET spec = $2, webhook_sha256 = $3, next_run = $4, start_failed = FALSE WHERE id = $1`,
-		r.id, tx.Seal(r.id, encoded), delivery.URLDigest(r.spec.WebhookURL), r.nextRun)
+	return tx.Exec(`UPDATE lookouts
+		SET spec = $2, webhook_sha256 = $3, next_run = $4, words = $5, tags = $6, start_failed = FALSE WHERE id = $1`,
+		r.id, tx.Seal(r.id, encoded), delivery.URLDigest(r.spec.WebhookURL), r.nextRun,
+		r.spec.searchWords(), joinTags(r.spec.Tags...))
 }
 
 // nextRunAfter returns the first time on the lookout's schedule that is later than now.
@@ -129,6 +131,7 @@ func (r *record) resource() Lookout {
 		RunningID:    r.runningID,
 		LastChangeAt: r.lastChangeAt,
 		LastChange:   r.lastChange,
+		SeenAt:       r.seenAt,
 		Warnings:     append([]string{}, r.warnings...),
 	}
 	if r.startFailed || r.decodeErr != nil {

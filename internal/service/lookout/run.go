@@ -53,7 +53,8 @@ func (s *Service) RunNow(ctx context.Context, account, id string) (Started, erro
 // checkRunNow returns why a client may not start a run now, or nil.
 func (s *Service) checkRunNow(tx *store.Tx, r record) error {
 	if r.runningID != nil {
-		return apierr.Conflict("Run %s of this lookout is still going; wait for its end.", *r.runningID)
+		return apierr.Plainly("It is being checked right now.",
+			apierr.Conflict("Run %s of this lookout is still going; wait for its end.", *r.runningID))
 	}
 	wait := r.lastRun.Add(s.config.MinInterval).Sub(tx.Now)
 	if wait > 0 && !run.IsBusy(r.lastError) {

@@ -38,6 +38,16 @@ func (s *Service) WebhookURLs(q store.Querier, account string) (map[string][]str
 	return urls, nil
 }
 
+// EndpointDeleted implements delivery.Lookouts.
+func (s *Service) EndpointDeleted(tx *store.Tx, lookoutIDs []string) error {
+	for _, id := range lookoutIDs {
+		if err := tx.Exec(`UPDATE lookouts SET lost_endpoint = TRUE WHERE id = $1`, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // followMove has the lookouts that send to an endpoint send to its new URL.
 func (s *Service) followMove(tx *store.Tx, move delivery.Move) error {
 	for _, id := range move.LookoutIDs {

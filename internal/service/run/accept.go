@@ -177,3 +177,6 @@ func (s *Service) accept(tx *store.Tx, account string, batchID *string, requests
 	}
 	return accepted, nil
 }
+
+// FoundNothing reports whether the task failed only because nothing that it read answers it.
+func (t Task) FoundNothing() bool { return t.Error != nil && *t.Error == research.NoEvidence }

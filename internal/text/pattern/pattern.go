@@ -74,3 +74,10 @@ func (l List) Matches(texts ...string) bool {
 		return slices.ContainsFunc(texts, func(text string) bool { return text != "" && p.MatchString(text) })
 	})
 }
+
+// Covers reports whether a pattern matches the whole of one of the texts.
+func (l List) Covers(texts ...string) bool {
+	return slices.ContainsFunc(l, func(p *regexp.Regexp) bool {
+		return slices.ContainsFunc(texts, func(text string) bool { return text != "" && p.FindString(text) == text })
+	})
+}

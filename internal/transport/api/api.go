@@ -63,8 +63,6 @@ type server struct {
 	huma huma.API
 	// operations are the routes that have been registered, by id.
 	operations map[string]operation
-	// imports has an element for each import under way.
-	imports chan struct{}
 }
 
 // New returns the handler of every route.
@@ -108,7 +106,6 @@ func newServer(services Services) *server {
 		mux:        mux,
 		huma:       humago.New(mux, humaConfig()),
 		operations: map[string]operation{},
-		imports:    make(chan struct{}, maxImports),
 	}
 	s.healthRoutes()
 	s.taskRoutes()

@@ -1,16 +1,9 @@
 package api
 
 import (
-	"bytes"
 	"context"
-	"encoding/csv"
-	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"reflect"
-	"strconv"
-	"strings"
 
 	"krawl/internal/platform/store"
 	"krawl/internal/service/lookout"
@@ -79,7 +72,7 @@ func (s *server) getValues(ctx context.Context, account string, in *getValuesInp
 		return nil, err
 	}
 	if in.Format == "csv" {
-		return newFile("text/csv; charset=utf-8", valuesCSV(all)), nil
+		return newFile("text/csv; charset=utf-8", lookout.ValuesCSV(all)), nil
 	}
 	data, err := store.JSON(valueList{Items: all})
 	if err != nil {
@@ -88,58 +81,11 @@ func (s *server) getValues(ctx context.Context, account string, in *getValuesInp
 	return newFile(jsonType, append(data, '\n')), nil
 }
 
-func valuesCSV(all []lookout.Series) []byte {
-	records := [][]string{{"subject", "url", "unit", "at", "number"}}
-	for _, series := range all {
-		unit := ""
-		if series.Unit != nil {
-			unit = *series.Unit
-		}
-		for _, point := range series.Points {
-			number := strconv.FormatFloat(point.Number, 'f', -1, 64)
-			records = append(records, []string{asText(series.Subject), series.URL, asText(unit), point.At.String(), number})
-		}
-	}
-	var out bytes.Buffer
-	_ = csv.NewWriter(&out).WriteAll(records) // a buffer cannot fail
-	return out.Bytes()
-}
-
-// asText keeps a spreadsheet from taking a page's words for a formula.
-func asText(cell string) string {
-	if strings.IndexAny(cell, "=+-@") == 0 {
-		return "'" + cell
-	}
-	return cell
-}
-
-var errFileTooLarge = &problem{
-	status: http.StatusRequestEntityTooLarge,
-	Code:   "too_large",
-	Detail: "The file is larger than the limit of 50 MiB; take the snapshots out of a backup, or split a list.",
-}
-
-// maxImports is how many files are held in memory at once.
-const maxImports = 2
-
 func (s *server) importLookouts(ctx context.Context, account string, in *rawBody) (lookout.Imported, error) {
 	if in.request.ContentLength > watchlist.MaxBytes {
-		return lookout.Imported{}, errFileTooLarge
+		return lookout.Imported{}, watchlist.ErrTooLarge
 	}
-	select {
-	case s.imports <- struct{}{}:
-		defer func() { <-s.imports }()
-	case <-ctx.Done():
-		return lookout.Imported{}, ctx.Err()
-	}
-	data, err := io.ReadAll(http.MaxBytesReader(nil, in.request.Body, watchlist.MaxBytes))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return lookout.Imported{}, errFileTooLarge
-	}
-	if err != nil {
-		return lookout.Imported{}, unreadableBody("The file did not arrive whole; send it again.")
-	}
-	return watchlist.Import(ctx, s.Lookouts, account, data)
+	return watchlist.ImportFrom(ctx, s.Lookouts, account, in.request.Body)
 }
 
 func (s *server) exportLookouts(ctx context.Context, account string, _ *empty) (watchlist.Export, error) {

@@ -1,9 +1,7 @@
 package web
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"net/url"
 	"reflect"
 	"slices"
@@ -13,10 +11,10 @@ import (
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
-	"krawl/internal/platform/apierr"
+	"krawl/internal/engine/condition"
+	"krawl/internal/engine/research"
 	"krawl/internal/platform/fields"
 	"krawl/internal/service/lookout"
-	"krawl/internal/service/run"
 )
 
 func attribute(n *html.Node, name string) string {
@@ -29,14 +27,15 @@ func attribute(n *html.Node, name string) string {
 }
 
 // submit returns what a browser would send from a page's inputs, left as they are.
-func submit(t *testing.T, p page) url.Values {
+func submit(t *testing.T, page string) *form {
 	t.Helper()
-	root, err := html.Parse(bytes.NewBufferString(renderPage(t, p)))
+	root, err := html.Parse(strings.NewReader(page))
 	if err != nil {
 		t.Fatal(err)
 	}
 	values := url.Values{}
-	for _, input := range cascadia.MustCompile("input[name], textarea[name], select[name]").MatchAll(root) {
+	const sent = "input[name]:not([type=checkbox]), input[checked], textarea[name], select[name]"
+	for _, input := range cascadia.MustCompile(sent).MatchAll(root) {
 		value := attribute(input, "value")
 		switch {
 		case input.Data == "textarea" && input.FirstChild != nil:
@@ -48,118 +47,83 @@ func submit(t *testing.T, p page) url.Values {
 			}
 			value = attribute(option, "value")
 		}
-		values.Set(attribute(input, "name"), value)
+		values.Add(attribute(input, "name"), value)
 	}
-	return values
+	return &form{Values: values}
 }
 
-// samplesOf returns texts for a field that its form must be able to hold.
-func samplesOf(t *testing.T, field fields.Field) []string {
+func assertAllSet[T any](t *testing.T, value T, all []fields.Field) {
 	t.Helper()
-	switch {
-	case field.Name == "mode":
-		return []string{"deep", "quick"}
-	case field.Name == "watch":
-		// The form gives the default, everything, as no value.
-		return field.Choices[1:]
-	case len(field.Choices) > 0:
-		return field.Choices
-	case field.Type == reflect.TypeFor[string]() || field.Type == reflect.TypeFor[[]string]():
-		return []string{`<a"&b>`}
-	}
-	t.Fatalf("%s is no text; give it samples here, or add it to apiOnlyFields", field.Name)
-	return nil
-}
-
-// checkRoundTrip fails if a form's markup lacks one of T's fields, or does not fill it in.
-func checkRoundTrip[T any](t *testing.T, show func(T) page) {
-	t.Helper()
-	for _, field := range formFields[T]() {
-		if slices.Contains(nestedFields, field.Name) {
-			continue
-		}
-		for _, sample := range samplesOf(t, field) {
-			var shown T
-			// A list gets two items, and anything else is set twice.
-			if err := errors.Join(field.Set(&shown, sample), field.Set(&shown, sample)); err != nil {
-				t.Fatal(err)
-			}
-			sent, err := decodeForm[T](submit(t, show(shown)))
-			if err != nil {
-				t.Fatal(err)
-			}
-			got := field.Get(&sent)
-			want := field.Get(&shown)
-			if !reflect.DeepEqual(got, want) {
-				t.Errorf("%s was shown as %v, and came back as %v; give it an input, or add it to apiOnlyFields",
-					field.Name, want, got)
-			}
+	for _, field := range all {
+		if !field.IsSet(&value) {
+			t.Errorf("give %s a value in this test and an input in the form, or add it to apiOnlyFields", field.Name)
 		}
 	}
 }
 
-func TestFormsHoldEveryField(t *testing.T) {
-	r, _ := newTestRequest(t, "/")
-	checkRoundTrip(t, r.lookoutFormPage)
-	checkRoundTrip(t, r.endpointFormPage)
-	checkRoundTrip(t, func(form run.Request) page {
-		return page{Template: r.templates.home, Data: homeView{Form: form}}
-	})
-	checkRoundTrip(t, func(form newEndpointForm) page {
-		return page{Template: r.templates.endpoints, Data: endpointsView{Form: form}}
-	})
-}
-
-func TestTheLookoutFormHoldsEveryNestedField(t *testing.T) {
-	const stored = `{"read":{"select":["a, b","//c"],"exclude":["<d>"],"headers":{"Cookie":"***","X-A":"b: c"},` +
-		`"render":"always","wait_for":"#e","follow":"next","max_pages":7},` +
-		`"when":{"kinds":["removed"],"below":1500000.5,"above":0,"moves_percent":5,"appears":"f","disappears":"g"},` +
-		`"destinations":[{"url":"mailto:a@b.example","format":"email","digest":"daily"},{"url":"h","format":"teams"}]}`
+func TestTheLookoutFormHoldsEveryField(t *testing.T) {
+	const stored = `{"query":"\n<a\"&b> ","urls":["https://a.example/?b=1,2","http://c.example"],"mode":"quick",
+		"sources":["docs:My notes","web"],"output_schema":{"type":"object"},"name":"<n>","tags":["a b","c"],
+		"schedule":"weekly","timezone":"Europe/Oslo","watch":"exact","ignore":["a, b","/c/"],"always":["d"],
+		"notify":"all","webhook_url":"https://chat.example/","webhook_format":"slack",
+		"read":{"select":["a, b","//c"],"exclude":["<d>"],"headers":{"Cookie":"***","X-A":"b: c"},
+			"render":"always","wait_for":"#e","follow":"next","max_pages":7},
+		"when":{"kinds":["new","removed"],"below":1500000.5,"above":0,"moves_percent":5,"appears":"f","disappears":"g"},
+		"destinations":[{"url":"mailto:a@b.example","format":"email","digest":"daily"},{"url":"h","format":"teams"}]}`
 	var shown lookout.Spec
 	if err := json.Unmarshal([]byte(stored), &shown); err != nil {
 		t.Fatal(err)
 	}
-	r, _ := newTestRequest(t, "/")
-	sent, err := decodeLookout(submit(t, r.lookoutFormPage(shown)))
-	got := []any{sent.Read, sent.When, sent.Destinations}
-	if err != nil || !reflect.DeepEqual(got, []any{shown.Read, shown.When, shown.Destinations}) {
-		t.Errorf("got %+v, %+v, %+v and %v", sent.Read, sent.When, sent.Destinations, err)
+	assertAllSet(t, shown, formFields[lookout.Spec]())
+	assertAllSet(t, *shown.Read, fields.Of[research.Reading]())
+	assertAllSet(t, *shown.When, fields.Of[condition.When]())
+
+	f := &form{Values: encodeLookout(shown)}
+	sources := sourcesView{Form: f, Choices: []choice{{Value: "docs:My notes"}, {Value: "docs:other"}}}
+	page, err := testViews.lookoutForm.render(lookoutFormView{Form: f, Sources: sources})
+	if err != nil {
+		t.Fatal(err)
+	}
+	sent, err := decodeLookout(submit(t, string(page)))
+	if err != nil || !reflect.DeepEqual(sent, shown) {
+		got, _ := json.Marshal(sent)
+		t.Errorf("got %s and %v", got, err)
 	}
 }
 
-func TestDecodeForm(t *testing.T) {
-	type form struct {
-		lookout.Spec
-		Phrases []string `json:"phrases,omitempty"`
-	}
-	tests := []struct{ name, typed, want string }{
-		{name: "query", typed: " Two\r\nlines ", want: `{"query":" Two\nlines "}`},
-		{name: "schedule", typed: " weekly ", want: `{"query":"","schedule":"weekly"}`},
-		{name: "schedule", typed: " ", want: `{"query":""}`},
-		{name: "urls", typed: "a,b\r\n\r\nc d", want: `{"query":"","urls":["a,b","c","d"]}`},
-		{name: "sources", typed: "docs, web arxiv,", want: `{"query":"","sources":["docs","web","arxiv"]}`},
-		{name: "phrases", typed: "a, b \r\n\r\n c", want: `{"query":"","phrases":["a, b","c"]}`},
-		{name: "depth", typed: "7", want: `{"query":""}`},
-	}
-	for _, test := range tests {
-		decoded, err := decodeForm[form](url.Values{test.name: {test.typed}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got, _ := json.Marshal(decoded); string(got) != test.want {
-			t.Errorf("%s %q: got %s, want %s", test.name, test.typed, got, test.want)
+func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
+	const slack = "https://hooks.slack.com/services/T/B/x"
+	for _, test := range []struct{ name, typed, want string }{
+		{"query", " Two\r\nlines ", `"query":" Two\nlines "`},
+		{"schedule", " weekly ", `"schedule":"weekly"`},
+		{"urls", "https://a.example/x, https://b.example", `["https://a.example/x","https://b.example"]`},
+		{"urls", "https://a.example,http://b.example;\r\nc.example/p", `["https://a.example","http://b.example","https://c.example/p"]`},
+		{"urls", "https://a.example/?ids=1,2", `["https://a.example/?ids=1,2"]`},
+		{"sources", "docs:My notes, web,", `["docs:My notes","web"]`},
+		{"webhook_url", slack, `"webhook_format":"slack"`},
+		{"destinations[0].url", slack, `"format":"slack"`},
+		{"destinations[0].url", "Ann <ann@example.com>", `{"url":"mailto:ann@example.com","format":"email"}`},
+		{"depth", "7", `{"query":""}`},
+	} {
+		decoded, err := decodeLookout(&form{Values: url.Values{test.name: {test.typed}}})
+		if got, _ := json.Marshal(decoded); err != nil || !strings.Contains(string(got), test.want) {
+			t.Errorf("%s %q: got %s and %v, want %s", test.name, test.typed, got, err, test.want)
 		}
 	}
 }
 
-func TestDecodeFormKeepsTheRestAfterAnError(t *testing.T) {
-	type form struct {
-		Count int    `json:"count"`
-		Name  string `json:"name"`
+func TestEachBadInputHasItsOwnProblem(t *testing.T) {
+	f := &form{Values: url.Values{"when.below": {"cheap"}, "read.max_pages": {"all"}, "output_schema": {"{"}}}
+	_, err := decodeLookout(f)
+	if !f.refuse("save", err) {
+		t.Fatal(err)
 	}
-	got, err := decodeForm[form](url.Values{"count": {"many"}, "name": {"kept"}})
-	apiErr, ok := errors.AsType[*apierr.Error](err)
-	if !ok || apiErr.Field != "count" || got.Name != "kept" {
-		t.Errorf("got %+v and %v", got, err)
+	field := f.Field("when.below", "")
+	if field.Value != "cheap" || field.Problem != "It must be a plain number, such as 50." {
+		t.Errorf("got %+v", field)
+	}
+	want := []string{"It is not valid JSON.", "It must be a plain number, such as 50."}
+	if got := f.unshownProblems(); !slices.Equal(got, want) {
+		t.Errorf("left for the top of the page: %q", got)
 	}
 }

@@ -1,174 +1,128 @@
 package web
 
 import (
-	"krawl/internal/adapter/notify"
-	"krawl/internal/engine/research"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"krawl/internal/platform/apierr"
+	"krawl/internal/platform/timeutil"
 	"krawl/internal/service/lookout"
-	"krawl/internal/service/run"
+	"krawl/internal/service/watchlist"
 )
 
-func (s *server) lookoutRoutes() {
-	s.route("GET /ui/lookouts", (*request).listLookouts)
-	s.route("GET /ui/lookouts/new", (*request).newLookout)
-	s.route("POST /ui/lookouts", (*request).createLookout)
-	s.route("GET /ui/lookouts/{id}", (*request).showLookout)
-	s.route("GET /ui/lookouts/{id}/edit", (*request).editLookout)
-	s.route("POST /ui/lookouts/{id}", (*request).saveLookout)
-	s.route("POST /ui/lookouts/{id}/pause", (*request).pauseLookout)
-	s.route("POST /ui/lookouts/{id}/resume", (*request).resumeLookout)
-	s.route("POST /ui/lookouts/{id}/run", (*request).runLookout)
-	s.route("POST /ui/lookouts/{id}/feed", (*request).rotateFeed)
-	s.route("POST /ui/lookouts/{id}/delete", (*request).deleteLookout)
+const lookoutsPath = "/ui/lookouts"
+
+func (s *server) lookoutListRoutes() {
+	s.route("GET "+lookoutsPath, (*request).listLookouts)
+	s.action("POST /ui/lookouts/many", "many", (*request).changeLookouts, (*request).listLookouts)
+	s.route("GET /ui/lookouts/export", (*request).exportLookouts)
+	s.route("GET /ui/lookouts/import", (*request).showImport)
+	s.action("POST /ui/lookouts/import", "files", (*request).importLookouts, (*request).showImport)
 }
 
-func lookoutPath(id string) string { return "/ui/lookouts/" + id }
-
 type lookoutsView struct {
-	Filter lookout.Filter
-	List   list[lookout.Lookout]
+	list[lookout.Lookout]
+	Form *form
+	Tags []string
+	Now  int64
 }
 
 func (r *request) listLookouts() error {
-	filter := lookout.Filter{Text: r.param("q"), Tag: r.param("tag"), Health: r.param("health")}
-	lookouts, err := r.Lookouts.List(r.ctx, r.account, filter, r.paging())
+	l := r.listing(lookoutsPath)
+	which := lookout.View{
+		Filter: lookout.Filter{Text: l.Get("q"), Tag: l.Get("tag"), Health: l.Get("health")},
+		Only:   lookout.Only(l.Get("only")),
+		Order:  lookout.Order(cmp.Or(l.Get("order"), string(lookout.ByChange))),
+	}
+	lookouts, err := r.Lookouts.Browse(r.ctx, r.account, which, l.paging())
 	if err != nil {
 		return err
 	}
-	view := lookoutsView{Filter: filter, List: newList(r, lookouts, func(l lookout.Lookout) string { return l.ID })}
-	return r.render(page{Template: r.templates.lookouts, Title: "Lookouts", Section: "lookouts", Data: view})
-}
-
-type lookoutView struct {
-	lookout.Lookout
-	OnlyChanges bool
-	Timeline    list[lookout.RunWithChanges]
-}
-
-func (r *request) showLookout() error {
-	l, err := r.Lookouts.Get(r.ctx, r.account, r.id)
+	tags, err := r.Lookouts.Tags(r.ctx, r.account)
 	if err != nil {
 		return err
 	}
-	// The feed's token stays, since this page is where its link is handed out.
-	l.Spec = l.WithoutSecrets()
-	onlyChanges := r.param("only") == "changes"
-	history, err := r.Lookouts.History(r.ctx, r.account, l.ID, onlyChanges, r.paging())
+	view := lookoutsView{list: newList(l, lookouts, nil), Form: r.form, Tags: tags, Now: int64(timeutil.At(r.Clock()))}
+	return r.views.lookouts.show(r, page{Title: "Lookouts", Section: lookoutsPath, Refresh: whileIdle}, view)
+}
+
+// changeLookouts does to each ticked lookout what the button says.
+func (r *request) changeLookouts() error {
+	do := r.form.Value("do")
+	tag := strings.TrimSpace(r.form.Value("tag"))
+	until, _ := strconv.ParseInt(r.form.Value("until"), 10, 64)
+	return r.forEachTicked(lookoutsPath, func(id string) (err error) {
+		switch do {
+		case "read":
+			err = r.Lookouts.MarkSeen(r.ctx, r.account, id, timeutil.Time(until))
+		case "run":
+			_, err = r.Lookouts.RunNow(r.once(id), r.account, id)
+		case "pause", "resume":
+			_, err = r.Lookouts.Update(r.ctx, r.account, id, lookout.SetActive(do == "resume"))
+		case "tag", "untag":
+			err = r.Lookouts.EditLists(r.ctx, r.account, id, func(o *lookout.Options) {
+				o.Tags = slices.DeleteFunc(o.Tags, func(own string) bool { return strings.EqualFold(own, tag) })
+				if do == "tag" {
+					o.Tags = append(o.Tags, tag)
+				}
+			})
+		case "delete":
+			err = r.Lookouts.Delete(r.ctx, r.account, id)
+		default:
+			err = apierr.Conflict("Choose what to do.")
+		}
+		return err
+	})
+}
+
+func (r *request) exportLookouts() error {
+	export, err := watchlist.NewExport(r.ctx, r.Lookouts, r.account)
 	if err != nil {
 		return err
 	}
-	view := lookoutView{
-		Lookout:     l,
-		OnlyChanges: onlyChanges,
-		Timeline:    newList(r, history, func(item lookout.RunWithChanges) string { return item.ID }),
-	}
-	p := page{Template: r.templates.lookout, Title: l.Title(), Section: "lookouts", Data: view}
-	if l.RunningID != nil {
-		p.Follow = *l.RunningID
-	}
-	return r.render(p)
-}
-
-type lookoutFormView struct {
-	ID             string // "" for a new lookout
-	Form           lookout.Spec
-	DefaultSources []string
-	Formats        []*notify.Format
-	AllFormats     []*notify.Format
-}
-
-func (r *request) lookoutFormPage(form lookout.Spec) page {
-	title := "New lookout"
-	if r.id != "" {
-		title = "Edit lookout"
-	}
-	view := lookoutFormView{
-		ID:             r.id,
-		Form:           form,
-		DefaultSources: r.Sources(r.account),
-		Formats:        notify.WebhookFormats(),
-		AllFormats:     notify.Formats(),
-	}
-	return page{Template: r.templates.lookoutForm, Title: title, Section: "lookouts", Data: view}
-}
-
-func (r *request) newLookout() error {
-	return r.render(r.lookoutFormPage(lookout.Spec{
-		Request: run.Request{Request: research.Request{Query: r.param("query")}},
-		Options: lookout.Options{Schedule: "daily", Notify: "changes"},
-	}))
-}
-
-func (r *request) createLookout() error {
-	form, err := decodeLookout(r.http.PostForm)
-	if err != nil {
-		return r.redisplayForm(r.lookoutFormPage(form), err)
-	}
-	saved, err := r.Lookouts.Create(r.ctx, r.account, form)
-	if err != nil {
-		return r.redisplayForm(r.lookoutFormPage(form), err)
-	}
-	return r.redirect(lookoutPath(saved.ID))
-}
-
-func (r *request) editLookout() error {
-	l, err := r.Lookouts.Get(r.ctx, r.account, r.id)
+	data, err := json.MarshalIndent(export, "", "  ")
 	if err != nil {
 		return err
 	}
-	form := l.Spec
-	if len(form.URLs) == 0 {
-		// "relevant" is then no choice of the user's, and must not apply to the pages that they add.
-		form.Watch = ""
-	}
-	return r.render(r.lookoutFormPage(form))
+	return r.sendFile("krawl-lookouts.json", "application/json", bytes.NewReader(data))
 }
 
-func (r *request) saveLookout() error {
-	form, err := decodeLookout(r.http.PostForm)
-	if err != nil {
-		return r.redisplayForm(r.lookoutFormPage(form), err)
-	}
-	edit, err := lookout.SetFields(form, formFields[lookout.Spec]())
-	if err != nil {
-		return err
-	}
-	if _, err := r.Lookouts.Update(r.ctx, r.account, r.id, edit); err != nil {
-		return r.redisplayForm(r.lookoutFormPage(form), err)
-	}
-	return r.redirect(lookoutPath(r.id) + "?did=save")
+type importView struct {
+	Form *form
+	// Imported is nil until a file has been.
+	Imported *lookout.Imported
 }
 
-func (r *request) pauseLookout() error {
-	if _, err := r.Lookouts.Update(r.ctx, r.account, r.id, lookout.SetActive(false)); err != nil {
-		return err
-	}
-	return r.redirect(lookoutPath(r.id) + "?did=pause")
+var importPage = page{Title: "Import and export", Section: lookoutsPath}
+
+func (r *request) showImport() error {
+	return r.views.importing.show(r, importPage, importView{Form: r.form})
 }
 
-func (r *request) resumeLookout() error {
-	if _, err := r.Lookouts.Update(r.ctx, r.account, r.id, lookout.SetActive(true)); err != nil {
+func (r *request) importLookouts() error {
+	view := importView{Form: r.form}
+	add := func(_ string, body io.Reader) error {
+		imported, err := watchlist.ImportFrom(r.ctx, r.Lookouts, r.account, body)
+		view.Imported = &imported
 		return err
 	}
-	return r.redirect(lookoutPath(r.id) + "?did=resume")
-}
-
-func (r *request) runLookout() error {
-	if _, err := r.Lookouts.RunNow(r.ctx, r.account, r.id); err != nil {
+	if err := r.readFiles(add); err != nil {
 		return err
 	}
-	return r.redirect(lookoutPath(r.id))
-}
-
-func (r *request) rotateFeed() error {
-	if _, err := r.Lookouts.RotateFeed(r.ctx, r.account, r.id); err != nil {
-		return err
+	if view.Imported == nil {
+		pasted := r.form.Value("list")
+		if strings.TrimSpace(pasted) == "" {
+			return apierr.Conflict("Choose a file, or paste some addresses.")
+		}
+		if err := add("", strings.NewReader(pasted)); err != nil {
+			return err
+		}
+		r.form.Values.Del("list")
 	}
-	return r.redirect(lookoutPath(r.id) + "?did=feed")
-}
-
-func (r *request) deleteLookout() error {
-	if err := r.Lookouts.Delete(r.ctx, r.account, r.id); err != nil {
-		return err
-	}
-	return r.redirect("/ui/lookouts?did=delete")
+	return r.views.importing.show(r, importPage, view)
 }

@@ -31,8 +31,33 @@ func search(text string, quotes ...string) []match {
 	return matches
 }
 
-// mark splits a text into spans, of which those at the odd indexes are the quotes that it contains.
-func mark(text string, quotes ...string) []span { return split(text, search(text, quotes...)) }
+// markDifference marks the words of two lines that lie between those with which both start and end.
+// An empty line has no spans, and leaves the other unmarked.
+func markDifference(before, after string) (a, b []span) {
+	wordsA := strings.SplitAfter(before, " ")
+	wordsB := strings.SplitAfter(after, " ")
+	shortest := min(len(wordsA), len(wordsB))
+	head := 0
+	for head < shortest && wordsA[head] == wordsB[head] {
+		head++
+	}
+	tail := 0
+	for head+tail < shortest && wordsA[len(wordsA)-1-tail] == wordsB[len(wordsB)-1-tail] {
+		tail++
+	}
+	spansOf := func(text string, words []string) []span {
+		start := len(strings.Join(words[:head], ""))
+		middle := strings.TrimSuffix(strings.Join(words[head:len(words)-tail], ""), " ")
+		switch {
+		case text == "":
+			return nil
+		case before == "" || after == "" || middle == "":
+			return []span{{Text: text}}
+		}
+		return split(text, []match{{start: start, end: start + len(middle)}})
+	}
+	return spansOf(before, wordsA), spansOf(after, wordsB)
+}
 
 // split splits a text into spans, of which those at the odd indexes are the matches.
 func split(text string, matches []match) []span {
@@ -83,7 +108,10 @@ func excerpt(text string, matches []match) (shown string, within []match) {
 		latest := len(text) - maxExcerptBytes
 		start = nextRuneStart(text, max(min(centred, latest), 0))
 	}
-	end := nextRuneStart(text, min(start+maxExcerptBytes, len(text)))
+	return cut(text, matches, start, nextRuneStart(text, min(start+maxExcerptBytes, len(text))))
+}
+
+func cut(text string, matches []match, start, end int) (shown string, within []match) {
 	for _, m := range matches {
 		if m.start < end && m.end > start {
 			within = append(within, match{start: max(m.start, start) - start, end: min(m.end, end) - start})
@@ -97,4 +125,25 @@ func nextRuneStart(text string, at int) int {
 		at++
 	}
 	return at
+}
+
+// surroundings returns the first match with a few lines around it, and the matches within that.
+func surroundings(text string, matches []match) (shown string, within []match) {
+	const contextBytes = 350
+	if len(matches) == 0 {
+		return "", nil
+	}
+	first := matches[0]
+	start := nextRuneStart(text, max(first.start-contextBytes, 0))
+	if at := strings.IndexAny(text[start:first.start], "\n"); start > 0 && at >= 0 {
+		start += at
+	}
+	end := nextRuneStart(text, min(first.end+contextBytes, len(text)))
+	if at := strings.LastIndexAny(text[first.end:end], "\n"); end < len(text) && at >= 0 {
+		end = first.end + at
+	}
+	for start < first.start && text[start] == '\n' {
+		start++
+	}
+	return cut(text, matches, start, end)
 }

@@ -25,14 +25,7 @@ func TestMark(t *testing.T) {
 	}
 	for _, test := range tests {
 		text := strings.NewReplacer("[", "", "]", "").Replace(test.want)
-		var got string
-		for _, s := range mark(text, test.quotes...) {
-			if s.Marked {
-				got += "[" + s.Text + "]"
-			} else {
-				got += s.Text
-			}
-		}
+		got := bracketed(split(text, search(text, test.quotes...)))
 		if got != test.want {
 			t.Errorf("%q: got %q, want %q", test.quotes, got, test.want)
 		}
@@ -64,4 +57,31 @@ func TestOnlyACitationWithoutOffsetsIsSearchedFor(t *testing.T) {
 	if want := []match{{start: 5, end: 9}, {start: 0, end: 4}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
+}
+
+func TestMarkDifference(t *testing.T) {
+	for _, want := range [][2]string{
+		{"It costs [$20] a month.", "It costs [$25] a month."},
+		{"It is open.", "It is [not] open."},
+		{"[Sold out]", "[In stock]"},
+		{"a a", "a [a] a"},
+		{"", "A new line."},
+	} {
+		unmark := strings.NewReplacer("[", "", "]", "").Replace
+		a, b := markDifference(unmark(want[0]), unmark(want[1]))
+		if got := [2]string{bracketed(a), bracketed(b)}; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func bracketed(spans []span) (text string) {
+	for _, s := range spans {
+		if s.Marked {
+			text += "[" + s.Text + "]"
+		} else {
+			text += s.Text
+		}
+	}
+	return text
 }

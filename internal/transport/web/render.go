@@ -5,78 +5,127 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
+	"io"
+	"mime"
 	"net/http"
+	"time"
 
 	"krawl/internal/platform/version"
 )
 
-// page is a template, and what it shows.
-type page struct {
-	Template *template.Template
-	Title    string
-	// Section is the tab that it belongs under.
-	Section string
-	// Data is what the template's "main" is given.
-	Data   any
-	Status int // 200 if it is not set
-	Error  string
-	// Follow is the id of a run whose end reloads the page.
-	Follow string
-	// Refresh reloads the page after a second.
-	Refresh bool
+// How often a page that is open brings itself up to date.
+const (
+	whileBusy = 700 * time.Millisecond
+	whileIdle = 5 * time.Second
+)
+
+func refreshFor(isBusy bool) time.Duration {
+	if isBusy {
+		return whileBusy
+	}
+	return whileIdle
 }
 
-// layoutData is what layout.html is given.
-type layoutData struct {
+// page is what the layout needs to know of a page.
+type page struct {
+	Title string
+	// Section is the path of the tab that it belongs under.
+	Section string
+	Status  int // that of the form's refusal, or else 200, if it is not set
+	// Refresh is 0 for a page that does not change by itself.
+	Refresh time.Duration
+	// Awaited says that the page only waits for work to end, so that it reloads even without scripts.
+	Awaited bool
+}
+
+type tab struct{ Path, Name string }
+
+var tabs = []tab{
+	{"/", "Home"},
+	{tasksPath, "Research"},
+	{lookoutsPath, "Lookouts"},
+	{collectionsPath, "Collections"},
+	{endpointsPath, "Endpoints"},
+	{deliveriesPath, "Deliveries"},
+	{accountPath, "Account"},
+}
+
+type layoutView struct {
 	page
-	Account  string
-	SignedIn bool
+	Content template.HTML
+	// Problems are those that the content has not shown beside a control.
+	Problems []string
 	Notice   string
+	Tabs     []tab
+	Unread   int
+	SignedIn bool
 	Version  string
 }
 
-// notices say what a form did, by the parameter "did". A link can pick one, but cannot bring words of its own.
-var notices = map[string]string{
-	"save":     "Saved.",
-	"pause":    "Paused. You can still run it by hand.",
-	"resume":   "Resumed.",
-	"delete":   "Deleted.",
-	"feed":     "The feed has a new link, and the old one has stopped working.",
-	"register": "Added. Give its secret to the receiver.",
-	"rotate":   "Both secrets sign for 24 hours. Have the receiver accept either one, then finish the rotation.",
-	"finish":   "The old secret no longer signs.",
-	"enable":   "Enabled. Replay what failed meanwhile, if you want it.",
-	"disable":  "Disabled. Its events are kept as failed, for replay.",
-	"replay":   "Queued again.",
-	"retry":    "What was waiting is being tried now.",
-	"nothing":  "No failed delivery was left to replay.",
+// view is a template that has been checked against the type of its data.
+type view[T any] struct{ template *template.Template }
+
+func (v view[T]) render(data T) (template.HTML, error) {
+	var out bytes.Buffer
+	if err := v.template.Execute(&out, data); err != nil {
+		return "", fmt.Errorf("rendering a page: %w", err)
+	}
+	return template.HTML(out.String()), nil
 }
 
-// render writes nothing if the template fails, so that an error's page can be written instead.
-func (r *request) render(p page) error {
-	data := layoutData{
+// send answers with the view alone. It writes nothing if that fails, so that an error's page can be written.
+func (v view[T]) send(r *request, status int, data T) error {
+	html, err := v.render(data)
+	if err != nil {
+		return err
+	}
+	r.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	r.w.WriteHeader(status)
+	_, _ = io.WriteString(r.w, string(html)) // it fails only for a browser that has gone
+	return nil
+}
+
+// show answers with the view in the layout or, for a script, with the content alone.
+func (v view[T]) show(r *request, p page, data T) error {
+	content, err := v.render(data)
+	if err != nil {
+		return err
+	}
+	layout := layoutView{
 		page:     p,
-		Account:  r.account,
+		Content:  content,
+		Problems: r.form.unshownProblems(),
+		Notice:   r.noticeText(),
 		SignedIn: r.sessionToken != "",
-		Notice:   notices[r.param("did")],
 		Version:  version.Number,
 	}
-	var out bytes.Buffer
-	if err := p.Template.Execute(&out, data); err != nil {
-		return fmt.Errorf("rendering a page: %w", err)
+	if r.account != "" {
+		layout.Tabs = tabs
+		layout.Unread, _ = r.Lookouts.CountUnread(r.ctx, r.account) // a page about a failure must still be shown
 	}
-	r.write(cmp.Or(p.Status, http.StatusOK), "text/html; charset=utf-8", out.Bytes())
-	return nil
+	status := cmp.Or(p.Status, r.form.status, http.StatusOK)
+	if r.fragment() == "content" {
+		return r.views.content.send(r, status, layout)
+	}
+	return r.views.layout.send(r, status, layout)
 }
 
-// renderText always returns nil, so that a handler can end with it.
-func (r *request) renderText(text []byte) error {
-	r.write(http.StatusOK, "text/plain; charset=utf-8", text)
-	return nil
+func (r *request) fragment() string {
+	if r.isPost() {
+		return ""
+	}
+	return r.http.Header.Get(fragmentHeader)
 }
 
-func (r *request) write(status int, contentType string, body []byte) {
+// sendFile has a browser save a body under a name or, with none, show it. It always returns nil.
+func (r *request) sendFile(name, contentType string, body io.Reader) error {
 	r.w.Header().Set("Content-Type", contentType)
-	r.w.WriteHeader(status)
-	_, _ = r.w.Write(body) // it fails only for a browser that has gone
+	r.w.Header().Set("X-Content-Type-Options", "nosniff")
+	if name != "" {
+		r.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	}
+	if _, err := io.Copy(r.w, body); err != nil {
+		panic(http.ErrAbortHandler) // so that half a file does not pass for the whole
+	}
+	return nil
 }

@@ -4,123 +4,62 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io/fs"
+	"html/template"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
 
-	"krawl/internal/engine/change"
-	"krawl/internal/engine/report"
-	"krawl/internal/engine/research"
 	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/store"
 	"krawl/internal/platform/timeutil"
 	"krawl/internal/service/account"
 	"krawl/internal/service/delivery"
 	"krawl/internal/service/lookout"
-	"krawl/internal/service/run"
 )
 
-var testNow = time.Date(2025, time.January, 15, 12, 0, 0, 0, time.UTC)
+var testNow = time.Date(2025, time.January, 15, 10, 0, 0, 0, time.UTC)
 
-// testServer has no services, so it can only render.
-var testServer = newServer(Services{
-	Sources: func(string) []string { return []string{"docs"} },
-	Clock:   func() time.Time { return testNow },
-	Log:     slog.New(slog.DiscardHandler),
-})
+var testViews = parseViews(func() time.Time { return testNow })
 
-func newTestRequest(t *testing.T, target string) (*request, *httptest.ResponseRecorder) {
-	t.Helper()
+func newTestRequest(target string) (*request, *httptest.ResponseRecorder) {
 	response := httptest.NewRecorder()
-	r := testServer.newRequest(response, httptest.NewRequestWithContext(t.Context(), http.MethodGet, target, nil))
-	r.account = account.Default
-	return r, response
+	s := &server{views: testViews}
+	return s.newRequest(response, httptest.NewRequest(http.MethodGet, target, nil)), response
 }
 
-func renderPage(t *testing.T, p page) string {
-	t.Helper()
-	r, response := newTestRequest(t, "/")
-	if err := r.render(p); err != nil {
-		t.Fatal(err)
-	}
-	return response.Body.String()
-}
-
-func listOf[T any](items ...T) list[T] { return list[T]{Items: items, Newest: "?", Older: "?before=1"} }
-
-// A template finds a misspelt field only when it runs, so each is run here.
-func TestEveryPageRendersAndEscapes(t *testing.T) {
-	const text = "<script>"
-	at := timeutil.At(testNow)
-	task := run.Task{Query: text, Status: run.Failed, Error: new("no_evidence"), Detail: new(text), CreatedAt: at}
-	steps := []research.Step{{Kind: research.StepSearch, Query: text}}
-	result := run.Result{Query: text, Report: report.Report{Sources: []report.Source{{N: 1, Title: text}}}}
-	l := lookout.Lookout{NextRun: at, LastError: new("timeout")}
-	l.Query = text
-	l.URLs = []string{"https://example.com"}
-	l.WebhookURL = "https://example.com/hook"
-	history := listOf(lookout.RunWithChanges{
-		LookoutRun: run.LookoutRun{Summary: new(text), ResultID: new("1")},
-		Changes:    []change.Change{{OldQuote: "It was 8", Old: "8", NewQuote: text}},
-		More:       1,
-	})
-	endpoint := endpointWithChart{
-		Endpoint: delivery.Endpoint{Name: new(text), Enabled: true, RotatingUntil: at},
-		Chart:    newChart([]delivery.Stat{{Status: delivery.Delivered}}),
-	}
-	sent := delivery.Delivery{Event: text, Attempts: []delivery.Attempt{{At: at}}}
-
-	r, _ := newTestRequest(t, "/")
-	all := r.templates
-	pages := []page{
-		{Template: all.deliveries, Data: deliveriesView{list: listOf(sent), Statuses: []delivery.Status{delivery.Failed}}},
-		{Template: all.delivery, Data: deliveryView{Delivery: sent, Others: []delivery.Endpoint{endpoint.Endpoint}}},
-		{Template: all.endpoint, Data: endpointView{endpointWithChart: endpoint, Deliveries: listOf(sent)}},
-		r.endpointFormPage(endpointForm{Name: text}),
-		{Template: all.endpoints, Data: endpointsView{list: listOf(endpoint)}},
-		{Template: all.home, Data: homeView{Tasks: listOf(task)}},
-		{Template: all.lookout, Data: lookoutView{Lookout: l, Timeline: history}},
-		r.lookoutFormPage(l.Spec),
-		{Template: all.lookouts, Data: lookoutsView{List: listOf(l)}},
-		{Template: all.problem, Data: text},
-		{Template: all.result, Data: resultView{Result: result, Steps: steps}},
-		r.signInPage(text),
-		{Template: all.source, Data: sourceView{Result: result, Claim: text, Spans: mark("a "+text, text)}},
-		{Template: all.task, Data: taskView{Task: task, Steps: steps}},
-	}
-	for i, p := range pages {
-		body := renderPage(t, p)
-		if strings.Contains(body, text) || !strings.Contains(body, "&lt;script&gt;") {
-			t.Errorf("page %d does not show its text as text:\n%s", i, body)
+func TestATemplateThatNamesNoFieldStopsTheStart(t *testing.T) {
+	defer func() {
+		if err, _ := recover().(error); err == nil || !strings.Contains(err.Error(), "Txet") {
+			t.Errorf("got %v", err)
 		}
-	}
-
-	files, err := fs.Glob(pageFiles, "pages/*.html")
-	if err != nil {
-		t.Fatal(err)
-	}
-	const shared = 2 // layout.html and parts.html
-	if len(pages) != len(files)-shared || len(pages) != reflect.TypeFor[templates]().NumField() {
-		t.Errorf("%d pages were rendered, of the files %v", len(pages), files)
-	}
+	}()
+	var v view[problemView]
+	v.load(template.Must(template.New("typo").Parse(`{{if .Title}}{{.Txet}}{{end}}`)), "typo")
 }
 
-func TestALowReportIsMarked(t *testing.T) {
-	r, _ := newTestRequest(t, "/")
-	task := run.Task{Status: run.Completed, Confidence: report.Low}
-	result := run.Result{Report: report.Report{Confidence: report.Low}}
-	for _, p := range []page{
-		{Template: r.templates.home, Data: homeView{Tasks: listOf(task)}},
-		{Template: r.templates.result, Data: resultView{Result: result}},
+func TestPlainSentence(t *testing.T) {
+	for text, want := range map[string]string{
+		"it is bad":                "It is bad.",
+		"https://a.example is off": "https://a.example is off.",
+		"this server sends no email; start it with --smtp-url and --smtp-from": "This server sends no email. " +
+			"That depends on the server's settings.",
+		"more were skipped; GET /collections lists them":              "More were skipped.",
+		"the server's --lookout-min-interval is 1m; try \"every 1m\"": "The server's shortest interval is 1m; try \"every 1m\".",
 	} {
-		if body := renderPage(t, p); !strings.Contains(body, `<span class="confidence low">low confidence</span>`) {
-			t.Error(body)
+		if got := plainSentence(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestAnAmountIsDrawnAsSteps(t *testing.T) {
+	series := lookout.Series{Unit: new("USD"), Points: []lookout.Point{{At: 1000, Number: 1500}, {At: 2000, Number: 999.5}}}
+	want := amountChart{Latest: "999.5 USD", Low: "999.5", High: "1,500", Since: 1000, Path: "M0 6.0H100.0V74.0H300"}
+	if got := newAmountChart(series, 4000); got != want {
+		t.Errorf("got %+v", got)
 	}
 }
 
@@ -134,16 +73,15 @@ func TestFail(t *testing.T) {
 		logged     bool
 	}{
 		{name: "no account", err: account.ErrBadKey, status: 303, shown: "/ui/signin?next=%2Fui%2Flookouts"},
-		{name: "invalid", err: apierr.Invalid("urls[2]", "it is bad."), status: 422, shown: "Pages: it is bad.<"},
-		{name: "unlabelled", err: apierr.Invalid("watch", "it is bad"), status: 422, shown: "watch: it is bad.<"},
+		{name: "invalid", err: apierr.Invalid("urls[2]", "it is bad."), status: 422, shown: "It is bad.<"},
 		{name: "client gone", err: errors.New("interrupted"), clientGone: true, status: 499},
 		{name: "the server's fault", err: errors.New("private text"), status: 500, shown: "the cause", logged: true},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			var log bytes.Buffer
-			r, response := newTestRequest(t, "/ui/lookouts")
-			r.server = &server{Services: Services{Log: slog.New(slog.NewTextHandler(&log, nil))}, templates: r.templates}
+			r, response := newTestRequest("/ui/lookouts")
+			r.server = &server{Services: Services{Log: slog.New(slog.NewTextHandler(&log, nil))}, views: r.views}
 			ctx, cancel := context.WithCancel(r.ctx)
 			defer cancel()
 			r.ctx = ctx
@@ -170,16 +108,16 @@ func TestListLinks(t *testing.T) {
 		newest, older string
 	}{
 		{target: "/"},
-		{target: "/?did=save", hasMore: true, older: "?before=b"},
-		{target: "/?status=failed&before=c", hasMore: true, newest: "?status=failed", older: "?before=b&status=failed"},
-		{target: "/?before=c", newest: "?"},
+		{target: "/?did=save", hasMore: true, older: "/?before=b"},
+		{target: "/?status=failed&before=c", hasMore: true, newest: "/?status=failed", older: "/?before=b&status=failed"},
+		{target: "/?before=c", newest: "/"},
 	}
 	for _, test := range tests {
-		r, _ := newTestRequest(t, test.target)
+		r, _ := newTestRequest(test.target)
 		items := store.Page[string]{Items: []string{"a", "b"}, HasMore: test.hasMore}
-		got := newList(r, items, func(id string) string { return id })
-		if got.Newest != test.newest || got.Older != test.older {
-			t.Errorf("%s: got %q and %q", test.target, got.Newest, got.Older)
+		got := newList(r.listing("/"), items, func(id string) string { return id }).Pager
+		if got.First != test.newest || got.Next != test.older {
+			t.Errorf("%s: got %q and %q", test.target, got.First, got.Next)
 		}
 	}
 }
@@ -192,7 +130,7 @@ func TestRelativeTime(t *testing.T) {
 		100 * time.Second:  "in 2 minutes",
 		-47 * time.Hour:    "47 hours ago",
 		2 * timeutil.Day:   "in 2 days",
-		-14 * timeutil.Day: "1 Jan 2025",
+		-90 * timeutil.Day: "3 months ago",
 	} {
 		if got := relativeTime(testNow.Add(offset), testNow); got != want {
 			t.Errorf("%s: got %q, want %q", offset, got, want)

@@ -1,33 +1,93 @@
 package web
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"html/template"
 	"strconv"
+	"strings"
 
 	"krawl/internal/engine/change"
 	"krawl/internal/engine/report"
 	"krawl/internal/engine/research"
+	"krawl/internal/platform/store"
+	"krawl/internal/service/delivery"
 	"krawl/internal/service/run"
 )
 
+// changesPerPage is how many of a run's changes its own page shows at a time.
+const changesPerPage = 200
+
 func (s *server) resultRoutes() {
 	s.route("GET /ui/results/{id}", (*request).showResult)
+	s.action("GET /ui/results/{id}/download/{format}", "download", (*request).downloadResult, (*request).showResult)
 	s.route("GET /ui/results/{id}/sources/{n}", (*request).showSource)
+	s.route("GET /ui/results/{id}/sources/{n}/screenshot", (*request).showScreenshot)
 }
 
-func sectionOf(result run.Result) string {
-	if result.LookoutID != "" {
-		return "lookouts"
-	}
-	return "research"
-}
+func resultPath(id string) string { return "/ui/results/" + id }
 
-type resultView struct {
+type reportView struct {
 	run.Result
-	Body  template.HTML
-	Steps []research.Step
+	Form    *form
+	Body    template.HTML
+	Passage *passageView // of its first citation
+	Fields  []structuredField
+}
+
+// structuredField is a field of a result's structured, with links to the claims that it rests on.
+type structuredField struct {
+	report.Basis
+	Citations []citationLink
+}
+
+type citationLink struct {
+	Source int
+	URL    string
+}
+
+func (r *request) reportView(result run.Result) (*reportView, error) {
+	body, err := result.HTMLBody(func(ref report.Reference) string { return citationURL(result.ID, ref) })
+	if err != nil {
+		return nil, fmt.Errorf("rendering result %s: %w", result.ID, err)
+	}
+	view := &reportView{Result: result, Form: r.form, Body: template.HTML(body)}
+	firstCitation := func(claim int) report.Reference {
+		return report.Reference{Source: result.Claims[claim].Citations[0].Source, For: report.ForClaim, Index: claim}
+	}
+	for _, basis := range result.Basis {
+		field := structuredField{Basis: basis}
+		for _, claim := range basis.Claims {
+			ref := firstCitation(claim)
+			field.Citations = append(field.Citations, citationLink{Source: ref.Source, URL: citationURL(result.ID, ref)})
+		}
+		view.Fields = append(view.Fields, field)
+	}
+	if len(result.Claims) == 0 {
+		return view, nil
+	}
+	cited, err := r.loadCited(result, firstCitation(0))
+	view.Passage = new(cited.passage())
+	return view, err
+}
+
+// StructuredJSON is the result's structured, or "".
+func (v *reportView) StructuredJSON() string {
+	if string(v.Structured) == "null" {
+		return ""
+	}
+	return formatPayload(v.Structured)
+}
+
+// runView is the result of a lookout's run.
+type runView struct {
+	Report     *reportView
+	Title      string
+	Found      changedRun
+	Pager      pager
+	Steps      []research.Step
+	Deliveries []deliveryRow
 }
 
 func (r *request) showResult() error {
@@ -36,109 +96,62 @@ func (r *request) showResult() error {
 		return err
 	}
 	if r.param("format") == "text" {
-		return r.renderText([]byte(result.Markdown))
+		return r.sendFile("", plainText, strings.NewReader(result.Markdown))
 	}
-	steps, err := r.Tasks.Steps(r.ctx, r.account, cmp.Or(result.TaskID, result.RunID))
+	if result.LookoutID != "" {
+		return r.showRun(result)
+	}
+	task, err := r.Tasks.Get(r.ctx, r.account, result.TaskID)
 	if err != nil {
 		return err
 	}
-	body, err := reportHTML(result)
-	if err != nil {
-		return fmt.Errorf("rendering result %s: %w", result.ID, err)
+	return r.showConversation(task)
+}
+
+func (r *request) showRun(result run.Result) (err error) {
+	l := r.listing(resultPath(result.ID))
+	rest := result.Changes[min(l.paging().Offset, len(result.Changes)):]
+	shown := store.Page[change.Change]{Items: rest[:min(len(rest), changesPerPage)], HasMore: len(rest) > changesPerPage}
+	view := runView{
+		Title: cmp.Or(r.lookoutTitle(result.LookoutID), result.Query),
+		Found: r.changesOf(result, shown.Items, l.URL()),
+		Pager: newList(l, shown, nil).Pager,
 	}
-	view := resultView{Result: result, Body: body, Steps: steps}
-	return r.render(page{Template: r.templates.result, Title: result.Query, Section: sectionOf(result), Data: view})
-}
-
-type sourceView struct {
-	report.Source
-	Result run.Result
-	// Claim is what the marked quotes are cited for.
-	Claim string
-	Spans []span
-	// Partial says that the text is too long to show whole.
-	Partial bool
-}
-
-func (r *request) showSource() error {
-	n, _ := strconv.Atoi(r.http.PathValue("n")) // there is no source 0, so other text is not found
-	stored, err := r.Tasks.SourceText(r.ctx, r.account, r.id, n)
+	view.Report, err = r.reportView(result)
 	if err != nil {
 		return err
 	}
-	if r.param("format") == "text" {
-		return r.renderText(stored)
-	}
-	result, err := r.Tasks.Result(r.ctx, r.account, r.id)
+	view.Steps, err = r.Tasks.Steps(r.ctx, r.account, result.RunID)
 	if err != nil {
 		return err
 	}
-
-	view := sourceView{Source: result.Sources[n-1], Result: result}
-	var citations []report.Citation
-	if claim, ok := itemAt(result.Claims, r.param("claim")); ok {
-		view.Claim = claim.Text
-		citations = citationsOfClaim(claim, n)
-	} else if c, ok := itemAt(result.Changes, r.param("change")); ok {
-		view.Claim = c.Kind.Label() + ": " + c.Brief()
-		citations = append(citations, citationOfQuote(result.Claims, n, quoteOfChange(c, view.Source)))
+	view.Deliveries, err = r.latestDeliveries(delivery.Filter{TaskID: result.RunID})
+	if err != nil {
+		return err
 	}
-	text := string(stored)
-	shown, matches := excerpt(text, locate(text, citations))
-	view.Spans = split(shown, matches)
-	view.Partial = len(shown) < len(text)
-	return r.render(page{Template: r.templates.source, Title: view.Title, Section: sectionOf(result), Data: view})
+	return r.views.run.show(r, page{Title: view.Title, Section: lookoutsPath}, view)
 }
 
-// itemAt returns the item whose index a link gives, if there is one.
-func itemAt[T any](items []T, index string) (item T, ok bool) {
-	i, err := strconv.Atoi(index)
-	if err != nil || i < 0 || i >= len(items) {
-		return item, false
+func (r *request) downloadResult() error {
+	format := r.http.PathValue("format")
+	file, err := r.Exports.Export(r.ctx, r.account, r.id, format)
+	if err != nil {
+		return err
 	}
-	return items[i], true
+	name := "krawl-" + r.id + "." + strings.Replace(format, "markdown", "md", 1)
+	return r.sendFile(name, file.ContentType, bytes.NewReader(file.Data))
 }
 
-// locate returns where citations stand in their source's text. It searches for those that have no offsets.
-func locate(text string, citations []report.Citation) []match {
-	var matches []match
-	for _, citation := range citations {
-		if citation.HasOffsets() {
-			matches = append(matches, match{start: citation.Start, end: citation.End})
-		} else {
-			matches = append(matches, search(text, citation.Quote)...)
-		}
-	}
-	return matches
+// sourceNumber is 0, which no source has, for a path with other text.
+func (r *request) sourceNumber() int {
+	n, _ := strconv.Atoi(r.http.PathValue("n"))
+	return n
 }
 
-func citationsOfClaim(claim report.Claim, source int) []report.Citation {
-	var citations []report.Citation
-	for _, citation := range claim.Citations {
-		if citation.Source == source {
-			citations = append(citations, citation)
-		}
+func (r *request) showScreenshot() error {
+	png, err := r.Tasks.Screenshot(r.ctx, r.account, r.id, r.sourceNumber())
+	if err != nil {
+		return err
 	}
-	return citations
-}
-
-// citationOfQuote returns the first citation of a quote, or else one with no offsets.
-func citationOfQuote(claims []report.Claim, source int, quote string) report.Citation {
-	for _, claim := range claims {
-		for _, citation := range citationsOfClaim(claim, source) {
-			if citation.Quote == quote {
-				return citation
-			}
-		}
-	}
-	return report.Citation{Source: source, Quote: quote}
-}
-
-// quoteOfChange returns the side of a change that a source has. The page as it was is a source of its own,
-// under another URL.
-func quoteOfChange(c change.Change, source report.Source) string {
-	if source.URL == c.URL && c.NewQuote != "" {
-		return c.NewQuote
-	}
-	return c.OldQuote
+	return r.sendFile("", "image/png", bytes.NewReader(png))
 }

@@ -1,23 +1,23 @@
 package web
 
 import (
-	"context"
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
-	"regexp"
+	"path"
 	"strings"
 
+	"krawl/internal/platform/apierr"
 	"krawl/internal/service/account"
 )
 
 const (
 	cookieName = "krawl_session"
 	signInPath = "/ui/signin"
+	// filesLostField marks a form that is sent again after signing in, without the files that it had.
+	filesLostField = "files_lost"
 )
-
-// dashboardPath matches the paths that signing in may lead on to.
-var dashboardPath = regexp.MustCompile(`^/ui/[a-z0-9/-]+$`)
 
 func (s *server) sessionRoutes() {
 	s.publicRoute("GET "+signInPath, (*request).showSignIn)
@@ -38,34 +38,30 @@ func (r *request) authenticate() error {
 	}
 	r.account = caller.Account
 	r.sessionToken = token
+	if r.fragment() != "" {
+		return r.Accounts.TakeRefresh(caller)
+	}
 	_, err = r.Accounts.TakeRateLimit(caller)
 	return err
 }
 
-// whileAuthenticated returns a context that ends soon after the user signs out, or their key is revoked.
-func (r *request) whileAuthenticated() (context.Context, context.CancelFunc) {
-	if r.sessionToken != "" {
-		return r.Accounts.WhileSignedIn(r.ctx, r.sessionToken)
+// askToSignIn keeps what the user was about to do: the page that they asked for, or the form that they sent.
+func (r *request) askToSignIn() {
+	if !r.isPost() {
+		_ = r.redirect(signInPath + "?next=" + url.QueryEscape(r.http.URL.RequestURI()))
+		return
 	}
-	return r.Accounts.WhileKeyIsValid(r.ctx, account.KeyOf(r.http))
-}
-
-func (r *request) redirectToSignIn() {
-	to := signInPath
-	if r.http.Method == http.MethodGet && dashboardPath.MatchString(r.http.URL.Path) {
-		to += "?next=" + url.QueryEscape(r.http.URL.Path)
+	if r.readFiles(func(string, io.Reader) error { return account.ErrBadKey }) != nil {
+		r.form.Values.Set(filesLostField, "true")
 	}
-	_ = r.redirect(to)
+	r.form.Values = url.Values{"next": {r.http.URL.RequestURI()}, "resend": {r.form.Values.Encode() + "&"}}
+	if err := r.showSignInForm(http.StatusUnauthorized); err != nil {
+		r.fail(err)
+	}
 }
 
-type signInForm struct {
-	Key string `json:"key"`
-	// Next is the page that the user had asked for.
-	Next string `json:"next"`
-}
-
-func (r *request) signInPage(next string) page {
-	return page{Template: r.templates.signIn, Title: "Sign in", Data: next}
+func (r *request) showSignInForm(status int) error {
+	return r.views.signIn.show(r, page{Title: "Sign in", Status: status}, r.form)
 }
 
 func (r *request) showSignIn() error {
@@ -76,29 +72,60 @@ func (r *request) showSignIn() error {
 	if open {
 		return r.redirect("/")
 	}
-	return r.render(r.signInPage(r.param("next")))
+	r.form.Values.Set("next", r.param("next"))
+	return r.showSignInForm(http.StatusOK)
+}
+
+type signInForm struct {
+	Key string `json:"key"`
+	// Next is the page that the user had asked for or, with Resend, where they had sent that form.
+	Next   string `json:"next"`
+	Resend string `json:"resend"`
 }
 
 func (r *request) signIn() error {
-	form, err := decodeForm[signInForm](r.http.PostForm)
+	form, err := decodeForm[signInForm](r.form, "")
 	if err != nil {
 		return err
 	}
-	token, err := r.Accounts.SignIn(r.ctx, form.Key, account.AddressOf(r.http))
+	r.form.Values.Del("key")
+	token, err := r.startSession(form.Key)
 	if errors.Is(err, account.ErrBadKey) {
-		p := r.signInPage(form.Next)
-		p.Status = http.StatusUnauthorized
-		p.Error = "That key is wrong, or was revoked."
-		return r.render(p)
+		r.form.refuse("key", apierr.Conflict("That key is wrong, or was revoked."))
+		return r.showSignInForm(http.StatusUnauthorized)
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	r.setCookie(token, int(account.SessionLife.Seconds()))
-	if !dashboardPath.MatchString(form.Next) {
+	case !dashboardURL.MatchString(form.Next):
 		return r.redirect("/")
+	case form.Resend != "":
+		return r.resend(token, form)
+	case strings.Contains(form.Next, "/sources/"):
+		return r.redirect(form.Next + "#quote") // a browser does not send that part
 	}
 	return r.redirect(form.Next)
+}
+
+func (r *request) startSession(key string) (token string, err error) {
+	token, err = r.Accounts.SignIn(r.ctx, key, account.AddressOf(r.http))
+	if err == nil {
+		r.setCookie(token, int(account.SessionLife.Seconds()))
+	}
+	return token, err
+}
+
+// resend serves the form that was sent while the user was signed out.
+func (r *request) resend(token string, form signInForm) error {
+	again, err := http.NewRequestWithContext(r.ctx, http.MethodPost, form.Next, strings.NewReader(form.Resend))
+	if err != nil || path.Clean(again.URL.Path) == signInPath {
+		return r.redirect("/")
+	}
+	again.RemoteAddr = r.http.RemoteAddr
+	again.Header = r.http.Header.Clone()
+	again.Header.Set("Cookie", cookieName+"="+token)
+	r.mux.ServeHTTP(r.w, again)
+	return nil
 }
 
 func (r *request) signOut() error {
@@ -128,7 +155,7 @@ func (r *request) setCookie(token string, maxAge int) {
 		MaxAge:   maxAge,
 		HttpOnly: true,
 		Secure:   r.isHTTPS(),
-		// Lax lets a link in a feed or a chat arrive signed in. No GET changes anything.
+		// Lax lets a link in a feed or a chat arrive signed in. No GET does more than mark news as read.
 		SameSite: http.SameSiteLaxMode,
 	})
 }

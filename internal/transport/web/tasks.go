@@ -1,116 +1,118 @@
 package web
 
 import (
-	"strconv"
+	"errors"
+	"io"
+	"slices"
+	"strings"
 
 	"krawl/internal/engine/research"
-	"krawl/internal/platform/sse"
 	"krawl/internal/service/run"
 )
 
+const tasksPath = "/ui/tasks"
+
 func (s *server) taskRoutes() {
-	s.route("GET /{$}", (*request).showHome)
-	// A rejected question is shown at /ui/tasks, so that page's links to older tasks lead there.
-	s.route("GET /ui/tasks", (*request).showHome)
-	s.route("POST /ui/tasks", (*request).createTask)
+	s.route("GET "+tasksPath, (*request).listTasks)
+	s.action("POST "+tasksPath, "query", (*request).createTask, (*request).listTasks)
 	s.route("GET /ui/tasks/{id}", (*request).showTask)
-	s.route("GET /ui/tasks/{id}/steps", (*request).streamSteps)
-	s.route("POST /ui/tasks/{id}/cancel", (*request).cancelTask)
+	s.action("POST /ui/tasks/{id}", "query", (*request).createTask, (*request).showTask)
+	s.action("POST /ui/tasks/{id}/cancel", "cancel", (*request).cancelTask, (*request).showTask)
 }
 
-func taskPath(id string) string { return "/ui/tasks/" + id }
+func taskPath(id string) string { return tasksPath + "/" + id }
 
-type homeView struct {
-	Form           run.Request
-	DefaultSources []string
-	Tasks          list[run.Task]
+// sourcesView is the inputs that say where to search.
+type sourcesView struct {
+	Form    *form
+	Choices []choice
+	// Default says what is searched if nothing is chosen.
+	Default string
 }
 
-func (r *request) homePage(form run.Request) (page, error) {
-	tasks, err := r.Tasks.List(r.ctx, r.account, run.Filter{}, r.paging())
+func (r *request) sourcesView(extra ...choice) (sourcesView, error) {
+	names, err := r.Collections.Names(r.ctx, r.account)
 	if err != nil {
-		return page{}, err
+		return sourcesView{}, err
 	}
-	view := homeView{
-		Form:           form,
-		DefaultSources: r.Sources(r.account),
-		Tasks:          newList(r, tasks, func(task run.Task) string { return task.ID }),
+	defaults, err := r.Sources(r.ctx, r.account)
+	view := sourcesView{Form: r.form, Default: strings.ReplaceAll(strings.Join(defaults, ", "), "docs", "all collections")}
+	for _, name := range names {
+		view.Choices = append(view.Choices, choice{Value: "docs:" + name, Label: name})
 	}
-	return page{Template: r.templates.home, Title: "Research", Section: "research", Data: view}, nil
+	view.Choices = append(view.Choices, extra...)
+	return view, err
 }
 
-func (r *request) showHome() error {
-	home, err := r.homePage(run.Request{})
+// Others is the input for the sources that have no checkbox.
+func (v sourcesView) Others() field {
+	f := v.Form.Field("sources", "Other sources")
+	others := slices.DeleteFunc(slices.Clone(v.Form.Values["sources"]), func(source string) bool {
+		return source == "" || slices.ContainsFunc(v.Choices, func(c choice) bool { return c.Value == source })
+	})
+	f.Value = strings.Join(others, ", ")
+	return f
+}
+
+// askView is the box for a question.
+type askView struct {
+	sourcesView
+	Action, Label string
+}
+
+func (r *request) askView(action, label string) (askView, error) {
+	sources, err := r.sourcesView(choice{Value: research.ToolMemory, Label: "Earlier reports"})
+	return askView{sourcesView: sources, Action: action, Label: label}, err
+}
+
+type tasksView struct {
+	list[run.Task]
+	Ask askView
+}
+
+func (r *request) listTasks() error {
+	if name := r.param("collection"); name != "" {
+		r.form.Values.Set("sources", "docs:"+name)
+	}
+	l := r.listing(tasksPath)
+	l.query.Del("collection")
+	tasks, err := r.Tasks.List(r.ctx, r.account, run.Filter{Text: l.Get("q"), Status: l.Get("status")}, l.paging())
 	if err != nil {
 		return err
 	}
-	return r.render(home)
+	ask, err := r.askView(tasksPath, "What do you want to know?")
+	if err != nil {
+		return err
+	}
+	view := tasksView{list: newList(l, tasks, func(task run.Task) string { return task.ID }), Ask: ask}
+	isBusy := slices.ContainsFunc(tasks.Items, func(task run.Task) bool { return task.Status == run.Running })
+	return r.views.tasks.show(r, page{Title: "Research", Section: tasksPath, Refresh: refreshFor(isBusy)}, view)
 }
 
+// createTask asks a question. Below a task's path, that follows it up.
 func (r *request) createTask() error {
-	form, err := decodeForm[run.Request](r.http.PostForm)
-	if err != nil {
-		return r.redisplayHome(form, err)
+	attachment := r.Collections.NewAttachment(r.account)
+	defer attachment.Close(r.ctx)
+	if err := r.readFiles(func(name string, body io.Reader) error { return attachment.Add(r.ctx, name, body) }); err != nil {
+		return err
 	}
-	task, err := r.Tasks.Submit(r.ctx, r.account, run.TaskRequest{Request: form})
+	request, err := decodeForm[run.TaskRequest](r.form, "")
+	read, readErr := decodeReading(r.form)
+	if err := errors.Join(err, readErr); err != nil {
+		return err
+	}
+	request.Read = read
+	request.SessionID = r.id
+	var hashes []string
+	for _, file := range attachment.Files() {
+		request.Files = attachment
+		hashes = append(hashes, file.SHA256)
+	}
+	task, err := r.Tasks.Submit(r.once(hashes...), r.account, request)
 	if err != nil {
-		return r.redisplayHome(form, err)
+		return err
 	}
 	return r.redirect(taskPath(task.ID))
-}
-
-func (r *request) redisplayHome(form run.Request, cause error) error {
-	home, err := r.homePage(form)
-	if err != nil {
-		return err
-	}
-	return r.redisplayForm(home, cause)
-}
-
-type taskView struct {
-	run.Task
-	Steps []research.Step
-}
-
-func (r *request) showTask() error {
-	task, err := r.Tasks.Get(r.ctx, r.account, r.id)
-	if err != nil {
-		return err
-	}
-	if task.ResultID != nil {
-		return r.redirect("/ui/results/" + *task.ResultID)
-	}
-	steps, err := r.Tasks.Steps(r.ctx, r.account, task.ID)
-	if err != nil {
-		return err
-	}
-	view := taskView{Task: task, Steps: steps}
-	p := page{Template: r.templates.task, Title: task.Query, Section: "research", Data: view}
-	if !task.Status.Final() {
-		p.Follow = task.ID
-	}
-	return r.render(p)
-}
-
-// streamSteps sends a run's steps as sentences, and then "done", for assets/live.js.
-func (r *request) streamSteps() error {
-	if _, err := r.Tasks.Get(r.ctx, r.account, r.id); err != nil {
-		return err
-	}
-	ctx, stop := r.whileAuthenticated()
-	defer stop()
-	ctx, release := sse.Hold(ctx, r.Stopping)
-	defer release()
-	lastEventID, _ := strconv.Atoi(r.http.Header.Get("Last-Event-ID")) // 0 if there is none
-	events := sse.Open(r.w, lastEventID)
-	defer events.Close()
-
-	_, err := r.Tasks.Follow(ctx, r.account, r.id, func(step research.Step) { events.Send("step", step.String()) })
-	if err != nil {
-		return nil // the response has begun; a browser connects again to a stream that ends without "done"
-	}
-	events.Send("done", true)
-	return nil
 }
 
 func (r *request) cancelTask() error {

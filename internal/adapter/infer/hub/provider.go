@@ -170,6 +170,31 @@ func (p *Provider) CountStates() map[string]float64 {
 	return counts
 }
 
+// Download is how far a model has come.
+type Download struct {
+	Name        string
+	Bytes, Size int64
+	// Failed says that the last try did, and that another will follow.
+	Failed bool
+}
+
+// Downloads lists those that are under way.
+func (p *Provider) Downloads() (downloads []Download) {
+	if p.folder == nil {
+		return nil
+	}
+	for _, model := range p.config.Catalogue {
+		if state := p.state(model); state == Downloading || state == Failed {
+			downloads = append(downloads,
+				Download{Name: model.Name(), Bytes: p.folder.bytesKept(model), Size: model.Size(), Failed: state == Failed})
+		}
+	}
+	return downloads
+}
+
+// IsOn reports whether there is a folder to have models in.
+func (p *Provider) IsOn() bool { return p.folder != nil }
+
 func (p *Provider) state(model Model) State {
 	if p.folder == nil {
 		return Failed

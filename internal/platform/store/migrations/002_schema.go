@@ -209,6 +209,15 @@ CREATE TABLE cited_sources (
     PRIMARY KEY (account, url_sha256)
 );
 CREATE INDEX cited_sources_by_result ON cited_sources (result_id);
+
+-- What a lookout is found by, in lower case and without secrets: its title first, and its tags between line ends.
+ALTER TABLE lookouts ADD COLUMN words TEXT NOT NULL DEFAULT '';
+ALTER TABLE lookouts ADD COLUMN tags TEXT NOT NULL DEFAULT '';
+-- The time of the last change that its owner has seen.
+ALTER TABLE lookouts ADD COLUMN seen_at BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX lookouts_unread ON lookouts (account, last_change_at) WHERE last_change_at > seen_at;
+-- An endpoint that it sends to may have been deleted.
+ALTER TABLE lookouts ADD COLUMN lost_endpoint BOOLEAN NOT NULL DEFAULT FALSE;
 `
 
 func toFormat2(ctx context.Context, tx *sql.Tx) error {
@@ -216,6 +225,9 @@ func toFormat2(ctx context.Context, tx *sql.Tx) error {
 		return fmt.Errorf("changing the tables: %w", err)
 	}
 	if err := fillWebhookDigests(ctx, tx); err != nil {
+		return err
+	}
+	if err := fillLookoutSearch(ctx, tx); err != nil {
 		return err
 	}
 	if err := fillSubpaths(ctx, tx); err != nil {
