@@ -18,22 +18,38 @@ import (
 var (
 	dashboardPaths = []string{
 		"/",
-		"/?before=TASK",
+		"/ui/tasks",
+		"/ui/tasks?before=TASK",
+		"/ui/tasks?q=nowhere",
+		"/ui/tasks?status=failed",
 		"/ui/tasks/TASK",
 		"/ui/results/RESULT",
 		"/ui/results/RESULT/sources/1?claim=0",
 		"/ui/lookouts",
+		"/ui/lookouts?q=nowhere",
+		"/ui/lookouts?q=shop+77&order=newest",
+		"/ui/lookouts?tag=group7",
+		"/ui/lookouts?only=unread",
+		"/ui/lookouts?only=trouble",
+		"/ui/lookouts?only=paused",
+		"/ui/lookouts?order=title",
+		"/ui/lookouts?offset=9000",
 		"/ui/lookouts/new",
 		"/ui/lookouts/LOOKOUT",
-		"/ui/lookouts/LOOKOUT?only=changes",
+		"/ui/lookouts/LOOKOUT/runs",
 		"/ui/lookouts/LOOKOUT/edit",
 		"/ui/endpoints",
+		"/ui/endpoints?q=nowhere",
 		"/ui/endpoints/QUIET",
 		"/ui/endpoints/BUSY",
 		"/ui/deliveries",
 		"/ui/deliveries?status=failed",
 		"/ui/deliveries?lookout_id=LOOKOUT&status=delivered",
+		"/ui/deliveries?q=nowhere",
+		"/ui/deliveries?q=harbour",
 		"/ui/deliveries/DELIVERY",
+		"/ui/collections",
+		"/ui/account",
 	}
 	apiListPaths = []string{
 		"/tasks?limit=200",
@@ -107,7 +123,10 @@ func (h *harness) fillAndTimeLists(server *rig.Server, runs int) (time.Duration,
 		return 0, err
 	}
 	took := time.Since(began)
-	what := fmt.Sprintf("The slowest dashboard page, with %d runs stored", runs)
+	if err := h.addLookouts(server, runs/10); err != nil {
+		return 0, fmt.Errorf("add lookouts: %w", err)
+	}
+	what := fmt.Sprintf("The slowest dashboard page, with %d runs and %d lookouts", runs, runs/10)
 	if err := printSlowestPath(what, server, dashboardPaths, hist); err != nil {
 		return 0, err
 	}
@@ -223,4 +242,27 @@ func (h *harness) fillTasks(server *rig.Server, tasks int) (string, error) {
 		}
 	}
 	return accepted.Tasks[0].EndpointID, nil
+}
+
+// addLookouts makes lookouts with names, tags and a webhook, and has one in ten find a change.
+func (h *harness) addLookouts(server *rig.Server, n int) error {
+	var fee atomic.Int64
+	siteURL := h.site(func(w http.ResponseWriter, _ *http.Request) { writeFeePage(w, 10, fee.Add(1)) })
+	return flood(n, func(i int) error {
+		id, runID, err := server.CreateLookout(client.LookoutRequest{
+			Request:  client.Request{URLs: []string{fmt.Sprint(siteURL, "/", i)}, WebhookURL: h.receiver.URL + "/shops"},
+			Name:     fmt.Sprint("Shop ", i),
+			Tags:     []string{fmt.Sprint("group", i%30)},
+			Schedule: "every 4 weeks",
+			Notify:   "changes",
+		})
+		if err == nil {
+			_, err = server.Wait(runID)
+		}
+		if err != nil || i%10 > 0 {
+			return err
+		}
+		_, err = runToResult(server, id)
+		return err
+	})
 }

@@ -83,7 +83,7 @@ func TestDashboardsRulesHoldForLinesAndForCells(t *testing.T) {
 	_, r := l.run()
 	var told []string
 	for _, c := range r.Changes {
-		told = append(told, c.New)
+		told = append(told, c.NewQuote)
 	}
 	assertContains(t, strings.Join(told, " "), "10:13", "$101")
 	assertEqual(t, "changes", len(told), 2)

@@ -123,7 +123,7 @@ func TestDashboardShowsNoOtherAccountsData(t *testing.T) {
 
 	hintByEmptyList := map[string]string{
 		"/":               "Ask a question",
-		"/ui/collections": "No documents",
+		"/ui/collections": "A new collection",
 		"/ui/lookouts":    "New lookout",
 		"/ui/endpoints":   "krawl listen",
 		"/ui/deliveries":  "a test",

@@ -90,7 +90,14 @@ func (b *browserTab) pageText() string {
 func (b *browserTab) waitForText(texts ...string) {
 	b.t.Helper()
 	for _, text := range texts {
+		isShown := false
+		defer func() {
+			if !isShown {
+				b.t.Log(b.pageText())
+			}
+		}()
 		waitUntil(b.t, "the page shows "+text, func() bool { return strings.Contains(b.pageText(), text) })
+		isShown = true
 	}
 }
 
@@ -98,9 +105,15 @@ func (b *browserTab) waitForText(texts ...string) {
 // So every flow in these tests is shown to work by keyboard.
 func (b *browserTab) focus(control string) {
 	b.t.Helper()
-	hasFocus := fmt.Sprintf(`(e => e.matches("a, button, summary") ? e.innerText.startsWith(%[1]q)
+	b.focusOn(control, "*")
+}
+
+func (b *browserTab) focusOn(control, selector string) {
+	b.t.Helper()
+	hasFocus := fmt.Sprintf(`(e => !e.matches(%[2]q) ? false
+		: e.matches("a, button, summary") ? e.innerText.startsWith(%[1]q)
 		: e.type == "checkbox" ? (e.ariaLabel ?? e.labels[0].innerText.trim()).startsWith(%[1]q)
-		: e.name == %[1]q)(document.activeElement)`, control)
+		: e.name == %[1]q)(document.activeElement)`, control, selector)
 	waitUntil(b.t, "the page is loaded", func() bool { return b.eval("true") == "true" })
 	for range 250 {
 		if b.eval(hasFocus) == "true" {
@@ -124,7 +137,7 @@ func (b *browserTab) press(control string) {
 // tick ticks a checkbox.
 func (b *browserTab) tick(label string) {
 	b.t.Helper()
-	b.focus(label)
+	b.focusOn(label, "[type=checkbox]")
 	b.perform(chromedp.KeyEvent(" "))
 }
 

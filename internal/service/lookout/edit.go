@@ -45,6 +45,8 @@ func (e Edit) apply(specJSON []byte) (Spec, error) {
 		return Spec{}, fmt.Errorf("decoding a stored spec: %w", err)
 	}
 	maps.Copy(members, e)
+	// A field that holds raw JSON would keep a null.
+	maps.DeleteFunc(members, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
 	merged, err := store.JSON(members)
 	if err != nil {
 		return Spec{}, fmt.Errorf("encoding an edited spec: %w", err)

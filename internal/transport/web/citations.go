@@ -54,7 +54,11 @@ type passageView struct {
 }
 
 func (c cited) passage() passageView {
-	return passageView{cited: c, Spans: split(surroundings(c.text, c.matches))}
+	spans := split(surroundings(c.text, c.matches))
+	for i := range spans {
+		spans[i].Text = strings.ReplaceAll(spans[i].Text, "\n\n", "\n")
+	}
+	return passageView{cited: c, Spans: spans}
 }
 
 type sourceView struct {

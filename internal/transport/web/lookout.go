@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"krawl/internal/adapter/notify"
 	"krawl/internal/platform/store"
 	"krawl/internal/platform/timeutil"
 	"krawl/internal/service/lookout"
@@ -53,6 +54,9 @@ type place struct {
 	// EndpointID is "" if its endpoint was deleted.
 	EndpointID string
 }
+
+// Kind is what people call its format.
+func (p place) Kind() string { return notify.FormatOf(string(p.Format)).Label }
 
 func (r *request) showLookout() error {
 	l, err := r.Lookouts.Get(r.ctx, r.account, r.id)

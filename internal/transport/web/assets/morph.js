@@ -7,6 +7,7 @@
  */
 export function parse(html) {
   const parsed = new DOMParser().parseFromString(html, "text/html");
+  parsed.querySelector("[autofocus]")?.removeAttribute("autofocus"); // it works only while a page loads
   localise(parsed);
   return parsed;
 }
