@@ -7,7 +7,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X krawl/internal/platform/version.Number={{ .Version }}"]
+    ldflags: ["-s -w -X krawl/internal/platform/version.packaged={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

@@ -36,12 +36,15 @@ var benchmarks = []benchmark{
 	{"pages", benchPages},
 	{"corpus", benchCorpus},
 	{"models", benchModels},
+	{"flood", benchFlood},
 	{"checks", benchChecks},
 	{"browser", benchBrowser},
 	{"site", benchSite},
 	{"import", benchImport},
 	{"uploads", benchUploads},
 	{"neighbours", benchNeighbours},
+	{"library", benchLibrary},
+	{"followed", benchFollowed},
 	{"length", benchLength},
 	{"lookouts", benchLookouts},
 	{"endpoints", benchEndpoints},
@@ -55,12 +58,16 @@ var benchmarks = []benchmark{
 	{"postgres", benchPostgres},
 	{"cost", benchCost},
 	{"nodes", benchNodes},
+	{"answers", benchAnswers},
 	{"takeover", benchTakeover},
+	{"faults-sqlite", benchFaultsOnSQLite},
+	{"faults-postgres", benchFaultsOnPostgres},
 }
 
 var (
 	binaryFlag = flag.String("binary", "", "measure the krawl at this `path`, in place of building one")
 	dataFlag   = flag.String("data", "", "the data `folder` that docs/quality.md describes")
+	faultsFlag = flag.Int("fault-tasks", 100_000, "how many tasks a run under faults has, beside a fifth as many checks")
 	soakFlag   = flag.Duration("soak", 20*time.Minute, "how long the soak benchmark runs")
 )
 

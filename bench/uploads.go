@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"krawl/client"
+	"krawl/internal/testutil/rig"
 )
 
 // benchUploads sends the largest file while events are timed, and then asks about small files as they arrive.
@@ -151,4 +152,46 @@ func benchNeighbours(h *harness) error {
 		printRow(fmt.Sprintf("A question on 2 MB of uploads, beside %d such accounts", others), "%s", describeSpread(times))
 	}
 	return nil
+}
+
+// benchLibrary times uploads until they can be searched: as more collections, and as more passages in one.
+func benchLibrary(h *harness) error {
+	const filesEach, fileBytes = 20, 10_000
+	fill := func(server *rig.Server, collection string, files int) error {
+		ctx := context.Background()
+		krawl := client.New(server.URL, "")
+		if _, err := krawl.CreateCollection(ctx, collection); err != nil {
+			return err
+		}
+		err := flood(files, func(i int) error {
+			_, err := krawl.PutFile(ctx, collection, fmt.Sprint(i, ".txt"), logbook(i, fileBytes))
+			return err
+		})
+		if err == nil {
+			_, err = krawl.Research(ctx, logbookQuestion(collection))
+		}
+		return err
+	}
+	err := h.printScaling(scalingTest{
+		what: "Collections of 20 files, each uploaded and searched",
+		size: 10,
+		run: func(server *rig.Server, n int) (time.Duration, error) {
+			return timeCall(func() (err error) {
+				for i := 0; i < n && err == nil; i++ {
+					err = fill(server, fmt.Sprint("logs", i), filesEach)
+				}
+				return err
+			})
+		},
+	})
+	if err != nil {
+		return err
+	}
+	return h.printScaling(scalingTest{
+		what: "Files of 10 kB in one collection, uploaded and searched",
+		size: 500,
+		run: func(server *rig.Server, n int) (time.Duration, error) {
+			return timeCall(func() error { return fill(server, "logs", n) })
+		},
+	})
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"krawl/client"
+	"krawl/internal/testutil/rig"
 )
 
 const smallApp = `<html><title>Kettle</title><div id="root"></div><script>
@@ -127,6 +128,36 @@ func benchSite(h *harness) error {
 		server.Kill()
 	}
 	return nil
+}
+
+// benchFollowed times a lookout's first run on a site, and a second in which every page has changed.
+func benchFollowed(h *harness) error {
+	return h.printScaling(scalingTest{
+		what:  "Followed pages, each read and then changed",
+		size:  100,
+		flags: unpaced,
+		run: func(server *rig.Server, pages int) (time.Duration, error) {
+			var fee atomic.Int64
+			url := h.site(func(w http.ResponseWriter, r *http.Request) {
+				if r.URL.Path != "/sitemap.xml" {
+					fmt.Fprintf(w, "<html><h1>Pier %s</h1><p>A night here costs $%d.", r.URL.Path[1:], 10+fee.Load())
+					return
+				}
+				for i := range pages {
+					fmt.Fprintf(w, "http://%s/%d\n", r.Host, i)
+				}
+			})
+			return timeCall(func() error {
+				read := &client.Reading{Follow: "sitemap", MaxPages: pages}
+				id, err := createWithBaseline(server, client.Request{URLs: []string{url + "/sitemap.xml"}, Read: read})
+				if err == nil {
+					fee.Add(1)
+					_, err = runToResult(server, id)
+				}
+				return err
+			})
+		},
+	})
 }
 
 // benchImport imports into a server with no workers, so none of the addresses is read.

@@ -103,7 +103,7 @@ func checkVectors(t *testing.T, dir string, cases []referenceCase, want []refere
 		for _, value := range vectors[i][:len(want[i].Output)] {
 			start = append(start, float64(value))
 		}
-		checkClose(t, c, start, want[i].Output, 1e-4)
+		checkClose(t, c, start, want[i].Output, 3e-4)
 	}
 }
 
@@ -113,7 +113,7 @@ func checkScores(t *testing.T, dir string, cases []referenceCase, want []referen
 	for i, c := range cases {
 		scores, err := reranker.Score(t.Context(), c.Query, []string{c.text()})
 		must(t, err)
-		checkClose(t, c, scores, want[i].Output, 2e-3)
+		checkClose(t, c, scores, want[i].Output, 1e-2)
 	}
 }
 
@@ -127,7 +127,7 @@ func checkVerdicts(t *testing.T, dir string, cases []referenceCase, want []refer
 	verdicts, err := entailer.Judge(t.Context(), pairs)
 	must(t, err)
 	for i, got := range verdicts {
-		checkClose(t, cases[i], []float64{got.Entailment, got.Neutral, got.Contradiction}, want[i].Output, 1e-3)
+		checkClose(t, cases[i], []float64{got.Entailment, got.Neutral, got.Contradiction}, want[i].Output, 3e-3)
 		if got.Truncated != want[i].Truncated {
 			t.Errorf("%q: Truncated is %v", cases[i].Text, got.Truncated)
 		}

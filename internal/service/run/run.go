@@ -145,7 +145,7 @@ func (s *Service) List(
 	paging store.Paging,
 ) (store.Page[Task], error) {
 	q := s.db.Reader(ctx)
-	filters := append(store.HasWords("query", filter.Text), store.Filter{Condition: "status =", Value: filter.Status})
+	filters := append(queryHasWords(filter.Text), store.Filter{Condition: "status =", Value: filter.Status})
 	if filter.SessionID == "" {
 		return store.List(q, (*Task).fields,
 			`SELECT `+taskColumns+` FROM runs WHERE account = $1 AND lookout_id IS NULL`, account, paging, filters...)
@@ -158,4 +158,14 @@ func (s *Service) List(
 		return store.Page[Task]{}, err
 	}
 	return store.List(q, (*Task).fields, `SELECT `+taskColumns+` FROM runs WHERE `+inSession, session, paging, filters...)
+}
+
+// queryHasWords is store.HasWords for a task's query, in a form that the index tasks_by_account can answer.
+func queryHasWords(words string) []store.Filter {
+	const start = "lower(substr(query, 1, 500))"
+	filters := store.HasWords("query", words)
+	for i := range filters {
+		filters[i].Condition = "CASE WHEN length(" + start + ") < 500 THEN " + start + " ELSE lower(query) END LIKE lower("
+	}
+	return filters
 }

@@ -56,7 +56,11 @@ func postgresBinDir() (string, error) {
 }
 
 func (p *Postgres) run(program string, args ...string) error {
-	args = append([]string{filepath.Join(p.binDir, program), "--pgdata", p.dataDir}, args...)
+	return runAsOwner(append([]string{filepath.Join(p.binDir, program), "--pgdata", p.dataDir}, args...)...)
+}
+
+func runAsOwner(args ...string) error {
+	program := filepath.Base(args[0])
 	if os.Getuid() == 0 { // PostgreSQL refuses to run as root
 		args = append([]string{"runuser", "-u", "postgres", "--"}, args...)
 	}
@@ -76,6 +80,14 @@ func (p *Postgres) Start() error {
 
 // Crash ends the server with no checkpoint, so that its next start must recover.
 func (p *Postgres) Crash() error { return p.run("pg_ctl", "stop", "--mode", "immediate") }
+
+// FailWrites keeps the server's processes from writing to any file, as a full disk does, until its next start.
+// It needs Linux.
+func (p *Postgres) FailWrites() error {
+	const script = `server=$(head -1 "$0/postmaster.pid")
+		for id in $server $(cat /proc/$server/task/$server/children); do prlimit --pid $id --fsize=0; done; true`
+	return runAsOwner("sh", "-c", script, p.dataDir)
+}
 
 // Remove ends the server, and deletes its files.
 func (p *Postgres) Remove() {

@@ -11,7 +11,6 @@ import (
 	"github.com/danielgtaylor/huma/v2/validation"
 
 	"krawl/internal/platform/fields"
-	"krawl/internal/platform/version"
 )
 
 // missingFieldPrefix starts huma's message for a required field, and is followed by the field's name.
@@ -28,7 +27,7 @@ func init() {
 }
 
 func humaConfig() huma.Config {
-	config := huma.DefaultConfig("Krawl", version.Number)
+	config := huma.DefaultConfig("Krawl", "1") // the API's version, which releases share
 	// huma would serve documents of its own, and add a $schema link to every response.
 	config.OpenAPIPath = ""
 	config.DocsPath = ""

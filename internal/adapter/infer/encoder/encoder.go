@@ -1,8 +1,8 @@
 // Package encoder runs transformer encoders on the CPU: BERT, RoBERTa, XLM-RoBERTa and DeBERTa-v3.
 // A model is a folder with config.json and model.safetensors, as the transformers library writes them.
 //
-// The weights are mapped and never copied, and the word embeddings are read row by row. So only
-// the layers become resident, and the operating system can take those back.
+// The weights are mapped, and the word embeddings are read row by row. So only the layers become
+// resident: as they are or, where the kernels multiply integers, as a copy of half the size.
 package encoder
 
 import (
@@ -68,8 +68,9 @@ func (m *Model) Close() error {
 	if m.network == nil {
 		return nil
 	}
+	err := m.network.close()
 	m.network = nil
-	return m.file.close()
+	return errors.Join(err, m.file.close())
 }
 
 // MaxTokens is the length of the longest sequence that the model takes.
@@ -149,6 +150,9 @@ func (m *Model) runPart(part []Sequence, compute task) (results [][]float32, err
 		}
 		err = ErrChanged
 	}()
+	if err := m.network.prepare(); err != nil {
+		return nil, err
+	}
 	s := scratchPool.Get().(*scratch)
 	defer scratchPool.Put(s)
 	return compute(m.network, s, part)

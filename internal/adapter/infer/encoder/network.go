@@ -2,6 +2,9 @@ package encoder
 
 import (
 	"math"
+	"sync"
+
+	"github.com/edsrzf/mmap-go"
 
 	"krawl/internal/adapter/infer/kernel"
 )
@@ -14,6 +17,10 @@ type network struct {
 	relative   *relativeEmbeddings // only DeBERTa has them
 	headDense  linear
 	headOutput linear
+
+	preparing sync.Mutex
+	prepared  int // how many layers have their dense
+	ints      []mmap.MMap
 }
 
 type layer struct {
@@ -25,6 +32,7 @@ type layer struct {
 	intermediate  linear
 	output        linear
 	outputNorm    norm
+	dense         denseLayer
 }
 
 type linear struct {
@@ -84,36 +92,25 @@ func (n *network) classify(s *scratch, batch []Sequence) ([][]float32, error) {
 // runLayer updates x, which is s.tokens or s.firsts. Either way, x attends to all of s.tokens.
 func (n *network) runLayer(s *scratch, index int, x kernel.Matrix, spans []span) {
 	l := &n.layers[index]
-	input := s.input.Pack(s.tokens)
-	l.key.apply(&s.keys, input)
-	l.value.apply(&s.values, input)
+	input := s.input.Input(s.tokens)
+	l.dense.key.apply(&s.keys, input)
+	l.dense.value.apply(&s.values, input)
 	if x.Cols < s.tokens.Cols {
-		input = s.input.Pack(x)
+		input = s.input.Input(x)
 	}
-	l.query.apply(&s.queries, input)
+	l.dense.query.apply(&s.queries, input)
 	n.attend(s, index, spans)
-	kernel.MulAdd(x, l.attended.weight.Left(), s.input.Pack(s.attended), l.attended.bias)
+	l.dense.attended.addTo(x, s.input.Input(s.attended))
 	l.attentionNorm.apply(x)
 
-	l.feedForward(s, x)
-	l.outputNorm.apply(x)
-}
-
-// feedForward adds the layer's feed-forward network of x to x. It takes the intermediate
-// features in parts no larger than x, so that each part stays in the cache.
-func (l *layer) feedForward(s *scratch, x kernel.Matrix) {
-	input := s.input.Pack(x)
+	input = s.input.Input(x)
 	part := &s.attended // attention has finished with it
-	bias := l.output.bias
-	features := l.intermediate.weight.Rows
-	for first := 0; first < features; first += x.Rows {
-		count := min(x.Rows, features-first)
-		expand := linear{weight: l.intermediate.weight.RowRange(first, count), bias: l.intermediate.bias[first:][:count]}
+	for i, expand := range l.dense.expand {
 		expand.apply(part, input)
 		kernel.GELU(*part)
-		kernel.MulAdd(x, l.output.weight.ColRange(first, count).Left(), s.expanded.Pack(*part), bias)
-		bias = nil // it is added once
+		l.dense.contract[i].addTo(x, s.expanded.Input(*part))
 	}
+	l.outputNorm.apply(x)
 }
 
 func tanh(m kernel.Matrix) {

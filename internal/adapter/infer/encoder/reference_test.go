@@ -66,8 +66,9 @@ func TestAgreesWithTransformers(t *testing.T) {
 	}
 }
 
+// near allows for products in 16-bit integers.
 func near(got, want []float32) bool {
-	return slices.EqualFunc(got, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-5 })
+	return slices.EqualFunc(got, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 4e-4 })
 }
 
 func open(t testing.TB, dir string) *encoder.Model {

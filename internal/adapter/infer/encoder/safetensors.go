@@ -132,3 +132,8 @@ func (w *weightsFile) changed() bool {
 func (w *weightsFile) close() error {
 	return errors.Join(w.mapping.Unmap(), withoutPath(w.file.Close()))
 }
+
+// offsetOf returns where in the file a view of its mapping starts.
+func (w *weightsFile) offsetOf(view []float32) int64 {
+	return int64(uintptr(unsafe.Pointer(&view[0])) - uintptr(unsafe.Pointer(&w.mapping[0])))
+}

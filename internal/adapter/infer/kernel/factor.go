@@ -52,7 +52,9 @@ func (r Right) Cols() int {
 
 // Buffer holds a packed right factor. Its zero value is ready for use.
 type Buffer struct {
-	data []float32
+	data   []float32
+	pairs  []int32
+	scales []float32
 }
 
 // Pack returns a copy of m as the right factor of a product, which is valid until the next Pack.

@@ -1,4 +1,4 @@
-// Package kernel is the float32 arithmetic of a transformer: matrix products, GELU, softmax
+// Package kernel is the arithmetic of a transformer: matrix products, GELU, softmax
 // and layer normalisation. It uses AVX-512, AVX2 or NEON where the processor has them, and
 // plain Go elsewhere and under the build tag purego.
 //
@@ -17,6 +17,9 @@ type implementation struct {
 	tileRows int
 	tileCols int
 	multiply func(t *tile)
+	// quantise and multiplyInts are nil where 16-bit integers would be no quicker than floats. See ints.go.
+	quantise     func(ints []int32, scales, data []float32, rows, stride int)
+	multiplyInts func(p *panel)
 	// gelu works on a multiple of Lanes values.
 	gelu func(values []float32)
 	// softmax and layerNorm work on Lanes columns, of at least one row.

@@ -5,13 +5,15 @@ package kernel
 import "golang.org/x/sys/cpu"
 
 var avx2 = &implementation{
-	name:      "avx2",
-	tileRows:  6,
-	tileCols:  Lanes,
-	multiply:  multiplyAVX2,
-	gelu:      geluAVX2,
-	softmax:   softmaxAVX2,
-	layerNorm: layerNormAVX2,
+	name:         "avx2",
+	tileRows:     6,
+	tileCols:     Lanes,
+	multiply:     multiplyAVX2,
+	quantise:     quantiseAVX2,
+	multiplyInts: multiplyIntsAVX2,
+	gelu:         geluAVX2,
+	softmax:      softmaxAVX2,
+	layerNorm:    layerNormAVX2,
 }
 
 // avx512 has only the product of its own, since the rest is a few percent of a model's time.
@@ -38,6 +40,8 @@ func accelerated() []*implementation {
 
 func multiplyAVX512(t *tile)
 func multiplyAVX2(t *tile)
+func multiplyIntsAVX2(p *panel)
+func quantiseAVX2(ints []int32, scales, data []float32, rows, stride int)
 func geluAVX2(values []float32)
 func softmaxAVX2(data []float32, rows, stride int, scale float32)
 func layerNormAVX2(data []float32, stride int, gain, bias []float32, epsilon float32)

@@ -42,7 +42,8 @@ func MulAdd(c Matrix, a Left, b Right, bias []float32) {
 // multiply passes over a once, a few rows at a time, and over all of b for each of those.
 // So a may come from main memory, while b should fit the second-level cache.
 func multiply(c Matrix, a Left, b Right, bias []float32, add bool) {
-	checkProduct(c, a, b, bias)
+	checkShapes(c, a, b, bias)
+	a.check()
 	t := tiles.Get().(*tile)
 	*t = tile{aStride: a.colStride, bStride: b.rowStride, cStride: c.Stride, depth: a.cols, add: add}
 	width := padded(c.Cols)
@@ -67,13 +68,12 @@ func multiply(c Matrix, a Left, b Right, bias []float32, add bool) {
 	tiles.Put(t)
 }
 
-func checkProduct(c Matrix, a Left, b Right, bias []float32) {
+func checkShapes(c Matrix, a Left, b Right, bias []float32) {
 	if a.rows != c.Rows || a.cols != b.rows || b.cols != c.Cols {
 		panic(fmt.Sprintf("kernel: %d×%d times %d×%d is not %d×%d", a.rows, a.cols, b.rows, b.cols, c.Rows, c.Cols))
 	}
 	if bias != nil && len(bias) != c.Rows {
 		panic(fmt.Sprintf("kernel: a bias of %d values for %d rows", len(bias), c.Rows))
 	}
-	a.check()
 	c.check()
 }

@@ -42,7 +42,7 @@ ALTER TABLE lookouts ADD COLUMN last_change_at BIGINT;
 ALTER TABLE lookouts ADD COLUMN last_change TEXT;
 UPDATE lookouts SET (last_change_at, last_change) =
     (SELECT finished_at, summary FROM runs WHERE lookout_id = lookouts.id AND has_changes ORDER BY id DESC LIMIT 1);
-CREATE INDEX lookouts_by_webhook ON lookouts (account, webhook_sha256) WHERE webhook_sha256 IS NOT NULL;
+CREATE INDEX lookouts_by_webhook ON lookouts (account, webhook_sha256, id) WHERE webhook_sha256 IS NOT NULL;
 CREATE INDEX lookouts_failing_to_start ON lookouts (id) WHERE start_failed;
 
 -- The bytes of a source as they were read, compressed with gzip. A run stores them
@@ -118,7 +118,7 @@ CREATE TABLE lookout_destinations (
     pattern_sha256 BYTEA NOT NULL,
     PRIMARY KEY (lookout_id, pattern_sha256)
 );
-CREATE INDEX lookout_destinations_by_pattern ON lookout_destinations (account, pattern_sha256);
+CREATE INDEX lookout_destinations_by_pattern ON lookout_destinations (account, pattern_sha256, lookout_id);
 
 -- The values that a lookout's amounts have had. series is a hash of the three columns after it.
 CREATE TABLE amounts (
@@ -209,6 +209,10 @@ CREATE TABLE cited_sources (
     PRIMARY KEY (account, url_sha256)
 );
 CREATE INDEX cited_sources_by_result ON cited_sources (result_id);
+
+-- A search of tasks reads only this index, unless a query is longer.
+DROP INDEX tasks_by_account;
+CREATE INDEX tasks_by_account ON runs (account, id, lower(substr(query, 1, 500))) WHERE lookout_id IS NULL;
 
 -- What a lookout is found by, in lower case and without secrets: its title first, and its tags between line ends.
 ALTER TABLE lookouts ADD COLUMN words TEXT NOT NULL DEFAULT '';
