@@ -10,6 +10,7 @@ import (
 type conn struct {
 	raw        *sql.Conn
 	statements map[string]*sql.Stmt
+	memo       *memo // nil for a connection that writes
 }
 
 func (c *conn) prepare(query string) (*sql.Stmt, error) {

@@ -62,20 +62,23 @@ func (f *nameFinder) addNamesIn(terms []string) error {
 
 // lookUp adds the names that have a phrase. It seeks from name to name, since thousands of documents may share one.
 func (f *nameFinder) lookUp(phrase string) error {
+	const query = `SELECT phrase, name FROM names WHERE (phrase, name) >= (?, ?) ORDER BY phrase, name LIMIT 1`
+	type row struct{ phrase, name string }
 	after := ""
 	for {
-		var nextPhrase, name string
-		_, err := f.conn.row([]any{&nextPhrase, &name},
-			`SELECT phrase, name FROM names WHERE (phrase, name) >= (?, ?) ORDER BY phrase, name LIMIT 1`, phrase, after)
+		next, err := remember(f.conn, query, row{phrase, after}, func(query string) (next row, bytes int, err error) {
+			_, err = f.conn.row([]any{&next.phrase, &next.name}, query, phrase, after)
+			return next, len(phrase) + len(after) + len(next.phrase) + len(next.name), err
+		})
 		if err != nil {
 			return err
 		}
-		if nextPhrase != phrase {
-			f.continues[phrase] = strings.HasPrefix(nextPhrase, phrase+" ")
+		if next.phrase != phrase {
+			f.continues[phrase] = strings.HasPrefix(next.phrase, phrase+" ")
 			return nil
 		}
-		f.names.Add(name, f.language, phrase)
-		after = name + "\x01"
+		f.names.Add(next.name, f.language, phrase)
+		after = next.name + "\x01"
 	}
 }
 

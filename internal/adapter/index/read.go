@@ -61,37 +61,22 @@ func (s *Scope) Read(ctx context.Context, url string, options ReadOptions) (Cont
 	if err != nil {
 		return Content{}, err
 	}
-	var indexed fileVersion
-	var content Content
-	err = f.folder.storage.read(ctx, func(c *conn) error {
-		var id int64
-		var directory, name string
-		var isIndexed bool
-		isIndexed, err = c.row([]any{&id, &directory, &name, &indexed.size, &indexed.modified, &indexed.changed},
-			`SELECT id, directory, name, size, modified, changed FROM documents JOIN files USING (id) WHERE url = ?`, url)
-		if err != nil || !isIndexed {
-			return err
-		}
-		if f.folder.stored == nil {
-			f.path = path.Join(directory, name) // it differs from the URL if it is not UTF-8
-		}
-		if !options.Original {
-			content, err = readContent(c, id)
-		}
-		return err
-	})
+	row, err := f.folder.readIndexed(ctx, url, options.Original)
 	if err != nil && !errors.Is(err, errReplaced) {
 		return Content{}, err
 	}
-
+	content := row.content
+	if row.path != "" && f.folder.stored == nil {
+		f.path = row.path // it differs from the URL if it is not UTF-8
+	}
 	if f.folder.stored != nil {
-		return f.readStored(ctx, content, indexed, options.Permit)
+		return f.readStored(ctx, content, row.version, options.Permit)
 	}
 	version, err := f.stat()
 	if err != nil {
 		return Content{}, f.explain(err)
 	}
-	if content.Info != nil && version == indexed {
+	if content.Info != nil && version == row.version {
 		return content, nil
 	}
 	original, err := f.read(ctx, version.size, options.Permit)
@@ -100,6 +85,48 @@ func (s *Scope) Read(ctx context.Context, url string, options ReadOptions) (Cont
 	}
 	original.ChangedAt = version.changedAt()
 	return Content{Original: original}, nil
+}
+
+// indexedFile is a file as it was indexed. The zero value is that of one that was not.
+type indexedFile struct {
+	path    string
+	version fileVersion
+	content Content
+}
+
+// maxRecentBytes bounds the texts that a summary keeps.
+const maxRecentBytes = 1 << 20
+
+// readIndexed may return an older version than the index has, since its caller compares that with the file's own.
+func (f *folder) readIndexed(ctx context.Context, url string, withoutContent bool) (file indexedFile, err error) {
+	summary := f.summary.Load()
+	if recent, ok := summary.recentFiles.Load(url); ok && !withoutContent {
+		return recent.(indexedFile), nil
+	}
+	err = f.storage.read(ctx, func(c *conn) error {
+		var id int64
+		var directory, name string
+		v := &file.version
+		isIndexed, err := c.row([]any{&id, &directory, &name, &v.size, &v.modified, &v.changed},
+			`SELECT id, directory, name, size, modified, changed FROM documents JOIN files USING (id) WHERE url = ?`, url)
+		if err != nil || !isIndexed {
+			return err
+		}
+		file.path = path.Join(directory, name)
+		if !withoutContent {
+			file.content, err = readContent(c, id)
+		}
+		return err
+	})
+	size := int64(len(file.content.Text) + len(file.content.CompressedText) + memoEntryBytes)
+	if err == nil && file.content.Info != nil && size < maxRecentBytes/8 {
+		if summary.recentBytes.Add(size) > maxRecentBytes {
+			summary.recentFiles.Clear()
+			summary.recentBytes.Store(size)
+		}
+		summary.recentFiles.Store(url, file)
+	}
+	return file, err
 }
 
 func readContent(c *conn, id int64) (Content, error) {

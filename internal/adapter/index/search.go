@@ -137,36 +137,47 @@ func (s *folderSearch) appendBest(hits []hit, candidates []candidate) ([]hit, er
 		return nil, err
 	}
 	for _, h := range chosen {
-		var body, vector []byte
-		_, err := s.conn.row([]any{&body, &vector},
-			`SELECT body, vectors.vector FROM passages
-			 LEFT JOIN embedded USING (key) LEFT JOIN vectors ON vectors.id = embedded.vector
-			 WHERE key = ?`, h.key)
+		stored, err := readPassage(s.conn, h.key)
 		if err != nil {
 			return nil, err
 		}
-		h.match.Passage, err = decodePassage(body)
-		if err != nil {
-			return nil, err
-		}
-		h.match.Vector, err = decodeVector(vector)
-		if err != nil {
-			return nil, err
-		}
+		h.match.Passage = stored.Passage
+		h.match.Vector = stored.Vector
 		hits = append(hits, h)
 	}
 	return hits, nil
+}
+
+// readPassage returns a Match with no Doc.
+func readPassage(c *conn, key passageKey) (Match, error) {
+	const query = `SELECT body, vectors.vector FROM passages
+		LEFT JOIN embedded USING (key) LEFT JOIN vectors ON vectors.id = embedded.vector WHERE key = ?`
+	return remember(c, query, key, func(query string) (match Match, bytes int, err error) {
+		var body, vector []byte
+		if _, err := c.row([]any{&body, &vector}, query, key); err != nil {
+			return match, 0, err
+		}
+		match.Passage, err = decodePassage(body)
+		if err != nil {
+			return match, 0, err
+		}
+		match.Vector, err = decodeVector(vector)
+		return match, len(body) + len(vector), err
+	})
 }
 
 func (s *folderSearch) document(id int64) (*passage.Info, error) {
 	if info := s.documents[id]; info != nil {
 		return info, nil
 	}
-	infoJSON, err := value[[]byte](s.conn, `SELECT info FROM documents WHERE id = ?`, id)
-	if err != nil {
-		return nil, err
-	}
-	info, err := decodeInfo(infoJSON)
+	info, err := remember(s.conn, `SELECT info FROM documents WHERE id = ?`, id, func(query string) (*passage.Info, int, error) {
+		infoJSON, err := value[[]byte](s.conn, query, id)
+		if err != nil {
+			return nil, 0, err
+		}
+		info, err := decodeInfo(infoJSON)
+		return info, len(infoJSON), err
+	})
 	s.documents[id] = info
 	return info, err
 }

@@ -141,7 +141,15 @@ func (s *storage) openAfter(cause error) error {
 // read calls fn in a transaction that sees the index as it was at one moment.
 func (s *storage) read(ctx context.Context, fn func(*conn) error) error {
 	return s.use(func(db *database) error {
-		return withConn(ctx, db.readers, func(c *conn) error { return c.transaction(`BEGIN`, fn) })
+		read := func(c *conn) error {
+			if db.readers != db.writer {
+				if err := c.checkMemo(); err != nil {
+					return err
+				}
+			}
+			return fn(c)
+		}
+		return withConn(ctx, db.readers, func(c *conn) error { return c.transaction(`BEGIN`, read) })
 	})
 }
 

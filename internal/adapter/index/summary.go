@@ -13,6 +13,8 @@ import (
 type summary struct {
 	totals
 	commonTokens sync.Map // the count of passages, by token
+	recentFiles  sync.Map // an indexedFile, by URL
+	recentBytes  atomic.Int64
 	// These are found when they are first needed.
 	skippedDocuments atomic.Pointer[[]Skipped]
 	sha256           atomic.Pointer[string]

@@ -83,7 +83,10 @@ func (s *summary) countPassages(c *conn, token string) (int, error) {
 	if count, ok := s.commonTokens.Load(token); ok {
 		return count.(int), nil
 	}
-	count, err := value[int](c, `SELECT doc FROM word_counts WHERE term = ?`, token)
+	count, err := remember(c, `SELECT doc FROM word_counts WHERE term = ?`, token, func(query string) (int, int, error) {
+		count, err := value[int](c, query, token)
+		return count, len(token), err
+	})
 	if count >= commonFrom {
 		s.commonTokens.Store(token, count)
 	}
@@ -141,8 +144,11 @@ func (s *folderSearch) scoreByWords() ([]candidate, error) {
 // postings returns the passages that have a token, in the order of their keys. Each one's score is how often.
 func (s *folderSearch) postings(token string) ([]candidate, error) {
 	// The driver takes far longer over a row for each key than over one string.
-	keys, err := value[string](s.conn,
-		`SELECT coalesce(group_concat(doc), '') FROM word_instances WHERE term = ?`, token)
+	const query = `SELECT coalesce(group_concat(doc), '') FROM word_instances WHERE term = ?`
+	keys, err := remember(s.conn, query, token, func(query string) (string, int, error) {
+		keys, err := value[string](s.conn, query, token)
+		return keys, len(token) + len(keys), err
+	})
 	if err != nil || keys == "" {
 		return nil, err
 	}

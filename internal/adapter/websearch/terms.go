@@ -151,7 +151,7 @@ func loosening(text string, search func(terms string) ([]Hit, error)) ([]Hit, er
 	return search(strings.Join(few, " "))
 }
 
-var domainPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{0,252}$`)
+var domainPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*$`)
 
 // maxDomains is within every service's limit, and fits in a URL.
 const maxDomains = 50
@@ -163,7 +163,7 @@ func domainFilters(q Query) (include, exclude []string) {
 	hosts := func(domains []string) (clean []string) {
 		for _, domain := range domains[:min(len(domains), maxDomains)] {
 			domain = strings.ToLower(strings.Trim(domain, "*. "))
-			if domainPattern.MatchString(domain) {
+			if len(domain) <= 253 && domainPattern.MatchString(domain) {
 				clean = append(clean, domain)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/store"
@@ -19,7 +20,7 @@ const (
 )
 
 var (
-	namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN._-]{0,63}$`)
+	namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN._-]*$`)
 
 	errNoCollection = apierr.New(apierr.KindNotFound,
 		"There is no collection with this name; check the name and the API key, or make it first.")
@@ -54,7 +55,7 @@ func (s *Service) find(q store.Querier, account, name string) (record, error) {
 
 // Create makes an empty collection.
 func (s *Service) Create(ctx context.Context, account, name string) (Collection, error) {
-	if !namePattern.MatchString(name) {
+	if !namePattern.MatchString(name) || utf8.RuneCountInString(name) > 64 {
 		return Collection{}, apierr.Invalid("name",
 			"it must have 1 to 64 letters, digits, dots, hyphens and underscores, and start with a letter or a digit")
 	}

@@ -32,11 +32,14 @@ var (
 	lastingName = regexp.MustCompile(`^[A-Za-z][A-Za-z_-]*$`)
 	plainTag    = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
 	// lastingLabel is a name such as a product's, which CSS can quote as it is.
-	lastingLabel = regexp.MustCompile(`^\pL[\pL &'’.-]{1,60}$`)
+	lastingLabel = regexp.MustCompile(`^\pL[\pL &'’.-]+$`)
 )
 
-// maxLabelledSiblings bounds the work of showing that no sibling has a label too.
-const maxLabelledSiblings = 200
+const (
+	maxLabelBytes = 80
+	// maxLabelledSiblings bounds the work of showing that no sibling has a label too.
+	maxLabelledSiblings = 200
+)
 
 type partFinder struct {
 	partBudget
@@ -206,7 +209,7 @@ func labelOfElement(n *html.Node) string {
 			return label
 		}
 		label = strings.TrimSpace(child.Data)
-		if child.Parent == n || !lastingLabel.MatchString(label) {
+		if child.Parent == n || len(label) > maxLabelBytes || !lastingLabel.MatchString(label) {
 			return ""
 		}
 	}
