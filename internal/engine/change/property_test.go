@@ -260,3 +260,26 @@ func TestWhateverDiffersIsToldOrSetAside(t *testing.T) {
 		check(wordsOf(newer), wordsOf(older), newSides)
 	})
 }
+
+func TestAValueOfAnUntitledCardIsToldWhateverTheOthersHave(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		values := rapid.SampledFrom([][]string{{"$10", "$20", "$30"}, {"In stock", "Sold out", "3 left"}}).Draw(t, "values")
+		card := rapid.SampledFrom([]string{
+			"<p>%s</p>", "<li>%s</li>", "<div><p>Size</p><p>%s</p><p>Add to cart</p></div>", "<h3>Tee</h3><p>%s</p>",
+		}).Draw(t, "card")
+		picks := rapid.SliceOfN(rapid.IntRange(0, 2), 2, 12).Draw(t, "picks")
+		page := func() string {
+			html := "<html><title>Shop</title>"
+			for _, pick := range picks {
+				html += fmt.Sprintf(card, values[pick])
+			}
+			return html
+		}
+		older := page()
+		at := rapid.IntRange(0, len(picks)-1).Draw(t, "at")
+		picks[at] = (picks[at] + rapid.IntRange(1, 2).Draw(t, "step")) % 3
+		if len(compare(t, older, page())) == 0 {
+			t.Fatalf("no change from %s to %s", older, page())
+		}
+	})
+}

@@ -10,7 +10,6 @@ import (
 	"github.com/gogs/chardet"
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -102,7 +101,7 @@ func isMostlyUTF8(data []byte) bool {
 }
 
 // detectable lists the answers of chardet that are believed. It confuses the Latin
-// encodings with each other in short texts, so those are all read as Windows-1252.
+// encodings with each other in short texts, so those are left to latinEncoding.
 var detectable = []string{
 	"windows-1251", "KOI8-R", "ISO-8859-5", // Cyrillic
 	"windows-1253", "ISO-8859-7", // Greek
@@ -115,12 +114,12 @@ var detectable = []string{
 func detectEncoding(data []byte) encoding.Encoding {
 	guesses, err := chardet.NewTextDetector().DetectAll(nonLatinSample(data))
 	if err != nil {
-		return charmap.Windows1252
+		return latinEncoding(data)
 	}
 	// chardet orders a tie at random, and the same bytes must always give the same text.
 	tied := len(guesses) > 1 && guesses[0].Confidence == guesses[1].Confidence
 	if tied || !slices.Contains(detectable, guesses[0].Charset) {
-		return charmap.Windows1252
+		return latinEncoding(data)
 	}
 	enc, _ := charset.Lookup(guesses[0].Charset)
 	return enc
@@ -131,11 +130,13 @@ const detectorSampleSize = 8 << 10
 
 // nonLatinSample gathers the lines, cells and runs between tags that look like another script.
 // The markup and English around them would mislead the detector.
-func nonLatinSample(data []byte) []byte {
+func nonLatinSample(data []byte) []byte { return sampleOf(data, looksNonLatin) }
+
+func sampleOf(data []byte, isWanted func([]byte) bool) []byte {
 	isDelimiter := func(r rune) bool { return strings.ContainsRune("\r\n\t<>,;\"", r) }
 	var sample []byte
 	for field := range bytes.FieldsFuncSeq(data, isDelimiter) {
-		if !looksNonLatin(field) {
+		if !isWanted(field) {
 			continue
 		}
 		sample = append(sample, field...)
