@@ -104,6 +104,28 @@ func TestBrowserShowsWorkAsItGoesAndKeepsWhatIsTyped(t *testing.T) {
 	assertEqual(t, "the focused input", tab.eval("document.activeElement.value"), "Half typed")
 }
 
+func TestBrowserKeepsAFormThatIsRefused(t *testing.T) {
+	t.Parallel()
+	s := startServer(t)
+	tab := newBrowserTab(t, s.url)
+	tab.open("/ui/tasks")
+	tab.fill("query", question)
+	tab.expand("Pages to read")
+	tab.fill("webhook_url", "ftp://example.com/")
+	tab.drop("notes.txt", fact)
+	tab.pressInPlace("Ask")
+	tab.waitForText("http")
+	assertEqual(t, "files", tab.eval(`ask.elements.files.files.length`), "1")
+
+	tab.eval(`ask.action = "/ui/tasks/gone"`)
+	tab.pressInPlace("Ask")
+	assertEqual(t, "alerts", tab.eval(`problems.children.length`), "1")
+	assertEqual(t, "the question", tab.eval(`ask.elements.query.value`), question)
+
+	secondClick := `ask.querySelector("button").dispatchEvent(new MouseEvent("click", {detail: 2, bubbles: true, cancelable: true}))`
+	assertEqual(t, "a double click's second half goes through", tab.eval(secondClick), "false")
+}
+
 func TestBrowserMakesAKeyAndOutlastsItsSession(t *testing.T) {
 	t.Parallel()
 	s := startServer(t)

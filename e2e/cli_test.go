@@ -3,6 +3,7 @@ package e2e
 import (
 	"net/http"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -137,7 +138,7 @@ func TestCompletionAndVersionCommands(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)
 	assertContains(t, s.cliOutput("completion", "bash"), "__start_krawl")
-	assertContains(t, s.cliOutput("version"), "krawl 0.")
+	assertContains(t, s.cliOutput("version"), "krawl ", runtime.Version())
 }
 
 func TestCommandSaysWhenItCreatesADatabase(t *testing.T) {

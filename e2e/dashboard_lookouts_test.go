@@ -130,6 +130,28 @@ func TestKeepWatchingWatchesWhatWasRead(t *testing.T) {
 	}
 }
 
+func TestKeepWatchingKeepsATasksLimitsAndAsksForItsHeaders(t *testing.T) {
+	t.Parallel()
+	s := startServer(t)
+	url := newSite(t, museumPage).URL
+	asked := decodeBody[task](s.request("POST /research/async", fmt.Sprintf(`{"query": %q, "urls": [%q], "read": {"headers": {"Cookie": "id=1"}},
+		"source_policy": {"exclude_domains": ["spam.example"]}}`, museumQuestion, url)))
+	user := newDashboardUser(s)
+	form := user.open("/ui/lookouts/new?task=" + asked.ID)
+	assertContains(t, form.body, "Cookie: ***", `name="task" value="`+asked.ID)
+
+	filled := []string{"task", asked.ID, "urls", url, "schedule", "daily", "read.headers"}
+	user.postForm("/ui/lookouts", append(filled, "Cookie: ***")...).wantStatus(http.StatusUnprocessableEntity)
+	user.postForm("/ui/lookouts", append(filled, "Cookie: id=1")...).wantStatus(http.StatusOK)
+	assertContains(t, s.get("/lookouts").body, "spam.example")
+}
+
+func TestAQuestionsUnknownSourceIsNamed(t *testing.T) {
+	t.Parallel()
+	page := newDashboardUser(startServer(t)).postForm("/ui/tasks", "query", question, "sources", "nosuch")
+	mustMatch(t, page.body, `role="alert"[^>]*>[^<]*nosuch`)
+}
+
 func TestAFormThatIsSentTwiceHasOneEffect(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, "--webhook-allow", loopback, "--lookout-min-interval", "5m")

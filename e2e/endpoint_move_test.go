@@ -130,6 +130,8 @@ func TestDashboardMovesAnEndpoint(t *testing.T) {
 	assertContains(t, saved.wantStatus(http.StatusOK).body, "&lt;Orders&gt;", "/new")
 	assertContains(t, user.open(path+"/edit").body, "X-Token: ***")
 	user.postForm(path, "url", hook.URL+"/new", "headers", "X-Token: ***\r\nX-Other: b").wantStatus(http.StatusOK)
+	renamed := user.postForm(path, "url", hook.URL+"/new", "headers", "X-Key: ***")
+	assertContains(t, renamed.wantStatus(http.StatusUnprocessableEntity).body, "X-Key has no stored value")
 	s.ping(e.ID)
 	got := hook.next()
 	assertEqual(t, "target and headers", got.target+got.header.Get("X-Token")+got.header.Get("X-Other"), "/newfirstb")

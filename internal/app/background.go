@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"krawl/internal/platform/timeutil"
 	"sync"
 	"time"
 )
@@ -35,10 +36,7 @@ func (s *server) repeat(ctx context.Context, period time.Duration, what string, 
 		if err := work(ctx); err != nil && ctx.Err() == nil {
 			s.env.Log.Error("background work failed", "work", what, "error", err)
 		}
-		select {
-		case <-time.After(period):
-		case <-ctx.Done():
-		}
+		_ = timeutil.Sleep(ctx, period)
 	}
 }
 

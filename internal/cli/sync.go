@@ -3,11 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"net/http"
@@ -161,7 +158,7 @@ func (s *syncer) run(ctx context.Context, files []localFile, deletesOthers bool)
 	}
 	var changed []localFile
 	for _, file := range files {
-		if stored, ok := hashes[file.path]; ok && stored == hashFile(file.fullPath) {
+		if stored, ok := hashes[file.path]; ok && hasHash(file.fullPath, stored) {
 			s.result.Unchanged++
 		} else {
 			changed = append(changed, file)
@@ -204,18 +201,10 @@ func statusOf(err error) int {
 	return 0
 }
 
-// hashFile returns "" for a file that cannot be read. Uploading it then says why.
-func hashFile(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return ""
-	}
-	return hex.EncodeToString(hash.Sum(nil))
+// hasHash is false for a file that cannot be read. Uploading it then says why.
+func hasHash(path, hash string) bool {
+	sum, err := textutil.FileSHA256(path)
+	return err == nil && sum == hash
 }
 
 func (s *syncer) deleteAll(ctx context.Context, paths []string) error {

@@ -63,10 +63,9 @@ func (l *hostLimiter) wait(ctx context.Context, u *url.URL) error {
 		if delay <= 0 {
 			return nil
 		}
-		select {
-		case <-time.After(delay): // a Retry-After may have added to it meanwhile
-		case <-ctx.Done():
-			return ctx.Err()
+		// A Retry-After may add to the delay meanwhile.
+		if err := timeutil.Sleep(ctx, delay); err != nil {
+			return err
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"krawl/internal/adapter/infer"
+	"krawl/internal/platform/timeutil"
 )
 
 const (
@@ -247,7 +248,7 @@ func (e *familyEmbedder) embed(
 			return err
 		}
 		if round > 0 {
-			if err := sleep(ctx, claimPollPeriod); err != nil {
+			if err := timeutil.Sleep(ctx, claimPollPeriod); err != nil {
 				return err
 			}
 		}

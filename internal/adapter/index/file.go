@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"krawl/internal/platform/timeutil"
 	"krawl/internal/text/document"
 )
 
@@ -57,7 +58,7 @@ func (v fileVersion) waitUntilSettled(ctx context.Context) {
 		step = coarseClockStep
 	}
 	if age := time.Since(changed); age >= 0 && age < step {
-		_ = sleep(ctx, step-age)
+		_ = timeutil.Sleep(ctx, step-age)
 	}
 }
 

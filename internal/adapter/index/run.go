@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"krawl/internal/adapter/infer"
+	"krawl/internal/platform/timeutil"
 )
 
 const (
@@ -59,7 +60,7 @@ func (d *Docs) follow(ctx context.Context) {
 
 // tendCache keeps this server's indexes from being removed after a crash, and removes unwanted ones.
 func (d *Docs) tendCache(ctx context.Context) {
-	for sleep(ctx, upkeepPeriod) == nil {
+	for timeutil.Sleep(ctx, upkeepPeriod) == nil {
 		_ = d.cache.locked(func() error { // Open has logged a cache folder that is of no use
 			for _, f := range d.folders {
 				d.cache.file(f.path).markUsed()
@@ -89,7 +90,7 @@ func (e *familyEmbedder) run(ctx context.Context) {
 			if pause == firstRetryPause {
 				e.docs.log.Warn("documents are found by their words alone until they can be embedded", "error", err)
 			}
-			_ = sleep(ctx, pause)
+			_ = timeutil.Sleep(ctx, pause)
 			pause = min(2*pause, longestRetryPause)
 		}
 	}
@@ -121,12 +122,4 @@ func (s signal) wait(ctx context.Context, limit time.Duration) {
 	case <-time.After(limit):
 	case <-ctx.Done():
 	}
-}
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-time.After(duration):
-	case <-ctx.Done():
-	}
-	return ctx.Err()
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"krawl/internal/platform/timeutil"
 	"time"
 )
 
@@ -178,10 +179,5 @@ func (c *call) waitToRetry(ctx context.Context, serverErr *serverError) error {
 		return serverErr
 	}
 	c.retries++
-	select {
-	case <-time.After(wait):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return timeutil.Sleep(ctx, wait)
 }

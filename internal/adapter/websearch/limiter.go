@@ -75,7 +75,7 @@ func (l *limiter) wait(ctx context.Context, deadline time.Time) error {
 		if delay > time.Until(deadline) {
 			return errQueueTimeout
 		}
-		if err := sleep(ctx, delay); err != nil {
+		if err := timeutil.Sleep(ctx, delay); err != nil {
 			return err
 		}
 	}
@@ -139,13 +139,4 @@ func describePause(duration time.Duration) string {
 		unit = time.Minute
 	}
 	return "it will not be asked again for " + timeutil.FormatDuration(duration.Round(unit))
-}
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"krawl/internal/platform/pause"
+	"krawl/internal/platform/timeutil"
 )
 
 const (
@@ -56,7 +57,7 @@ func (c *client) call(ctx context.Context, req request, decode decodeFunc) error
 			return err
 		}
 		// A pause that the service asked for is added by the limiter, in the next attempt.
-		if sleep(ctx, firstBackoff<<(attempt-1)) != nil {
+		if timeutil.Sleep(ctx, firstBackoff<<(attempt-1)) != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/andybalholm/cascadia"
+	"github.com/antchfx/htmlquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -62,7 +63,7 @@ func cleanArticle(markup string) string {
 		return ""
 	}
 	dropClutter(body)
-	if strings.TrimSpace(textIn(body)) == "" {
+	if strings.TrimSpace(htmlquery.InnerText(body)) == "" {
 		return ""
 	}
 	markPowers(body)
@@ -90,7 +91,7 @@ func dropClutter(body *html.Node) {
 		}
 	}
 	for _, heading := range cascadia.QueryAll(body, sections) {
-		if slices.Contains(closingSections, textutil.Flat(textIn(heading))) {
+		if slices.Contains(closingSections, textutil.Flat(htmlquery.InnerText(heading))) {
 			dropSection(heading)
 		}
 	}
@@ -125,7 +126,7 @@ func separateCellItems(body *html.Node) {
 func nameInfoboxGroups(body *html.Node) {
 	group := ""
 	for _, cell := range cascadia.QueryAll(body, infoboxLabels) {
-		label, inGroup := strings.CutPrefix(textutil.Flat(textIn(cell)), "•")
+		label, inGroup := strings.CutPrefix(textutil.Flat(htmlquery.InnerText(cell)), "•")
 		if !inGroup {
 			group = textutil.Cut(label, maxGroupName)
 			continue
@@ -146,7 +147,7 @@ var ordinalEnding = regexp.MustCompile(`^(st|nd|rd|th|er|re|[eoa]s?|ème)$`)
 // markPowers keeps r<sup>2</sup> from reading as r2. The footnote marks are gone by now.
 func markPowers(body *html.Node) {
 	for _, sup := range cascadia.QueryAll(body, powers) {
-		text := textutil.Flat(textIn(sup))
+		text := textutil.Flat(htmlquery.InnerText(sup))
 		if text == "" || ordinalEnding.MatchString(text) || strings.HasPrefix(text, "[") {
 			continue
 		}
@@ -166,7 +167,7 @@ func joinFormulasToSentences(body *html.Node) {
 		if paragraph == nil || !isOnlyFormula(block) {
 			continue
 		}
-		if strings.HasSuffix(textutil.Flat(textIn(paragraph)), ".") {
+		if strings.HasSuffix(textutil.Flat(htmlquery.InnerText(paragraph)), ".") {
 			continue // its sentence has ended
 		}
 		remove(block)

@@ -4,11 +4,10 @@ import (
 	"slices"
 	"time"
 
+	"krawl/internal/platform/timeutil"
 	"krawl/internal/text/document"
 	"krawl/internal/text/lang"
 )
-
-const day = 24 * time.Hour
 
 var (
 	todayWords    = lang.Set(`today tomorrow aujourd'hui demain heute morgen hoy mañana oggi domani hoje vandaag`)
@@ -38,7 +37,7 @@ func (c *comparison) dateNoise(a, b *fact, edits []edit) Reason {
 }
 
 // daysPassed is how many days may have begun between the two reads, in any time zone.
-func (c *comparison) daysPassed() int { return int(c.options.Now.Sub(c.options.Then)/day) + 1 }
+func (c *comparison) daysPassed() int { return int(c.options.Now.Sub(c.options.Then)/timeutil.Day) + 1 }
 
 // isCountdown matches "ends in 3 days" against "ends in 2 days".
 func (c *comparison) isCountdown(a, b *fact, edits []edit) bool {
@@ -60,8 +59,8 @@ func (c *comparison) isToday(a, b *fact) bool {
 	}
 	older, newer, ok := c.datesOf(a, b)
 	moved := newer.Sub(older)
-	isCurrent := c.options.Now.Sub(newer).Abs() < 2*day || b.region == document.Margin
-	return ok && isCurrent && moved > 0 && moved <= time.Duration(c.daysPassed())*day
+	isCurrent := c.options.Now.Sub(newer).Abs() < 2*timeutil.Day || b.region == document.Margin
+	return ok && isCurrent && moved > 0 && moved <= time.Duration(c.daysPassed())*timeutil.Day
 }
 
 // isRollingEstimate matches a day of delivery that has moved on by about as long as it was between the reads.
@@ -78,7 +77,7 @@ func (c *comparison) isRollingEstimate(a, b *fact) bool {
 		return !hasNumber(a) && !hasNumber(b)
 	}
 	moved := newer.Sub(older)
-	return moved > 0 && moved <= time.Duration(c.daysPassed()+weekend)*day
+	return moved > 0 && moved <= time.Duration(c.daysPassed()+weekend)*timeutil.Day
 }
 
 // datesOf returns the last day that each fact names. One with no year is the nearest to the time of reading.
@@ -93,7 +92,7 @@ func (c *comparison) datesOf(a, b *fact) (older, newer time.Time, ok bool) {
 			if d.Year == 0 {
 				date = date.AddDate(c.options.Now.Year(), 0, 0)
 			}
-			if d.Year == 0 && c.options.Now.Sub(date) > 180*day {
+			if d.Year == 0 && c.options.Now.Sub(date) > 180*timeutil.Day {
 				date = date.AddDate(1, 0, 0)
 			}
 		}

@@ -27,9 +27,6 @@ const (
 // Plan returns between one and n search queries. The LLM sees the question
 // alone, so no page can steer a search, and a query is only ever words.
 func (a Author) Plan(ctx context.Context, question string, n int) ([]string, error) {
-	if n < 1 {
-		return nil, nil
-	}
 	var queries []string
 	err := a.run(ctx, job{
 		prompt: func(budget int) (llm.Prompt, bool) { return a.planPrompt(question, n, budget) },

@@ -135,9 +135,7 @@ func (t *Topic) cosines(ctx context.Context, texts []string) ([]float64, error) 
 	}
 	cosines := make([]float64, len(texts))
 	for i, vector := range vectors[1:] {
-		for j, x := range vector {
-			cosines[i] += float64(x * vectors[0][j])
-		}
+		cosines[i] = dot(vectors[0], vector)
 	}
 	return cosines, nil
 }

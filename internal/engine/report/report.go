@@ -3,9 +3,7 @@
 package report
 
 import (
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 
 	"krawl/internal/platform/secret"
 	"krawl/internal/platform/textutil"
@@ -54,7 +52,7 @@ type Source struct {
 func (s *Source) SetScreenshot(png []byte) {
 	if png != nil {
 		s.Screenshot = png
-		s.ScreenshotSHA256 = fmt.Sprintf("%x", sha256.Sum256(png))
+		s.ScreenshotSHA256 = textutil.SHA256(png)
 	}
 }
 

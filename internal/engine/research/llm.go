@@ -2,7 +2,6 @@ package research
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 
 	"krawl/internal/adapter/llm"
 	"krawl/internal/engine/generate"
+	"krawl/internal/platform/textutil"
 )
 
 // The shares of a run's remaining time that the LLM may take, so that a slow one cannot make the run time out.
@@ -98,7 +98,7 @@ func (m runLLM) complete(ctx, callCtx context.Context, prompt llm.Prompt) (compl
 	if err != nil {
 		return completion{}, fmt.Errorf("encode a prompt: %w", err)
 	}
-	step := Step{Kind: StepModel, Tool: toolLLM, Query: fmt.Sprintf("%x", sha256.Sum256(text))}
+	step := Step{Kind: StepModel, Tool: toolLLM, Query: textutil.SHA256(text)}
 	var c completion
 	if !m.progress.journal.recall(step, &c) {
 		c.Reply, err = m.client.Complete(callCtx, prompt)

@@ -15,6 +15,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"krawl/internal/platform/store"
+	"krawl/internal/platform/timeutil"
 )
 
 const (
@@ -120,10 +121,7 @@ func (q *Queue) retryStart(ctx context.Context) {
 			return
 		}
 		q.log.Error("the workers failed to start", "error", err)
-		select {
-		case <-time.After(time.Second):
-		case <-ctx.Done():
-		}
+		_ = timeutil.Sleep(ctx, time.Second)
 	}
 }
 

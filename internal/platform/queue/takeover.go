@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/rivertype"
 
 	"krawl/internal/platform/store"
+	"krawl/internal/platform/timeutil"
 )
 
 // A job is lost if the database has it as running and no worker does: its node has died,
@@ -64,10 +64,7 @@ func (q *Queue) monitor(ctx context.Context) {
 		if err != nil && ctx.Err() == nil {
 			q.log.Error("a heartbeat failed", "error", err)
 		}
-		select {
-		case <-time.After(store.HeartbeatInterval):
-		case <-ctx.Done():
-		}
+		_ = timeutil.Sleep(ctx, store.HeartbeatInterval)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"io"
+	"krawl/internal/platform/timeutil"
 	"net"
 	"slices"
 	"time"
@@ -82,9 +83,7 @@ func (db *DB) RetryWhileUnavailable(ctx context.Context, try func() error) error
 		if wait == firstWait {
 			db.log.Error("the database is unavailable; work waits for it", "error", err)
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
+		if timeutil.Sleep(ctx, wait) != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"krawl/internal/platform/timeutil"
 	"slices"
 	"strings"
 	"time"
@@ -34,10 +35,7 @@ func (p *postgres) listen(ctx context.Context, watchers *signals) {
 	for ctx.Err() == nil {
 		err := p.listenOnce(ctx, watchers)
 		p.log.Debug("not listening to the database", "error", err)
-		select {
-		case <-time.After(reconnectWait):
-		case <-ctx.Done():
-		}
+		_ = timeutil.Sleep(ctx, reconnectWait)
 	}
 }
 

@@ -3,7 +3,6 @@ package account
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"krawl/internal/platform/store"
+	"krawl/internal/platform/textutil"
 	"krawl/internal/platform/timeutil"
 )
 
@@ -36,7 +36,7 @@ const selectKey = `SELECT id, account, start, created_at, revoked_at FROM api_ke
 func (k *Key) fields() []any { return []any{&k.ID, &k.Account, &k.Start, &k.CreatedAt, &k.RevokedAt} }
 
 // hashKey needs no salt or stretching, since a key is random.
-func hashKey(key string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(key))) }
+func hashKey(key string) string { return textutil.SHA256(key) }
 
 func keyRequired(q store.Querier) (bool, error) {
 	value, err := store.Setting(q, keyRequiredSetting)

@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 	"errors"
+	"krawl/internal/platform/timeutil"
 	"time"
 )
 
@@ -25,14 +26,6 @@ func (s *Service) WhileKeyIsValid(ctx context.Context, key string) (context.Cont
 	})
 }
 
-// WhileSignedIn is WhileKeyIsValid for a request that passed AuthenticateSession. Signing out ends it too.
-func (s *Service) WhileSignedIn(ctx context.Context, token string) (context.Context, context.CancelFunc) {
-	return whileValid(ctx, func() error {
-		_, err := s.AuthenticateSession(ctx, token)
-		return err
-	})
-}
-
 // whileValid returns a context that ends when check returns ErrBadKey. Any other error, such as
 // the database's, does not end it. A short request pays only for a timer.
 func whileValid(ctx context.Context, check func() error) (context.Context, context.CancelFunc) {
@@ -42,10 +35,7 @@ func whileValid(ctx context.Context, check func() error) (context.Context, conte
 			if errors.Is(check(), ErrBadKey) {
 				cancel(ErrBadKey)
 			}
-			select {
-			case <-time.After(recheckEvery):
-			case <-ctx.Done():
-			}
+			_ = timeutil.Sleep(ctx, recheckEvery)
 		}
 	})
 	return ctx, func() {

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"krawl/internal/platform/store"
+	"krawl/internal/platform/timeutil"
 )
 
 const (
@@ -28,10 +29,7 @@ func (s *Service) Follow(ctx context.Context) {
 		if err := s.indexChanged(ctx, known, indexed); err != nil && ctx.Err() == nil {
 			s.log.Error("indexing the uploads failed", "error", err)
 		}
-		select {
-		case <-time.After(followPause):
-		case <-ctx.Done():
-		}
+		_ = timeutil.Sleep(ctx, followPause)
 		select {
 		case <-changed:
 		case <-time.After(followPeriod):

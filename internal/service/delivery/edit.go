@@ -3,6 +3,7 @@ package delivery
 import (
 	"context"
 
+	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/secret"
 	"krawl/internal/platform/store"
 )
@@ -95,9 +96,14 @@ func (edit Edit) setFields(e *endpoint, c *credentials) error {
 			return err
 		}
 		for name, value := range headers {
-			if stored, has := c.Headers[name]; has && value == secret.Placeholder {
-				headers[name] = stored
+			if value != secret.Placeholder {
+				continue
 			}
+			stored, has := c.Headers[name]
+			if !has {
+				return apierr.Invalid("headers", "%s has no stored value to keep, so give it one", name)
+			}
+			headers[name] = stored
 		}
 		c.Headers = headers
 	}

@@ -1,6 +1,7 @@
 package delivery
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -94,4 +95,11 @@ func (s *Service) EndpointID(ctx context.Context, account, url string) (string, 
 		return "", nil
 	}
 	return e.ID, err
+}
+
+// EndpointName returns "" for an endpoint that has no name, or is gone.
+func (s *Service) EndpointName(ctx context.Context, account, id string) (string, error) {
+	names, err := store.Values[string](s.db.Reader(ctx),
+		`SELECT name FROM endpoints WHERE id = $1 AND account = $2 AND name IS NOT NULL`, id, account)
+	return cmp.Or(names...), err
 }

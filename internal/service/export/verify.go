@@ -99,7 +99,7 @@ func (v *verifier) failClaim(index int, format string, args ...any) {
 // checkSource checks a source's hash, and each quote from it.
 func (v *verifier) checkSource(source report.Source) {
 	data, err := v.read(sourceName(source.N))
-	if err == nil && hashOf(data) != source.SHA256 {
+	if err == nil && textutil.SHA256(data) != source.SHA256 {
 		err = fmt.Errorf("%s does not have the hash that the result gives", sourceName(source.N))
 	}
 	if err != nil {
@@ -151,7 +151,7 @@ func (v *verifier) checkReport(resultJSON []byte) {
 		v.faults = append(v.faults, cmp.Or(reportErr, hashesErr).Error()+".")
 	case string(markdown) != v.result.Markdown:
 		v.faults = append(v.faults, reportName+" is not the report in "+resultName+".")
-	case !strings.Contains(string(hashes), hashOf(resultJSON)+"  "+resultName):
+	case !strings.Contains(string(hashes), textutil.SHA256(resultJSON)+"  "+resultName):
 		v.faults = append(v.faults, resultName+" does not have the hash in "+hashesName+".")
 	}
 }

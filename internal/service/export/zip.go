@@ -4,12 +4,12 @@ package export
 import (
 	"archive/zip"
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 
+	"krawl/internal/platform/textutil"
 	"krawl/internal/service/run"
 )
 
@@ -22,8 +22,6 @@ const (
 
 func sourceName(n int) string { return fmt.Sprintf("sources/%d.txt", n) }
 
-func hashOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
-
 // WriteZip writes a result, its report, its sources' texts and a list of their hashes that sha256sum can check.
 func WriteZip(w io.Writer, result run.Result, sourceText func(n int) ([]byte, error)) error {
 	archive := zip.NewWriter(w)
@@ -34,7 +32,7 @@ func WriteZip(w io.Writer, result run.Result, sourceText func(n int) ([]byte, er
 			return err
 		}
 		_, err = file.Write(data)
-		fmt.Fprintf(&hashes, "%s  %s\n", hashOf(data), name)
+		fmt.Fprintf(&hashes, "%s  %s\n", textutil.SHA256(data), name)
 		return err
 	}
 

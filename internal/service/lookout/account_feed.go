@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"krawl/internal/platform/store"
+	"krawl/internal/platform/textutil"
 	"krawl/internal/service/account"
 )
 
@@ -46,7 +47,7 @@ func loadFeedToken(q store.Querier, owner string) (string, error) {
 func setFeedToken(tx *store.Tx, owner, onConflict string) (string, error) {
 	token := rand.Text()
 	err := tx.Exec(`INSERT INTO account_feeds (account, token, token_sha256) VALUES ($1, $2, $3)
-		ON CONFLICT (account) DO `+onConflict, owner, tx.SealText(owner, token), digest(token))
+		ON CONFLICT (account) DO `+onConflict, owner, tx.SealText(owner, token), textutil.SHA256(token))
 	if err != nil {
 		return "", err
 	}
@@ -56,7 +57,7 @@ func setFeedToken(tx *store.Tx, owner, onConflict string) (string, error) {
 // AccountFeedOwner returns the account whose feed has this token, or account.ErrBadKey.
 func (s *Service) AccountFeedOwner(ctx context.Context, token string) (string, error) {
 	owner, err := store.Value[string](s.db.Reader(ctx),
-		`SELECT account FROM account_feeds WHERE token_sha256 = $1`, digest(token))
+		`SELECT account FROM account_feeds WHERE token_sha256 = $1`, textutil.SHA256(token))
 	if errors.Is(err, sql.ErrNoRows) {
 		return "", account.ErrBadKey
 	}

@@ -58,7 +58,7 @@ func (c *check) amountMoves() []move {
 			if source.Page == 0 {
 				m.url = secret.Mask(source.URL).String()
 			}
-			m.series = digest(m.subject + "\n" + m.url + "\n" + m.unit)
+			m.series = textutil.SHA256(m.subject + "\n" + m.url + "\n" + m.unit)
 			if before := c.baselines.byKey[source.key()]; changed.OldNumber != nil {
 				m.from = &Point{At: before.changedAt(), Number: *changed.OldNumber}
 			}

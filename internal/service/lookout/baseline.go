@@ -10,6 +10,7 @@ import (
 	"krawl/internal/engine/condition"
 	"krawl/internal/engine/research"
 	"krawl/internal/platform/store"
+	"krawl/internal/platform/textutil"
 	"krawl/internal/platform/timeutil"
 )
 
@@ -114,9 +115,9 @@ func (b *baseline) save(tx *store.Tx, lookoutID string, stored []byte, snapshotI
 	return tx.Exec(`INSERT INTO baselines (lookout_id, url_sha256, state, snapshot_id) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (lookout_id, url_sha256) DO UPDATE
 		SET state = excluded.state, snapshot_id = coalesce(excluded.snapshot_id, baselines.snapshot_id)`,
-		lookoutID, digest(b.key()), tx.Seal(lookoutID, encoded), snapshotID)
+		lookoutID, textutil.SHA256(b.key()), tx.Seal(lookoutID, encoded), snapshotID)
 }
 
 func deleteBaseline(tx *store.Tx, lookoutID, key string) error {
-	return tx.Exec(`DELETE FROM baselines WHERE lookout_id = $1 AND url_sha256 = $2`, lookoutID, digest(key))
+	return tx.Exec(`DELETE FROM baselines WHERE lookout_id = $1 AND url_sha256 = $2`, lookoutID, textutil.SHA256(key))
 }

@@ -9,6 +9,7 @@ import (
 	"krawl/internal/engine/change"
 	"krawl/internal/engine/report"
 	"krawl/internal/platform/secret"
+	"krawl/internal/platform/textutil"
 	"krawl/internal/platform/timeutil"
 	"krawl/internal/service/run"
 	"krawl/internal/text/document"
@@ -141,13 +142,13 @@ func (s *sourceChecker) diff(ctx context.Context, before, page *fetch.Page, fact
 func (s *sourceChecker) citeVersions(before, page *fetch.Page) {
 	source := s.source
 	if page != nil {
-		s.newText = run.Text{SHA256: digest(page.Document.Text), Text: page.Document.Text}
+		s.newText = run.Text{SHA256: textutil.SHA256(page.Document.Text), Text: page.Document.Text}
 		source.now.source = source.citation(page, s.newText.SHA256, s.check.db.Now())
 	}
 	if before == nil {
 		return
 	}
-	s.oldText = run.Text{SHA256: digest(before.Document.Text), Text: before.Document.Text}
+	s.oldText = run.Text{SHA256: textutil.SHA256(before.Document.Text), Text: before.Document.Text}
 	readAt := source.Snapshot.ReadAt
 	source.before.source = source.citation(before, s.oldText.SHA256, readAt)
 	if source.before.source != nil {

@@ -11,6 +11,7 @@ import (
 
 	"krawl/internal/adapter/fetch"
 	"krawl/internal/engine/change"
+	"krawl/internal/platform/textutil"
 	"krawl/internal/platform/timeutil"
 	"krawl/internal/text/document"
 )
@@ -36,8 +37,8 @@ func (s *sourceChecker) checkIsWhole(before, page *fetch.Page) error {
 		return nil
 	case source.isFile() && s.isOtherCopy(s.fileChangedAt):
 		return errOtherCopy
-	case source.isFile() && isCutShort(before.Body, page.Body) && source.Doubted != digest(string(page.Body)):
-		source.Doubted = digest(string(page.Body))
+	case source.isFile() && isCutShort(before.Body, page.Body) && source.Doubted != textutil.SHA256(string(page.Body)):
+		source.Doubted = textutil.SHA256(string(page.Body))
 		return errHalfWritten
 	case source.isFile():
 		return nil
@@ -215,10 +216,7 @@ func isOnlyRemoval(c change.Change, changes, moving []change.Change) bool {
 // readAgain returns the source as it is after a wait, or nil if it is the same or cannot be read.
 func (s *sourceChecker) readAgain(ctx context.Context, wait time.Duration) *fetch.Page {
 	s.permit.Release()
-	select {
-	case <-time.After(wait):
-	case <-ctx.Done():
-	}
+	_ = timeutil.Sleep(ctx, wait)
 	again, _ := s.fetch(ctx, s.validators)
 	// The pages are still held, and are worked on again. Only the end of the run can make this fail.
 	_ = s.permit.Acquire(ctx, s.permit.OtherSize)

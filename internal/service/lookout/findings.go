@@ -8,6 +8,7 @@ import (
 	"krawl/internal/engine/rank"
 	"krawl/internal/engine/report"
 	"krawl/internal/engine/research"
+	"krawl/internal/platform/textutil"
 )
 
 // writeReport writes a run's report. If its pages are all as the last run found them, so are the findings.
@@ -55,7 +56,7 @@ func (c *check) urlsHash() string {
 	for _, source := range c.sources {
 		urls = append(urls, source.URL)
 	}
-	return digest(strings.Join(urls, "\n"))
+	return textutil.SHA256(strings.Join(urls, "\n"))
 }
 
 // plainReportOf returns the value of state.PlainReportOf after a report.

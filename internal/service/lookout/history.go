@@ -30,11 +30,11 @@ type RunWithChanges struct {
 	More int `json:"more_changes"`
 }
 
-// History is Runs with each one's changes.
+// History lists the runs that found changes, each with its changes.
 func (s *Service) History(
-	ctx context.Context, account, id string, onlyChanged bool, paging store.Paging,
+	ctx context.Context, account, id string, paging store.Paging,
 ) (store.Page[RunWithChanges], error) {
-	runs, err := s.Runs(ctx, account, id, onlyChanged, paging)
+	runs, err := s.Runs(ctx, account, id, true, paging)
 	if err != nil {
 		return store.Page[RunWithChanges]{}, err
 	}
@@ -44,9 +44,6 @@ func (s *Service) History(
 }
 
 func (s *Service) withChanges(ctx context.Context, account string, r run.LookoutRun) (RunWithChanges, error) {
-	if r.HasChanges == nil || !*r.HasChanges {
-		return RunWithChanges{LookoutRun: r, Changes: []change.Change{}}, nil
-	}
 	result, err := s.runs.Result(ctx, account, *r.ResultID)
 	if err != nil {
 		return RunWithChanges{}, err

@@ -47,7 +47,7 @@ func (i *Imported) note(spec Spec, format string, args ...any) {
 func (s Spec) identity() string {
 	read := s.Reading()
 	encoded, _ := store.JSON([]any{s.Name, s.Query, s.URLs, s.Sources, read.Select, read.Exclude, read.Follow, s.When})
-	return digest(string(encoded))
+	return textutil.SHA256(string(encoded))
 }
 
 // Import makes those of some lookouts that the account does not have yet. None is run at once.

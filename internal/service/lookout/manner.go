@@ -9,6 +9,7 @@ import (
 
 	"krawl/internal/adapter/fetch"
 	"krawl/internal/engine/research"
+	"krawl/internal/platform/textutil"
 )
 
 // This file keeps a lookout comparing like with like. Selectors are applied to the stored bytes of both
@@ -26,7 +27,7 @@ func mannerOf(read research.Reading) string {
 			parts = append(parts, read.Headers[name])
 		}
 	}
-	return digest(strings.Join(parts, "\n"))
+	return textutil.SHA256(strings.Join(parts, "\n"))
 }
 
 // selectionOf is a hash of the selectors, or "" for none.
@@ -34,7 +35,7 @@ func selectionOf(read research.Reading) string {
 	if len(read.Select)+len(read.Exclude) == 0 {
 		return ""
 	}
-	return digest(fmt.Sprintf("%q %q", read.Select, read.Exclude))
+	return textutil.SHA256(fmt.Sprintf("%q %q", read.Select, read.Exclude))
 }
 
 // readingOf returns how a source is read.

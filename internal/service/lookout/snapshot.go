@@ -12,6 +12,7 @@ import (
 
 	"krawl/internal/adapter/fetch"
 	"krawl/internal/platform/store"
+	"krawl/internal/platform/textutil"
 	"krawl/internal/platform/timeutil"
 	"krawl/internal/text/document"
 	"krawl/internal/text/passage"
@@ -149,7 +150,7 @@ func (c *check) storedPage(ctx context.Context, b *baseline, permit *document.Pe
 
 func loadSnapshot(q store.Querier, lookoutID, key string) ([]byte, error) {
 	compressed, err := store.Value[[]byte](q, `SELECT body FROM baselines JOIN snapshots ON snapshots.id = snapshot_id
-		WHERE baselines.lookout_id = $1 AND url_sha256 = $2`, lookoutID, digest(key))
+		WHERE baselines.lookout_id = $1 AND url_sha256 = $2`, lookoutID, textutil.SHA256(key))
 	if err != nil {
 		return nil, err
 	}

@@ -1,13 +1,12 @@
 package lookout
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"slices"
 
 	"krawl/internal/platform/store"
+	"krawl/internal/platform/textutil"
 	"krawl/internal/platform/timeutil"
 	"krawl/internal/service/run"
 )
@@ -62,7 +61,7 @@ func hashRequest(spec Spec) (requestHashes, error) {
 	if err != nil {
 		return requestHashes{}, fmt.Errorf("encoding the lookout's search: %w", err)
 	}
-	return requestHashes{RequestHash: digest(spec.watch() + string(whole)), SearchHash: digest(string(search))}, nil
+	return requestHashes{RequestHash: textutil.SHA256(spec.watch() + string(whole)), SearchHash: textutil.SHA256(string(search))}, nil
 }
 
 // changedSince reports whether the search differs from that of an earlier run, and whether the request does at all.
@@ -74,11 +73,6 @@ func (h requestHashes) changedSince(last requestHashes) (search, request bool) {
 	}
 	search = h.SearchHash != last.SearchHash
 	return search, search || request
-}
-
-func digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:])
 }
 
 // nextState returns what this run leaves, given its queries and the sources that answered and failed them.

@@ -2,6 +2,7 @@ package lookout
 
 import (
 	"encoding/json"
+	"krawl/internal/platform/textutil"
 	"testing"
 )
 
@@ -43,8 +44,8 @@ func TestWhatAnEditChanges(t *testing.T) {
 // A hash that differs from the stored one would be taken for an edit.
 func TestHashesAreThoseOfEarlierReleases(t *testing.T) {
 	want := requestHashes{
-		RequestHash: digest(`relevant{"query":"a","mode":"deep"}`),
-		SearchHash:  digest(`["a",null,null,true]`),
+		RequestHash: textutil.SHA256(`relevant{"query":"a","mode":"deep"}`),
+		SearchHash:  textutil.SHA256(`["a",null,null,true]`),
 	}
 	if got := hashesOf(t, `{"query":"a","mode":"deep"}`); got != want {
 		t.Errorf("got %+v, want %+v", got, want)

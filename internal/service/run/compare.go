@@ -194,7 +194,7 @@ func (c *Conflict) addIfOpposed(other Statement) bool {
 		return false
 	}
 	relation, changes := change.Contrast(first.Text, other.Text, nil)
-	if relation != change.Conflict || len(changes) == 0 {
+	if relation != change.Conflict {
 		return false
 	}
 	var firstValues, otherValues []string

@@ -2,9 +2,7 @@ package run
 
 import (
 	"context"
-	"crypto/sha256"
 	"database/sql"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +11,7 @@ import (
 	"krawl/internal/engine/report"
 	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/store"
+	"krawl/internal/platform/textutil"
 	"krawl/internal/platform/timeutil"
 	"krawl/webhook"
 )
@@ -84,7 +83,7 @@ func (s *Service) prepareResult(ctx context.Context, r record, outcome Outcome) 
 			return nil, err
 		}
 		text := source.FullText()
-		if text == "" && source.SHA256 != hashText(nil) {
+		if text == "" && source.SHA256 != textutil.SHA256("") {
 			continue // the run has spooled it already
 		}
 		if err := outcome.spool.addTexts(ctx, encodeWhole(source.SHA256, []byte(text))); err != nil {
@@ -94,15 +93,10 @@ func (s *Service) prepareResult(ctx context.Context, r record, outcome Outcome) 
 	if len(body) < largeWrite {
 		return prepared, nil
 	}
-	hash := hashText(body)
+	hash := textutil.SHA256(body)
 	prepared.body = []byte{}
 	prepared.texts = append(prepared.texts, textRef{n: bodyTextNumber, sha256: hash})
 	return prepared, outcome.spool.addTexts(ctx, encodeWhole(hash, body))
-}
-
-func hashText(text []byte) string {
-	sum := sha256.Sum256(text)
-	return hex.EncodeToString(sum[:])
 }
 
 func (p *preparedResult) insert(tx *store.Tx, account string) error {

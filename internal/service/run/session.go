@@ -127,8 +127,8 @@ func (s *Service) Request(ctx context.Context, account, id string) (research.Req
 		return research.Request{}, store.OrNotFound(err, "task")
 	}
 	request, err := r.decodeRequest()
-	if request.Read != nil {
-		request.Read.Headers = nil
+	for name := range request.Reading().Headers {
+		request.Read.Headers[name] = secret.Placeholder
 	}
 	return request.Request, err
 }

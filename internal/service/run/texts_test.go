@@ -11,16 +11,17 @@ import (
 	"time"
 
 	"krawl/internal/platform/store"
+	"krawl/internal/platform/textutil"
 )
 
 // pageVersion returns a page on which the first few prices have been raised.
 func pageVersion(raised int) Text {
 	var page strings.Builder
 	for i := range 300 {
-		price := hashText(fmt.Append(nil, i, i < raised))[:12]
+		price := textutil.SHA256(fmt.Append(nil, i, i < raised))[:12]
 		fmt.Fprintf(&page, "Item %d costs %s.\n", i, price)
 	}
-	return Text{SHA256: hashText([]byte(page.String())), Text: page.String()}
+	return Text{SHA256: textutil.SHA256([]byte(page.String())), Text: page.String()}
 }
 
 func TestVersionsAreStoredAsDifferencesAndDeletedWithTheirLastUser(t *testing.T) {

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"krawl/internal/text/lang"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,7 +30,7 @@ func looksLikeCSV(text string) bool {
 	}
 	firstLine, _, _ := strings.Cut(start, "\n")
 	isProse := strings.Contains(firstLine, ", ") || strings.Contains(firstLine, "; ")
-	isIndented := unicode.IsSpace(firstRune(firstLine))
+	isIndented := unicode.IsSpace(lang.FirstRune(firstLine))
 	if isProse || isIndented || !strings.ContainsAny(firstLine, "\t;,") {
 		return false
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"krawl/internal/text/lang"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ func cutSeparator(text string) (separator rune, rest string) {
 	if match == nil {
 		return guessSeparator(text), text
 	}
-	return firstRune(match[1]), text[len(match[0]):]
+	return lang.FirstRune(match[1]), text[len(match[0]):]
 }
 
 // guessSeparator returns the separator that fits the most rows.

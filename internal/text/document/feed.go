@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"errors"
+	"krawl/internal/text/lang"
 	"regexp"
 	"slices"
 	"strings"
@@ -101,7 +102,7 @@ func entryText(title, summary string) string {
 		return title
 	case title == "" || summary == title:
 		return summary
-	case strings.ContainsRune(".!?:…。！？", lastRune(title)):
+	case strings.ContainsRune(".!?:…。！？", lang.LastRune(title)):
 		return title + " " + summary
 	}
 	return title + ". " + summary

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"krawl/internal/text/lang"
 	"net/url"
 	"slices"
 	"strings"
@@ -173,7 +174,7 @@ func isWordOfSentence(n *html.Node) bool {
 	if !isVisibleText(n.PrevSibling) || !isVisibleText(n.NextSibling) {
 		return false
 	}
-	next := firstRune(strings.TrimSpace(n.NextSibling.Data))
+	next := lang.FirstRune(strings.TrimSpace(n.NextSibling.Data))
 	return unicode.IsLower(next) || unicode.IsPunct(next)
 }
 

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"krawl/internal/text/lang"
 	"regexp"
 	"slices"
 	"strings"
@@ -152,7 +153,7 @@ func absorbsOperand(n *html.Node, text string) bool {
 }
 
 func startsWithOperand(text string) bool {
-	first := firstRune(text)
+	first := lang.FirstRune(text)
 	return isLetterOrDigit(first) || strings.ContainsRune("√∫∑∏∂", first)
 }
 
@@ -165,7 +166,7 @@ func tableRowText(cells []string) string {
 			continue
 		}
 		if text.Len() > 0 {
-			if !strings.ContainsRune(relations, firstRune(cell)) {
+			if !strings.ContainsRune(relations, lang.FirstRune(cell)) {
 				text.WriteByte(',')
 			}
 			text.WriteByte(' ')
@@ -198,7 +199,7 @@ func grouped(text string) string {
 // scriptBase brackets a sum or a fraction, so that the script applies to all of it.
 func scriptBase(text string) string {
 	text = strings.TrimSpace(text)
-	if strings.ContainsAny(text, operators+"/") && !strings.ContainsRune(")]}|", lastRune(text)) {
+	if strings.ContainsAny(text, operators+"/") && !strings.ContainsRune(")]}|", lang.LastRune(text)) {
 		return grouped(text)
 	}
 	return text
@@ -223,7 +224,7 @@ func tokenText(n *html.Node) string {
 }
 
 func isOneOf(text, symbols string) bool {
-	return text == string(firstRune(text)) && strings.Contains(symbols, text)
+	return text == string(lang.FirstRune(text)) && strings.Contains(symbols, text)
 }
 
 func elementsOf(n *html.Node) []*html.Node {

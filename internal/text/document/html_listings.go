@@ -62,7 +62,7 @@ func splitEntries(text string, breaks []int) []string {
 
 // canBeEntry reports whether a line is short, and is neither part of a sentence nor a bare value.
 func canBeEntry(line string) bool {
-	first := firstRune(line)
+	first := lang.FirstRune(line)
 	isPartOfSentence := unicode.IsLower(first) || strings.HasSuffix(line, ",")
 	isValue := lang.IsCurrencySign(first) || !strings.ContainsFunc(line, unicode.IsLetter)
 	return len(line) <= maxEntry && !isPartOfSentence && !isValue
@@ -115,7 +115,7 @@ func cardNameIndex(blocks []Block) int {
 		return heading
 	}
 	isBare := !strings.ContainsFunc(blocks[0].Text, unicode.IsUpper)
-	if !isBare || unicode.IsLower(firstRune(blocks[1].Text)) || isPriceBlock(blocks[1]) {
+	if !isBare || unicode.IsLower(lang.FirstRune(blocks[1].Text)) || isPriceBlock(blocks[1]) {
 		return -1
 	}
 	return 1

@@ -52,8 +52,8 @@ func joinCents(before, amount, cents *html.Node) {
 	}
 	parts := centsText.FindStringSubmatch(cents.Data)
 	signAfter := whole[2] + parts[2]
-	isSignBefore := lang.IsCurrencySign(lastRune(strings.TrimSpace(context)))
-	if !isSignBefore && signAfter == "" && !lang.IsCurrencySign(firstRune(strings.TrimSpace(textAfter(cents)))) {
+	isSignBefore := lang.IsCurrencySign(lang.LastRune(strings.TrimSpace(context)))
+	if !isSignBefore && signAfter == "" && !lang.IsCurrencySign(lang.FirstRune(strings.TrimSpace(textAfter(cents)))) {
 		return
 	}
 	point := "."
@@ -79,7 +79,7 @@ func areCentsOf(amount, cents *html.Node) bool {
 	if holder.DataAtom == atom.Sup {
 		return true
 	}
-	isSpaced := unicode.IsSpace(lastRune(amount.Data)) || unicode.IsSpace(firstRune(cents.Data))
+	isSpaced := unicode.IsSpace(lang.LastRune(amount.Data)) || unicode.IsSpace(lang.FirstRune(cents.Data))
 	neighbour := holder.PrevSibling
 	follows := neighbour != nil && (neighbour == amount || neighbour == amount.Parent)
 	return follows && !isSpaced && !isBlock(holder.DataAtom)

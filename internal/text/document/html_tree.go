@@ -1,6 +1,7 @@
 package document
 
 import (
+	"krawl/internal/text/lang"
 	"slices"
 	"strings"
 	"unicode"
@@ -182,8 +183,8 @@ func exponentMark(n *html.Node, before string) string {
 
 // isExponent reports whether a raised text is a number that follows a digit.
 func isExponent(before, raised string) bool {
-	first := firstRune(raised)
-	return unicode.IsDigit(lastRune(before)) && (unicode.IsDigit(first) || first == '-' || first == '−')
+	first := lang.FirstRune(raised)
+	return unicode.IsDigit(lang.LastRune(before)) && (unicode.IsDigit(first) || first == '-' || first == '−')
 }
 
 // textStats measures the text of an element, in visible bytes.

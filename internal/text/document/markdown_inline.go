@@ -81,7 +81,7 @@ func (m markdownWriter) writeText(out *strings.Builder, n *ast.Text) {
 // insideWord recognises the stars of 2*3*4 and M*A*S*H, which nobody meant as emphasis.
 func (m markdownWriter) insideWord(before string, n ast.Node) bool {
 	next, ok := n.NextSibling().(*ast.Text)
-	if !ok || !isInSpacedWord(lastRune(before)) {
+	if !ok || !isInSpacedWord(lang.LastRune(before)) {
 		return false
 	}
 	r, _ := utf8.DecodeRune(next.Value(m.source))
@@ -120,7 +120,7 @@ func tagText(raw, before string) string {
 		return raw
 	case strings.EqualFold(name, "br"), isBlock(atom.Lookup([]byte(name))):
 		return "\n"
-	case raw == "<sup>" && unicode.IsDigit(lastRune(before)):
+	case raw == "<sup>" && unicode.IsDigit(lang.LastRune(before)):
 		return "^"
 	case inlineTags[name]:
 		return ""

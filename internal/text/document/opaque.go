@@ -1,8 +1,8 @@
 package document
 
 import (
-	"crypto/sha256"
 	"fmt"
+	"krawl/internal/platform/textutil"
 
 	"github.com/gabriel-vasile/mimetype"
 )
@@ -18,7 +18,7 @@ func opaqueDocument(data []byte, name string) (*Document, error) {
 	b.addRow([]Cell{
 		{Column: "Type", Value: mimetype.Detect(data).String()},
 		{Column: "Size", Value: fmt.Sprintf("%d bytes", len(data))},
-		{Column: "SHA-256", Value: fmt.Sprintf("%x", sha256.Sum256(data))},
+		{Column: "SHA-256", Value: textutil.SHA256(data)},
 	})
 	return b.document(name)
 }

@@ -61,7 +61,7 @@ func medianLineSpacing(lines []pdfLine) float64 {
 	const usualSpacing = 1.2
 	var spacings []float64
 	for i, line := range lines {
-		if i == 0 || !unicode.IsLower(firstRune(line.text)) {
+		if i == 0 || !unicode.IsLower(lang.FirstRune(line.text)) {
 			continue
 		}
 		spacing := (lines[i-1].baseline - line.baseline) / line.fontSize
@@ -103,7 +103,7 @@ func (l pdfLayout) isWrapped(i int) bool {
 		return true
 	}
 
-	endsSentence := strings.ContainsRune(".!?:。！？", lastRune(strings.TrimRight(line.text, `"”’)`)))
+	endsSentence := strings.ContainsRune(".!?:。！？", lang.LastRune(strings.TrimRight(line.text, `"”’)`)))
 	if pdfBullet.MatchString(next.text) {
 		// Wrapping may put a dash or a number first, but not a bullet.
 		isTrueBullet := next.text[0] >= utf8.RuneSelf
@@ -116,7 +116,7 @@ func (l pdfLayout) isWrapped(i int) bool {
 		return false
 	}
 
-	midSentence := !endsSentence && unicode.IsLower(firstRune(next.text))
+	midSentence := !endsSentence && unicode.IsLower(lang.FirstRune(next.text))
 	startsColumn := !samePage || gap < -1
 	isIndented := next.left > line.left+0.8*line.fontSize
 	switch {
@@ -133,7 +133,7 @@ func (l pdfLayout) isFull(i int) bool {
 	line := l.lines[i]
 	word, _, _ := strings.Cut(l.lines[i+1].text, " ")
 	letters := utf8.RuneCountInString(word)
-	if lang.IsChineseOrJapanese(firstRune(word)) {
+	if lang.IsChineseOrJapanese(lang.FirstRune(word)) {
 		letters = 2
 	}
 	wordWidth := float64(letters+1) * 0.6 * line.fontSize
@@ -214,6 +214,6 @@ func (l pdfLayout) keepsHyphen(line, next string) bool {
 	case l.words[strings.ToLower(first+"-"+second)]:
 		return true
 	}
-	isMidWord := unicode.IsLetter(lastRune(first)) && unicode.IsLower(firstRune(second))
+	isMidWord := unicode.IsLetter(lang.LastRune(first)) && unicode.IsLower(lang.FirstRune(second))
 	return !isMidWord || strings.Contains(first+second, "-")
 }

@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"krawl/internal/text/lang"
 	"math"
 	"slices"
 	"strings"
@@ -100,7 +101,7 @@ func (r printedRow) continues(above printedRow) bool {
 	}
 	return !slices.ContainsFunc(r.pieces, func(piece gridPiece) bool {
 		column := onlyColumnOf(piece, above.pieces)
-		return column < 0 || !unicode.IsLower(firstRune(piece.text)) ||
+		return column < 0 || !unicode.IsLower(lang.FirstRune(piece.text)) ||
 			math.Abs(piece.left-above.pieces[column].left) > r.fontSize
 	})
 }

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"krawl/internal/text/lang"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -48,7 +49,7 @@ func (l *Locator) Places(quote string) []Place {
 		place := l.placeAt(from + offset)
 		from = place.Start + len(quote)
 		next, _ := utf8.DecodeRuneInString(text[from:])
-		if isLetterOrDigit(lastRune(text[:place.Start])) || isLetterOrDigit(next) {
+		if isLetterOrDigit(lang.LastRune(text[:place.Start])) || isLetterOrDigit(next) {
 			partial = append(partial, place)
 		} else {
 			whole = append(whole, place)

@@ -3,7 +3,6 @@ package document
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"krawl/internal/text/lang"
 )
@@ -84,13 +83,3 @@ func visibleBytes(text string) int {
 func isBlank(text string) bool { return visibleBytes(text) == 0 }
 
 func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-func firstRune(text string) rune {
-	r, _ := utf8.DecodeRuneInString(text)
-	return r
-}
-
-func lastRune(text string) rune {
-	r, _ := utf8.DecodeLastRuneInString(text)
-	return r
-}

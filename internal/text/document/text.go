@@ -143,7 +143,7 @@ func (r *textReader) holdsTitle() bool {
 // itemMarker returns the bullet or number that opens line, unless wrapping
 // merely put a dash or a number there.
 func (r *textReader) itemMarker(line string) string {
-	if line == "" || unicode.IsLetter(firstRune(line)) {
+	if line == "" || unicode.IsLetter(lang.FirstRune(line)) {
 		return ""
 	}
 	match := listMarker.FindStringSubmatch(line)
@@ -163,7 +163,7 @@ func (r *textReader) itemMarker(line string) string {
 }
 
 func endsMidSentence(line string) bool {
-	return len(line) > minWrappedLine && !strings.ContainsRune(":：.", lastRune(line))
+	return len(line) > minWrappedLine && !strings.ContainsRune(":：.", lang.LastRune(line))
 }
 
 func isUnderline(line string) bool { return len(line) >= 3 && strings.Trim(line, "=-~_*") == "" }
@@ -181,12 +181,12 @@ func isTitle(line string) bool {
 	if hasStop && strings.Count(name, " ") < 4 {
 		return lang.EndsInAbbreviation(name)
 	}
-	return utf8.RuneCountInString(line) <= maxTitleLine && !strings.ContainsRune(".,;:。，；：", lastRune(line))
+	return utf8.RuneCountInString(line) <= maxTitleLine && !strings.ContainsRune(".,;:。，；：", lang.LastRune(line))
 }
 
 // endsEarly reports whether line is too short to have been wrapped before next.
 func endsEarly(line, next string) bool {
-	if unicode.IsLower(firstRune(next)) {
+	if unicode.IsLower(lang.FirstRune(next)) {
 		return false
 	}
 	word, _, _ := strings.Cut(next, " ")

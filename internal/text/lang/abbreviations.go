@@ -46,9 +46,9 @@ func isAbbreviation(before, nextWord, next string) bool {
 		}
 		previous, _ := lastWord(rest)
 		return !startsSentence && (ordinalNouns[nextWord] || ordinalArticles[strings.ToLower(previous)])
-	case unicode.IsDigit(firstRune(next)) && numbering[strings.ToLower(word)]:
+	case unicode.IsDigit(FirstRune(next)) && numbering[strings.ToLower(word)]:
 		return true
-	case trailing[word] || isInitials(word) && !strings.ContainsRune("°'’/", lastRune(rest)):
+	case trailing[word] || isInitials(word) && !strings.ContainsRune("°'’/", LastRune(rest)):
 		return !startsSentence
 	}
 	return false

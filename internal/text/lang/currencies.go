@@ -66,7 +66,7 @@ func IsCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
 
 // IsCurrency reports whether a word in lower case is the sign, the code or a name of a currency.
 func IsCurrency(word string) bool {
-	return currencies[word].code != "" || vagueCurrencies[word] || IsCurrencySign(firstRune(word))
+	return currencies[word].code != "" || vagueCurrencies[word] || IsCurrencySign(FirstRune(word))
 }
 
 // CurrencySign returns $, € or £ for a word in lower case that is their code or name, and otherwise "".
@@ -80,19 +80,8 @@ func CurrencySign(word string) string {
 	return ""
 }
 
-// MentionsCurrency reports whether a text has a currency's sign, or its code in capitals.
-func MentionsCurrency(text string) bool {
-	for token := range Tokens(text, Literals) {
-		c, known := currencies[strings.ToLower(token.Text)]
-		if known && (token.Text == c.code || token.Text == c.sign) || IsCurrencySign(firstRune(token.Text)) {
-			return true
-		}
-	}
-	return false
-}
-
 // isMajorCurrency matches the codes of the major currencies, and the characters for yen and yuan.
 func isMajorCurrency(word string) bool {
 	c := currencies[word]
-	return c.major && (strings.EqualFold(word, c.code) || IsUnspaced(firstRune(word)))
+	return c.major && (strings.EqualFold(word, c.code) || IsUnspaced(FirstRune(word)))
 }

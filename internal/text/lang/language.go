@@ -59,7 +59,7 @@ func (l Language) stem(word string) string {
 		return word
 	}
 	env := snowballstem.NewEnv(word)
-	first := firstRune(word)
+	first := FirstRune(word)
 	switch {
 	case unicode.Is(unicode.Cyrillic, first):
 		russian.Stem(env)

@@ -40,7 +40,7 @@ func Normalize(written string) Normal {
 		n.Word = plainFigure(n.Word)
 		n.Figure = true
 		n.Number = StartsWithDigit(n.Word)
-	case IsCurrencySign(firstRune(written)):
+	case IsCurrencySign(FirstRune(written)):
 		n.Role |= CurrencyRole
 	}
 	return n

@@ -101,30 +101,3 @@ func gramWords(run string) []Word {
 func pairsOverlap(a, b []rune) bool {
 	return len(a) == 2 && len(b) == 2 && (a[1] == b[0] || b[1] == a[0])
 }
-
-// Akin reports whether two different terms are likely forms of one word that
-// the stemmer kept apart, or a compound and its part.
-func Akin(a, b string) bool {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	if len(a) < 4 || a[0] <= '9' {
-		return false
-	}
-	// Arabic is written without short vowels, so three letters are a whole root.
-	least := 4
-	if first := firstRune(a); first > unicode.MaxLatin1 && unicode.Is(unicode.Arabic, first) {
-		least = 3
-	}
-	shared := 0
-	for shared < len(a) && a[shared] == b[shared] {
-		shared++
-	}
-	if shared == len(a) {
-		return utf8.RuneCountInString(a) >= least
-	}
-	if shared > 4 && 3*shared >= 2*len(a) && utf8.RuneCountInString(a[:shared&^1]) >= 4 {
-		return true
-	}
-	return len(a) > 4 && strings.Contains(b, a) && (least == 3 || utf8.RuneCountInString(a) > least)
-}

@@ -41,14 +41,16 @@ func isASCII(text string) bool {
 // isAccent matches the characters that belong to the letter before them.
 func isAccent(r rune) bool { return r == softHyphen || r >= utf8.RuneSelf && unicode.IsMark(r) }
 
-func isCapitalised(word string) bool { return unicode.IsUpper(firstRune(word)) }
+func isCapitalised(word string) bool { return unicode.IsUpper(FirstRune(word)) }
 
-func firstRune(text string) rune {
+// FirstRune returns utf8.RuneError for an empty text.
+func FirstRune(text string) rune {
 	r, _ := utf8.DecodeRuneInString(text)
 	return r
 }
 
-func lastRune(text string) rune {
+// LastRune returns utf8.RuneError for an empty text.
+func LastRune(text string) rune {
 	r, _ := utf8.DecodeLastRuneInString(text)
 	return r
 }

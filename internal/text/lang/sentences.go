@@ -66,18 +66,18 @@ func boundary(text string, start, at int, stop rune) (end int, endsSentence bool
 	end = len(text) - len(rest)
 	if isWide { // Japanese goes on after a quotation: 「はい。」と言った。
 		isQuoted := len(afterClosers) < len(afterStops)
-		return end, !isQuoted || !strings.ContainsRune("とっのをがは，、", firstRune(rest))
+		return end, !isQuoted || !strings.ContainsRune("とっのをがは，、", FirstRune(rest))
 	}
 
 	next := strings.TrimLeftFunc(rest, unicode.IsSpace)
 	if len(next) == len(rest) { // no space follows
-		isUnspaced := IsChineseOrJapanese(firstRune(next)) && IsChineseOrJapanese(lastRune(text[:at]))
+		isUnspaced := IsChineseOrJapanese(FirstRune(next)) && IsChineseOrJapanese(LastRune(text[:at]))
 		return end, isSingle && isUnspaced
 	}
 	next = strings.TrimLeft(next[:min(len(next), 40)], `"'([“‘„«»¿¡`)
 	nextWord := next[:len(next)-len(strings.TrimLeftFunc(next, unicode.IsLetter))]
-	isLowerCase := unicode.IsLower(firstRune(next)) && strings.ToLower(nextWord) == nextWord
-	if isLowerCase || strings.ContainsRune(".,;:)", firstRune(next)) {
+	isLowerCase := unicode.IsLower(FirstRune(next)) && strings.ToLower(nextWord) == nextWord
+	if isLowerCase || strings.ContainsRune(".,;:)", FirstRune(next)) {
 		return end, false
 	}
 	if stop != '.' || !isSingle {

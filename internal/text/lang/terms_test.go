@@ -88,17 +88,6 @@ func TestNames(t *testing.T) {
 	}
 }
 
-func TestAkin(t *testing.T) {
-	for pair, want := range map[[2]string]bool{
-		{"turbin", "dampfturbin"}: true, {"defend", "defens"}: true,
-		{"car", "carpet"}: false, {"1999", "19990"}: false, {"bridg", "bright"}: false,
-	} {
-		if lang.Akin(pair[0], pair[1]) != want || lang.Akin(pair[1], pair[0]) != want {
-			t.Errorf("Akin(%q) is not %v", pair, want)
-		}
-	}
-}
-
 func TestATextIsFoundByItsOwnWords(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringN(0, 60, -1).Draw(t, "text")

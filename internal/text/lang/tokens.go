@@ -173,10 +173,10 @@ func (s Style) joins(text string, i int, r rune) bool {
 	case s == Literals && r == ':':
 		return isBetweenDigits(text, i)
 	case s == Literals && (r == '\'' || r == '’'):
-		next := firstRune(text[i+utf8.RuneLen(r):])
+		next := FirstRune(text[i+utf8.RuneLen(r):])
 		return 'a' <= next && next <= 'z'
 	case s == Compounds && strings.ContainsRune("-.'’_&", r):
-		return s.isWordRune(firstRune(text[i+utf8.RuneLen(r):]))
+		return s.isWordRune(FirstRune(text[i+utf8.RuneLen(r):]))
 	}
 	return false
 }

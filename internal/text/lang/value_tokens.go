@@ -124,10 +124,10 @@ func joinThousands(text string, tokens []NormalToken, written string) (joined st
 // withLeadingMark adds to digits the point of "$.50" or the minus of "$-5", which Tokens skips.
 func withLeadingMark(text string, start int, digits string) string {
 	before := text[:start]
-	if rest, ok := strings.CutSuffix(before, "."); ok && (rest == "" || strings.ContainsRune(" $€£", lastRune(rest))) {
+	if rest, ok := strings.CutSuffix(before, "."); ok && (rest == "" || strings.ContainsRune(" $€£", LastRune(rest))) {
 		return "0." + digits
 	}
-	if rest, ok := strings.CutSuffix(before, "-"); ok && IsCurrencySign(lastRune(rest)) {
+	if rest, ok := strings.CutSuffix(before, "-"); ok && IsCurrencySign(LastRune(rest)) {
 		followsNumber := strings.ContainsAny(rest[max(0, len(rest)-5):], asciiDigits) // as in the range 5€-9€
 		if !followsNumber {
 			return "-" + digits

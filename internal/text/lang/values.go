@@ -78,16 +78,6 @@ func ValueAt(text string, start, end int, language Language) Value {
 	return found
 }
 
-// HasPrice reports whether a text has a number with a currency.
-func HasPrice(text string, language Language) bool {
-	for span := range Values(text, language) {
-		if span.Kind == MoneyValue {
-			return true
-		}
-	}
-	return false
-}
-
 // CanBeInValue reports whether [Values] could take a word as part of a value.
 func (n *Normal) CanBeInValue(language Language) bool {
 	if n.CanStartValue() || n.Role != 0 || n.Word == "per" {

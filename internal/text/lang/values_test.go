@@ -156,14 +156,6 @@ func TestReadNumber(t *testing.T) {
 	}
 }
 
-func TestMentionsCurrency(t *testing.T) {
-	for text, want := range map[string]bool{"₩": true, "5 SEK": true, "20元": true, "a nok": false, "5 kg": false} {
-		if got := lang.MentionsCurrency(text); got != want {
-			t.Errorf("%q: got %v", text, got)
-		}
-	}
-}
-
 func TestANegationBelongsToItsLanguage(t *testing.T) {
 	for _, c := range []struct {
 		word     string

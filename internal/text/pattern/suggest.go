@@ -30,7 +30,7 @@ func Suggest(before, after string) string {
 	case len(b) == 0:
 		return ""
 	case len(start) == len(b) && slices.Equal(a, b), len(start) == len(b) && len(commonStart(a, b)) == 0:
-		return "/" + strings.Join(start, " ") + "/"
+		return "/(?m)^" + strings.Join(start, " ") + "$/"
 	case len(start)+len(end) == 0:
 		return "/" + regexp.QuoteMeta(textutil.Cut(b[0], maxEndBytes/4)) + ".*/"
 	}

@@ -14,6 +14,8 @@ func TestSuggest(t *testing.T) {
 		{"Pier 1 opens at 9:00.", "Pier 1 opens at 9:30.", "Pier 1 opens at noon.", "Pier 10 opens at 9:00."},
 		{"3 people are looking", "8 people are looking", "No people are looking", "3 left in stock"},
 		{"$20", "$25", "$25", "$30"},
+		{"5", "6", "6", "Pier 6"},
+		{"$11", "$12", "$12", "$129"},
 		{"", "Sale (50% off)", "Sale (50% off)", "Sale"},
 	} {
 		suggestion := Suggest(test.before, test.after)

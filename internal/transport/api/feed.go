@@ -80,7 +80,7 @@ func (s *server) getFeed(ctx context.Context, account string, in *getFeedInput) 
 	if err != nil {
 		return nil, err
 	}
-	history, err := s.Lookouts.History(ctx, account, in.ID, true, store.Paging{Limit: feedEntries})
+	history, err := s.Lookouts.History(ctx, account, in.ID, store.Paging{Limit: feedEntries})
 	if err != nil {
 		return nil, err
 	}

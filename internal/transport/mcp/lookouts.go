@@ -135,5 +135,5 @@ func (s *server) getChanges(
 	if err != nil {
 		return store.Page[lookout.RunWithChanges]{}, err
 	}
-	return s.Lookouts.History(ctx, c.account, in.LookoutID, true, paging)
+	return s.Lookouts.History(ctx, c.account, in.LookoutID, paging)
 }

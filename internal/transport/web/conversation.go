@@ -92,11 +92,16 @@ func (r *request) addSession(view *conversationView) error {
 		}
 	}
 
+	request, err := r.Tasks.Request(r.ctx, r.account, view.ID)
+	if err != nil {
+		return err
+	}
+	view.CanWatch = request.Attachment == ""
 	label := "Ask a follow-up"
 	if view.Error != nil {
 		label = "Ask in other words"
 		if !r.form.Values.Has("query") {
-			r.form.Values.Set("query", view.Query)
+			r.form.Values.Set("query", request.Query)
 		}
 	}
 	ask, err := r.askView(taskPath(view.ID), label)
@@ -105,9 +110,7 @@ func (r *request) addSession(view *conversationView) error {
 	}
 	ask.Default = "the same as before"
 	view.Ask = &ask
-	request, err := r.Tasks.Request(r.ctx, r.account, view.ID)
-	view.CanWatch = request.Attachment == ""
-	return err
+	return nil
 }
 
 func (r *request) turnOf(task run.Task) (turn, error) {

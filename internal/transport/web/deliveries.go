@@ -46,11 +46,16 @@ func (r *request) isDue(d delivery.Delivery) bool {
 type deliveryRow struct {
 	delivery.Delivery
 	// Subject is the title of its lookout or the query of its task, if that is still kept.
-	Subject string
+	Subject      string
+	EndpointName string
 }
 
 func (r *request) deliveryRow(d delivery.Delivery) (deliveryRow, error) {
-	row := deliveryRow{Delivery: d}
+	name, err := r.Deliveries.EndpointName(r.ctx, r.account, d.EndpointID)
+	if err != nil {
+		return deliveryRow{}, err
+	}
+	row := deliveryRow{Delivery: d, EndpointName: name}
 	if d.LookoutID != "" {
 		row.Subject = r.lookoutTitle(d.LookoutID)
 	} else if task, err := r.Tasks.Get(r.ctx, r.account, d.TaskID); err == nil {

@@ -103,13 +103,21 @@ func isEmpty(text string) bool { return text == "" }
 
 var (
 	// urlSeparator captures the start of the next URL, where nothing but a comma comes before it.
-	urlSeparator = regexp.MustCompile(`[,;](?:\s|(https?://))`)
+	urlSeparator = regexp.MustCompile(`[,;](https?://)`)
 	bareAddress  = regexp.MustCompile(`^[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}(:\d+)?(/|\?|$)`)
 )
 
 // splitURLs reads addresses as people list them: with commas between them, or with no https://.
 func splitURLs(text string) []string {
-	urls := strings.Fields(urlSeparator.ReplaceAllString(strings.ReplaceAll(text, ",\n", " "), " $1"))
+	var urls []string
+	for word := range strings.FieldsSeq(text) {
+		// A query may itself list addresses.
+		path, query, hasQuery := strings.Cut(strings.TrimRight(word, ",;"), "?")
+		urls = append(urls, strings.Fields(urlSeparator.ReplaceAllString(path, " $1"))...)
+		if hasQuery && path != "" {
+			urls[len(urls)-1] += "?" + query
+		}
+	}
 	for i, url := range urls {
 		if bareAddress.MatchString(url) {
 			urls[i] = "https://" + url

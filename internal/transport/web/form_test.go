@@ -99,6 +99,7 @@ func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
 		{"urls", "https://a.example/x, https://b.example", `["https://a.example/x","https://b.example"]`},
 		{"urls", "https://a.example,http://b.example;\r\nc.example/p", `["https://a.example","http://b.example","https://c.example/p"]`},
 		{"urls", "https://a.example/?ids=1,2", `["https://a.example/?ids=1,2"]`},
+		{"urls", "https://a.example/?u=http://b.example,http://c.example", `["https://a.example/?u=http://b.example,http://c.example"]`},
 		{"sources", "docs:My notes, web,", `["docs:My notes","web"]`},
 		{"webhook_url", slack, `"webhook_format":"slack"`},
 		{"destinations[0].url", slack, `"format":"slack"`},

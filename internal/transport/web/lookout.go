@@ -21,7 +21,7 @@ func (s *server) lookoutRoutes() {
 	s.action("POST /ui/lookouts/{id}/pause", "run", (*request).pauseLookout, show)
 	s.action("POST /ui/lookouts/{id}/resume", "run", (*request).resumeLookout, show)
 	s.action("POST /ui/lookouts/{id}/run", "run", (*request).runLookout, show)
-	s.action("POST /ui/lookouts/{id}/rules", "ignore", (*request).changeRules, show)
+	s.action("POST /ui/lookouts/{id}/rules", "ignore", (*request).changeRules, (*request).showRefusedRule)
 	s.route("POST /ui/lookouts/{id}/feed", (*request).rotateFeed)
 	s.route("POST /ui/lookouts/{id}/delete", (*request).deleteLookout)
 }
@@ -53,6 +53,8 @@ type place struct {
 	lookout.Destination
 	// EndpointID is "" if its endpoint was deleted.
 	EndpointID string
+	// Name is its endpoint's, if that has one.
+	Name string
 }
 
 // Kind is what people call its format.
@@ -109,7 +111,11 @@ func (r *request) addPlaces(view *lookoutView, spec lookout.Spec) error {
 		if err != nil {
 			return err
 		}
-		view.Places = append(view.Places, place{Destination: masked[i], EndpointID: id})
+		name, err := r.Deliveries.EndpointName(r.ctx, r.account, id)
+		if err != nil {
+			return err
+		}
+		view.Places = append(view.Places, place{Destination: masked[i], EndpointID: id, Name: name})
 	}
 	return nil
 }
@@ -180,6 +186,12 @@ func (r *request) changeRules() error {
 		return err
 	}
 	return r.done(lookoutPath(r.id), did)
+}
+
+// showRefusedRule answers with the cause alone, so that the page from which the rule was sent stays as it is.
+func (r *request) showRefusedRule() error {
+	p := page{Title: "The rule was not saved", Section: lookoutsPath}
+	return r.views.problem.show(r, p, problemView{Title: p.Title, Text: r.form.Problem("ignore", "always")})
 }
 
 func (r *request) rotateFeed() error {

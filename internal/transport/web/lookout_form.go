@@ -43,6 +43,7 @@ func (r *request) newLookout() error {
 		return r.showLookoutStart()
 	}
 	r.form.Values = encodeLookout(newSpec(request))
+	r.form.Values.Set("task", r.param("task"))
 	return r.showLookoutForm()
 }
 
@@ -91,9 +92,7 @@ func (r *request) startLookout() error {
 	if len(request.URLs) < len(words) {
 		request = research.Request{Query: typed, URLs: secret.URLsIn(typed)}
 	}
-	zone := r.form.Value("timezone")
 	r.form.Values = encodeLookout(newSpec(request))
-	r.form.Values.Set("timezone", zone)
 	if len(request.URLs) == 0 {
 		return r.showLookoutForm()
 	}
@@ -131,11 +130,7 @@ func (r *request) submitLookout() error {
 		return err
 	}
 	if r.id == "" {
-		saved, err := r.Lookouts.Create(r.once(), r.account, spec)
-		if err != nil {
-			return err
-		}
-		return r.redirect(lookoutPath(saved.ID))
+		return r.createLookout(spec)
 	}
 	edit, err := lookout.SetFields(spec, formFields[lookout.Spec]())
 	if err != nil {
@@ -145,6 +140,22 @@ func (r *request) submitLookout() error {
 		return err
 	}
 	return r.done(lookoutPath(r.id), didSave)
+}
+
+// createLookout keeps the limits on sources of the task, if any, that the form was filled in from.
+func (r *request) createLookout(spec lookout.Spec) error {
+	if taskID := r.form.Value("task"); taskID != "" {
+		request, err := r.Tasks.Request(r.ctx, r.account, taskID)
+		if err != nil {
+			return err
+		}
+		spec.SourcePolicy = request.SourcePolicy
+	}
+	saved, err := r.Lookouts.Create(r.once(), r.account, spec)
+	if err != nil {
+		return err
+	}
+	return r.redirect(lookoutPath(saved.ID))
 }
 
 func decodeLookout(f *form) (lookout.Spec, error) {

@@ -91,6 +91,8 @@ func (v view[T]) show(r *request, p page, data T) error {
 	if err != nil {
 		return err
 	}
+	// The address of a refused form cannot be loaded again.
+	p.Awaited = p.Awaited && !r.isPost()
 	layout := layoutView{
 		page:     p,
 		Content:  content,

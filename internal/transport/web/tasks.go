@@ -47,11 +47,20 @@ func (r *request) sourcesView(extra ...choice) (sourcesView, error) {
 // Others is the input for the sources that have no checkbox.
 func (v sourcesView) Others() field {
 	f := v.Form.Field("sources", "Other sources")
-	others := slices.DeleteFunc(slices.Clone(v.Form.Values["sources"]), func(source string) bool {
+	f.Value = strings.Join(v.others(), ", ")
+	return f
+}
+
+// UsesOthers reports whether that input has a value or a problem.
+func (v sourcesView) UsesOthers() bool {
+	hasProblem := slices.ContainsFunc(v.Form.problems, func(p problem) bool { return p.control == "sources" })
+	return hasProblem || len(v.others()) > 0
+}
+
+func (v sourcesView) others() []string {
+	return slices.DeleteFunc(slices.Clone(v.Form.Values["sources"]), func(source string) bool {
 		return source == "" || slices.ContainsFunc(v.Choices, func(c choice) bool { return c.Value == source })
 	})
-	f.Value = strings.Join(others, ", ")
-	return f
 }
 
 // askView is the box for a question.

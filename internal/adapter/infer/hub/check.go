@@ -1,10 +1,8 @@
 package hub
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
-	"io"
+	"krawl/internal/platform/textutil"
 	"os"
 	"sync"
 
@@ -64,7 +62,7 @@ func (c *checker) isIntact(path string, file File) bool {
 		return intact
 	}
 	intact, _, _ := c.hashing.Do(path+stamp, func() (any, error) {
-		sum, err := hashFile(path)
+		sum, err := textutil.FileSHA256(path)
 		if err != nil {
 			return false, nil // it is not remembered, since the next read may succeed
 		}
@@ -88,17 +86,4 @@ func (c *checker) remember(path string, v verdict) {
 	if v.intact {
 		_ = os.WriteFile(path+stampSuffix, []byte(v.stamp), 0o644) // without it, the next process hashes again
 	}
-}
-
-func hashFile(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return "", err
-	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
 }

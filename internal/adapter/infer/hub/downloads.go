@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"errors"
+	"krawl/internal/platform/timeutil"
 	"sync"
 	"time"
 )
@@ -97,7 +98,7 @@ func (d *downloads) run(model Model, current *download) {
 		if failed == nil {
 			return
 		}
-		if err := sleep(d.ctx, max(wait, min(failed.retryAfter, maxRetryWait))); err != nil {
+		if err := timeutil.Sleep(d.ctx, max(wait, min(failed.retryAfter, maxRetryWait))); err != nil {
 			return
 		}
 	}

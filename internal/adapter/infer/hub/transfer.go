@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"krawl/internal/platform/textutil"
+	"krawl/internal/platform/timeutil"
 	"net/http"
 	"os"
 	"time"
@@ -47,7 +49,7 @@ func (t *transfer) fillAndCheck(ctx context.Context) error {
 }
 
 func (t *transfer) checkHash() error {
-	sum, err := hashFile(t.path)
+	sum, err := textutil.FileSHA256(t.path)
 	if err != nil {
 		return diskFailure(err)
 	}
@@ -101,7 +103,7 @@ func (t *transfer) fetchUntilWhole(ctx context.Context) error {
 			return err
 		}
 		t.meter.waitForHub(failed, wait)
-		if err := sleep(ctx, wait); err != nil {
+		if err := timeutil.Sleep(ctx, wait); err != nil {
 			return err
 		}
 		waited += wait
@@ -171,14 +173,4 @@ func (t *transfer) save(body io.Reader, onBytes func()) error {
 		}
 	}
 	return nil
-}
-
-// sleep waits, unless ctx ends first.
-func sleep(ctx context.Context, wait time.Duration) error {
-	select {
-	case <-time.After(wait):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

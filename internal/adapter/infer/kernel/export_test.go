@@ -19,3 +19,8 @@ func With(name string, work func()) {
 		}
 	}
 }
+
+// MulAdd is like Mul, but adds the result to c.
+func MulAdd(c Matrix, a Left, b Right, bias []float32) {
+	multiply(c, a, b, bias, true)
+}

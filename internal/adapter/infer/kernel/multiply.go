@@ -34,11 +34,6 @@ func Mul(c Matrix, a Left, b Right, bias []float32) {
 	multiply(c, a, b, bias, false)
 }
 
-// MulAdd is like Mul, but adds the result to c.
-func MulAdd(c Matrix, a Left, b Right, bias []float32) {
-	multiply(c, a, b, bias, true)
-}
-
 // multiply passes over a once, a few rows at a time, and over all of b for each of those.
 // So a may come from main memory, while b should fit the second-level cache.
 func multiply(c Matrix, a Left, b Right, bias []float32, add bool) {

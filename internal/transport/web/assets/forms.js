@@ -28,6 +28,13 @@ document.addEventListener("submit", async (event) => {
   }
 });
 
+// A quick answer can come between the two clicks of a double click, and put another button under the second.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("form[method=post] button")) {
+    event.preventDefault();
+  }
+});
+
 // A page that the Back button restores may have been left while sending.
 window.addEventListener("pageshow", () => setSending(false, document.querySelector("[aria-busy]")));
 
@@ -62,6 +69,18 @@ async function send(form, button) {
   const page = parse(await response.text());
   if (!page.getElementById("content")) {
     throw new Error("the answer is not the dashboard's");
+  }
+  // A page about a failure does not replace the form, with all that was typed into it.
+  const failure = page.getElementById("failure");
+  if (failure) {
+    say(failure.textContent).scrollIntoView({ block: "nearest" });
+    scheduleRefresh(READING_MS);
+    return false;
+  }
+  if (response.ok) {
+    for (const input of form.querySelectorAll("[type=file]")) {
+      input.value = "";
+    }
   }
   document.title = page.title;
   morph(document.body, page.body, false);

@@ -25,8 +25,8 @@ export function localise(root) {
       time.textContent = time.title;
     }
   }
-  for (const input of root.querySelectorAll("[data-local-zone]")) {
-    input.value = exactTime.resolvedOptions().timeZone;
+  for (const input of root.querySelectorAll("[data-local-zone] input")) {
+    input.defaultValue ||= exactTime.resolvedOptions().timeZone;
   }
 }
 
@@ -92,7 +92,10 @@ function copyValue(input, next) {
   if (input.matches("select")) {
     input.replaceChildren(...next.childNodes);
   }
-  input.value = value;
+  // An input that is assigned to stops following its attribute, and so the refreshes.
+  if (input.value !== value && !input.matches("[type=file]")) {
+    input.value = value;
+  }
   input.checked = next.checked;
 }
 
