@@ -122,7 +122,8 @@ func TestBrowserKeepsAFormThatIsRefused(t *testing.T) {
 	assertEqual(t, "alerts", tab.eval(`problems.children.length`), "1")
 	assertEqual(t, "the question", tab.eval(`ask.elements.query.value`), question)
 
-	secondClick := `ask.querySelector("button").dispatchEvent(new MouseEvent("click", {detail: 2, bubbles: true, cancelable: true}))`
+	secondClick := `ask.querySelector("button")
+		.dispatchEvent(new MouseEvent("click", {detail: 2, bubbles: true, cancelable: true}))`
 	assertEqual(t, "a double click's second half goes through", tab.eval(secondClick), "false")
 }
 

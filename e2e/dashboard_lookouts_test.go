@@ -44,7 +44,15 @@ func TestDashboardTellsNewsAndTroubleFromTheRest(t *testing.T) {
 	user := newDashboardUser(s)
 	assertList(t, "in trouble", user.listed("/ui/lookouts?only=trouble"), "Deleted", "Disabled", "Dead")
 	s.updateEndpoint(endpointOf(covered), "enabled", false)
-	assertList(t, "with /*", user.listed("/ui/lookouts?only=trouble&order=title"), "Covered", "Dead", "Deleted", "Disabled")
+	assertList(
+		t,
+		"with /*",
+		user.listed("/ui/lookouts?only=trouble&order=title"),
+		"Covered",
+		"Dead",
+		"Deleted",
+		"Disabled",
+	)
 	assertList(t, "the next page", user.listed("/ui/lookouts?only=trouble&offset=3"), "Dead")
 	assertList(t, "by words", user.listed("/ui/lookouts?q=%2Fa+%C3%84NDERT"), "Ändert")
 	assertList(t, "by tag", user.listed("/ui/lookouts?tag=dE"), "Deleted", "Dead")
@@ -56,7 +64,11 @@ func TestDashboardTellsNewsAndTroubleFromTheRest(t *testing.T) {
 	s.clock.advance(time.Minute)
 	pages.set("/a", pricingPage("$30"))
 	changed.runExpecting("$25→$30")
-	assertContains(t, user.postForm("/ui/read", "until", home.findAll(`name="until" value="(\d+)"`)[0]).body, "1 earlier change")
+	assertContains(
+		t,
+		user.postForm("/ui/read", "until", home.findAll(`name="until" value="(\d+)"`)[0]).body,
+		"1 earlier change",
+	)
 	assertList(t, "unread", user.listed("/ui/lookouts?only=unread"), "Ändert")
 	user.open("/ui" + changed.path())
 	assertContains(t, user.open("/").body, "No news since you last looked")
@@ -66,8 +78,12 @@ func TestDashboardsRulesHoldForLinesAndForCells(t *testing.T) {
 	t.Parallel()
 	s := startServer(t)
 	shop := func(n int) string {
-		return fmt.Sprintf(`<html><title>Shop</title><p>The raffle prize is $%d this week.</p><p>Last updated 10:%02[1]d:07</p>
-			<table><tr><th>Item<th>Price<tr><td>Kettle<td>$%[1]d<tr><td>Toaster<td>$%d</table>`, n, 100+n/13)
+		return fmt.Sprintf(
+			`<html><title>Shop</title><p>The raffle prize is $%d this week.</p><p>Last updated 10:%02[1]d:07</p>
+			<table><tr><th>Item<th>Price<tr><td>Kettle<td>$%[1]d<tr><td>Toaster<td>$%d</table>`,
+			n,
+			100+n/13,
+		)
 	}
 	page := newSite(t, shop(10))
 	l := s.watchURLs("", page.URL)
@@ -124,7 +140,8 @@ func TestKeepWatchingWatchesWhatWasRead(t *testing.T) {
 	s := startServer(t)
 	url := newSite(t, museumPage).URL
 	user := newDashboardUser(s)
-	for _, request := range []taskRequest{{Query: museumQuestion, URLs: []string{url}}, {Query: museumQuestion + " " + url}} {
+	requests := []taskRequest{{Query: museumQuestion, URLs: []string{url}}, {Query: museumQuestion + " " + url}}
+	for _, request := range requests {
 		link := user.open("/ui/results/" + s.research(request).ID).findAll(`href="([^"]+)">Keep watching`)[0]
 		assertList(t, "pages", user.open(link).findAll(`name="urls"[^>]*>\n([^<]*)`), url)
 	}
@@ -134,8 +151,10 @@ func TestKeepWatchingKeepsATasksLimitsAndAsksForItsHeaders(t *testing.T) {
 	t.Parallel()
 	s := startServer(t)
 	url := newSite(t, museumPage).URL
-	asked := decodeBody[task](s.request("POST /research/async", fmt.Sprintf(`{"query": %q, "urls": [%q], "read": {"headers": {"Cookie": "id=1"}},
-		"source_policy": {"exclude_domains": ["spam.example"]}}`, museumQuestion, url)))
+	asked := decodeBody[task](
+		s.request("POST /research/async", fmt.Sprintf(`{"query": %q, "urls": [%q], "read": {"headers": {"Cookie": "id=1"}},
+		"source_policy": {"exclude_domains": ["spam.example"]}}`, museumQuestion, url)),
+	)
 	user := newDashboardUser(s)
 	form := user.open("/ui/lookouts/new?task=" + asked.ID)
 	assertContains(t, form.body, "Cookie: ***", `name="task" value="`+asked.ID)

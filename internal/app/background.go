@@ -3,9 +3,10 @@ package app
 import (
 	"context"
 	"errors"
-	"krawl/internal/platform/timeutil"
 	"sync"
 	"time"
+
+	"krawl/internal/platform/timeutil"
 )
 
 // startBackground starts the work that runs beside requests and jobs until ctx ends.

@@ -170,14 +170,19 @@ func (s *folderSearch) document(id int64) (*passage.Info, error) {
 	if info := s.documents[id]; info != nil {
 		return info, nil
 	}
-	info, err := remember(s.conn, `SELECT info FROM documents WHERE id = ?`, id, func(query string) (*passage.Info, int, error) {
-		infoJSON, err := value[[]byte](s.conn, query, id)
-		if err != nil {
-			return nil, 0, err
-		}
-		info, err := decodeInfo(infoJSON)
-		return info, len(infoJSON), err
-	})
+	info, err := remember(
+		s.conn,
+		`SELECT info FROM documents WHERE id = ?`,
+		id,
+		func(query string) (*passage.Info, int, error) {
+			infoJSON, err := value[[]byte](s.conn, query, id)
+			if err != nil {
+				return nil, 0, err
+			}
+			info, err := decodeInfo(infoJSON)
+			return info, len(infoJSON), err
+		},
+	)
 	s.documents[id] = info
 	return info, err
 }

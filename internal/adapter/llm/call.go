@@ -5,8 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"krawl/internal/platform/timeutil"
 	"time"
+
+	"krawl/internal/platform/timeutil"
 )
 
 const (

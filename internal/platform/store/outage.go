@@ -6,13 +6,14 @@ import (
 	"database/sql/driver"
 	"errors"
 	"io"
-	"krawl/internal/platform/timeutil"
 	"net"
 	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"krawl/internal/platform/timeutil"
 )
 
 // outageError is an error of the database as a whole, and not of the statement that met it.

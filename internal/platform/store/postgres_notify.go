@@ -3,13 +3,14 @@ package store
 import (
 	"context"
 	"fmt"
-	"krawl/internal/platform/timeutil"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"krawl/internal/platform/timeutil"
 )
 
 const (

@@ -3,8 +3,9 @@ package account
 import (
 	"context"
 	"errors"
-	"krawl/internal/platform/timeutil"
 	"time"
+
+	"krawl/internal/platform/timeutil"
 )
 
 // recheckEvery is how often a request that is held open, such as a stream, is authenticated again.

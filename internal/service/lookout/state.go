@@ -61,7 +61,10 @@ func hashRequest(spec Spec) (requestHashes, error) {
 	if err != nil {
 		return requestHashes{}, fmt.Errorf("encoding the lookout's search: %w", err)
 	}
-	return requestHashes{RequestHash: textutil.SHA256(spec.watch() + string(whole)), SearchHash: textutil.SHA256(string(search))}, nil
+	return requestHashes{
+		RequestHash: textutil.SHA256(spec.watch() + string(whole)),
+		SearchHash:  textutil.SHA256(string(search)),
+	}, nil
 }
 
 // changedSince reports whether the search differs from that of an earlier run, and whether the request does at all.

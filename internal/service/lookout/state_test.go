@@ -2,8 +2,9 @@ package lookout
 
 import (
 	"encoding/json"
-	"krawl/internal/platform/textutil"
 	"testing"
+
+	"krawl/internal/platform/textutil"
 )
 
 func hashesOf(t *testing.T, encodedSpec string) requestHashes {

@@ -1,10 +1,11 @@
 package document
 
 import (
-	"krawl/internal/text/lang"
 	"slices"
 	"strings"
 	"unicode"
+
+	"krawl/internal/text/lang"
 )
 
 var csvFormat = &format{

@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"krawl/internal/text/lang"
 	"regexp"
 	"slices"
 	"strings"
+
+	"krawl/internal/text/lang"
 )
 
 // separators are in the order that settles a tie: a comma is the likeliest to be part of a value.

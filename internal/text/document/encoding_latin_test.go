@@ -7,7 +7,8 @@ import (
 )
 
 func TestUndeclaredLatinEncodings(t *testing.T) {
-	const polish = "Prom odpływa z przystani codziennie o dziewiątej, a bilety można kupić także na pokładzie. Śniadanie jest."
+	const polish = "Prom odpływa z przystani codziennie o dziewiątej, " +
+		"a bilety można kupić także na pokładzie. Śniadanie jest."
 	const czech = "Přívoz odplouvá každý den v devět hodin a jízdenky se dají koupit také na palubě, když přijdete včas."
 	for encoding, texts := range map[*charmap.Charmap][]string{
 		charmap.Windows1250: {
@@ -16,8 +17,9 @@ func TestUndeclaredLatinEncodings(t *testing.T) {
 			"Bacul pleacă în fiecare zi la ora nouă, iar biletele se pot cumpăra şi la bord de la însoţitor.",
 			"Trajekt polazi svaki dan u devet sati, a karte se mogu kupiti i na brodu ako dođete na vrijeme i noću.",
 		},
-		charmap.ISO8859_2:   {polish, czech},
-		charmap.Windows1254: {"Vapur her gün saat dokuzda iskeleden kalkıyor ve biletleri güvertede de satın alabilirsiniz, değil mi?"},
+		charmap.ISO8859_2: {polish, czech},
+		charmap.Windows1254: {"Vapur her gün saat dokuzda iskeleden kalkıyor " +
+			"ve biletleri güvertede de satın alabilirsiniz, değil mi?"},
 		charmap.Windows1257: {
 			"Keltas išplaukia kiekvieną dieną devintą valandą, o bilietų galima nusipirkti ir laive, jei atvyksite laiku.",
 			"Prāmis atiet katru dienu pulksten deviņos, un biļetes var nopirkt arī uz klāja, ja ierodaties laikā.",

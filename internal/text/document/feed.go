@@ -3,13 +3,14 @@ package document
 import (
 	"cmp"
 	"errors"
-	"krawl/internal/text/lang"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mmcdole/gofeed"
 	ext "github.com/mmcdole/gofeed/extensions"
+
+	"krawl/internal/text/lang"
 )
 
 var errDamagedFeed = errors.New("the feed is damaged")

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"krawl/internal/text/lang"
 	"net/url"
 	"slices"
 	"strings"
@@ -9,6 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"krawl/internal/text/lang"
 )
 
 // writeBlocks adds all the text below root. The caller has removed what is not wanted.

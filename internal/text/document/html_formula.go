@@ -1,13 +1,14 @@
 package document
 
 import (
-	"krawl/internal/text/lang"
 	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"krawl/internal/text/lang"
 )
 
 // maxFormulaDepth bounds the work on a formula, whose text is copied at each

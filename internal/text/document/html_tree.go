@@ -1,13 +1,14 @@
 package document
 
 import (
-	"krawl/internal/text/lang"
 	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"krawl/internal/text/lang"
 )
 
 func attr(n *html.Node, key string) string {

@@ -2,9 +2,10 @@ package document
 
 import (
 	"fmt"
-	"krawl/internal/platform/textutil"
 
 	"github.com/gabriel-vasile/mimetype"
+
+	"krawl/internal/platform/textutil"
 )
 
 // noTextError reports a file that is sound, as far as Krawl can tell, but has no text that it can read.

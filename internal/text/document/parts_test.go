@@ -43,7 +43,12 @@ func TestEachPartsSelectorPicksItAlone(t *testing.T) {
 		}
 		for _, leaf := range leaves {
 			at := strings.Index(leaf.Text, "w")
-			if got := selectedText(t, page, leaf.Selector); !strings.Contains(got, leaf.Text[at:at+2]) || strings.Count(got, "w") != 1 {
+			if got := selectedText(
+				t,
+				page,
+				leaf.Selector,
+			); !strings.Contains(got, leaf.Text[at:at+2]) ||
+				strings.Count(got, "w") != 1 {
 				t.Errorf("%s picks %q, want %q", leaf.Selector, got, leaf.Text)
 			}
 		}

@@ -2,11 +2,12 @@ package document
 
 import (
 	"cmp"
-	"krawl/internal/text/lang"
 	"math"
 	"slices"
 	"strings"
 	"unicode"
+
+	"krawl/internal/text/lang"
 )
 
 const (

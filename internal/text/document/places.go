@@ -1,10 +1,11 @@
 package document
 
 import (
-	"krawl/internal/text/lang"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"krawl/internal/text/lang"
 )
 
 // maxPlaces bounds how many occurrences of one quote are looked at.

@@ -160,7 +160,10 @@ func (r *request) searchFilters(base delivery.Filter, words string) (all []deliv
 	return all, tasks.HasMore || lookouts.HasMore, err
 }
 
-func (r *request) mergeDeliveries(filters []delivery.Filter, paging store.Paging) (store.Page[delivery.Delivery], error) {
+func (r *request) mergeDeliveries(
+	filters []delivery.Filter,
+	paging store.Paging,
+) (store.Page[delivery.Delivery], error) {
 	var merged store.Page[delivery.Delivery]
 	for _, filter := range filters {
 		page, err := r.Deliveries.Deliveries(r.ctx, r.account, filter, paging)

@@ -1,10 +1,11 @@
 package web
 
 import (
+	"slices"
+
 	"krawl/internal/adapter/notify"
 	"krawl/internal/platform/store"
 	"krawl/internal/service/delivery"
-	"slices"
 )
 
 const endpointsPath = "/ui/endpoints"

@@ -46,8 +46,9 @@ func TestPlainSentence(t *testing.T) {
 		"https://a.example is off": "https://a.example is off.",
 		"this server sends no email; start it with --smtp-url and --smtp-from": "This server sends no email. " +
 			"That depends on the server's settings.",
-		"more were skipped; GET /collections lists them":              "More were skipped.",
-		"the server's --lookout-min-interval is 1m; try \"every 1m\"": "The server's shortest interval is 1m; try \"every 1m\".",
+		"more were skipped; GET /collections lists them": "More were skipped.",
+		"the server's --lookout-min-interval is 1m; try \"every 1m\"": "The server's shortest interval is 1m; " +
+			"try \"every 1m\".",
 	} {
 		if got := plainSentence(text); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -56,7 +57,10 @@ func TestPlainSentence(t *testing.T) {
 }
 
 func TestAnAmountIsDrawnAsSteps(t *testing.T) {
-	series := lookout.Series{Unit: new("USD"), Points: []lookout.Point{{At: 1000, Number: 1500}, {At: 2000, Number: 999.5}}}
+	series := lookout.Series{
+		Unit:   new("USD"),
+		Points: []lookout.Point{{At: 1000, Number: 1500}, {At: 2000, Number: 999.5}},
+	}
 	want := amountChart{Latest: "999.5 USD", Low: "999.5", High: "1,500", Since: 1000, Path: "M0 6.0H100.0V74.0H300"}
 	if got := newAmountChart(series, 4000); got != want {
 		t.Errorf("got %+v", got)

@@ -1,9 +1,10 @@
 package web
 
 import (
+	"time"
+
 	"krawl/internal/platform/textutil"
 	"krawl/internal/platform/timeutil"
-	"time"
 )
 
 // inZone writes a time as it is in an IANA zone, which it names.

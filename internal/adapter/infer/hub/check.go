@@ -2,11 +2,12 @@ package hub
 
 import (
 	"fmt"
-	"krawl/internal/platform/textutil"
 	"os"
 	"sync"
 
 	"golang.org/x/sync/singleflight"
+
+	"krawl/internal/platform/textutil"
 )
 
 // stampSuffix names the file that records that the file beside it was checked.

@@ -3,9 +3,10 @@ package hub
 import (
 	"context"
 	"errors"
-	"krawl/internal/platform/timeutil"
 	"sync"
 	"time"
+
+	"krawl/internal/platform/timeutil"
 )
 
 // maxRetryWait bounds the wait between tries, which doubles after each failure.

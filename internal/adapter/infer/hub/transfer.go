@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"krawl/internal/platform/textutil"
-	"krawl/internal/platform/timeutil"
 	"net/http"
 	"os"
 	"time"
+
+	"krawl/internal/platform/textutil"
+	"krawl/internal/platform/timeutil"
 )
 
 // transfer downloads one file into a partial file, of which an earlier try may have left the start.
