@@ -48,8 +48,13 @@ func (b handbook) serve(h *harness, db string) (*rig.Server, error) {
 	return server, server.Embedded(context.Background())
 }
 
+// request never gives the same question twice, since the server remembers the scores of one that it has seen.
 func (b handbook) request(i int) client.Request {
-	return client.Request{Query: b.questions[i%len(b.questions)].Question}
+	query := b.questions[i%len(b.questions)].Question
+	if round := i / len(b.questions); round > 0 {
+		query += fmt.Sprintf(" (%d)", round)
+	}
+	return client.Request{Query: query}
 }
 
 // benchFlood times questions one by one, and then events and a lookout while many questions wait.
@@ -93,7 +98,7 @@ func benchFlood(h *harness) error {
 		return err
 	}
 	<-reads
-	if err := flood(400, func(i int) error { return submit(server, b.request(i)) }); err != nil {
+	if err := flood(400, func(i int) error { return submit(server, b.request(len(times)+i)) }); err != nil {
 		return err
 	}
 	if err := h.printLatency("Request to receipt of a test event, while 400 questions wait", 1000, e.ping); err != nil {
@@ -139,7 +144,7 @@ func benchAnswers(h *harness) error {
 			throttles.Go(func() error { return throttle(ctx, node, i) })
 		}
 		rate, err := h.receiver.rate(n*questionsPerNode, func(i int) error {
-			request := b.request(i)
+			request := b.request(n*questionsPerNode + i)
 			request.WebhookURL = h.receiver.URL
 			return submit(nodes[i%n], request)
 		})

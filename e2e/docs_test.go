@@ -50,7 +50,7 @@ func TestReadmeExampleWorks(t *testing.T) {
 func TestEveryLinkInTheManualHasATarget(t *testing.T) {
 	t.Parallel()
 	link := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
-	for _, page := range slices.Concat(markdownFiles(t, ".."), markdownFiles(t, "../docs")) {
+	for _, page := range slices.Concat(markdownFiles(t, ".."), manualPages(t)) {
 		for _, match := range link.FindAllStringSubmatch(readFile(t, page), -1) {
 			file, anchor := match[1], match[2]
 			target := page
@@ -69,9 +69,13 @@ func TestEveryLinkInTheManualHasATarget(t *testing.T) {
 func TestReadmeLinksToEveryPageOfTheManual(t *testing.T) {
 	t.Parallel()
 	readme := readFile(t, "../README.md")
-	for _, page := range markdownFiles(t, "../docs") {
-		assertContains(t, readme, "(docs/"+filepath.Base(page)+")")
+	for _, page := range manualPages(t) {
+		assertContains(t, readme, "("+strings.TrimPrefix(filepath.ToSlash(page), "../")+")")
 	}
+}
+
+func manualPages(t *testing.T) []string {
+	return slices.Concat(markdownFiles(t, "../docs"), markdownFiles(t, "../docs/reference"))
 }
 
 func markdownFiles(t *testing.T, dir string) []string {

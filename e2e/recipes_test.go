@@ -11,11 +11,11 @@ import (
 
 var shellWord = regexp.MustCompile(`'[^']*'|\S+`)
 
-// runRecipe runs the command under a heading of docs/recipes.md, and returns the lookout that it made.
+// runRecipe runs the command under a heading of docs/watch.md, and returns the lookout that it made.
 // replacements are pairs of what the command says and what the test has in its place.
 func runRecipe(t *testing.T, s *server, heading string, replacements ...string) testLookout {
 	t.Helper()
-	command := mustMatch(t, readFile(t, "../docs/recipes.md"), `(?s)## `+heading+`\n.*?\n    krawl ([^\n]+)`)[0]
+	command := mustMatch(t, readFile(t, "../docs/watch.md"), `(?s)## `+heading+`\n.*?\n    krawl ([^\n]+)`)[0]
 	var args []string
 	for _, word := range shellWord.FindAllString(strings.NewReplacer(replacements...).Replace(command), -1) {
 		args = append(args, strings.Trim(word, "'"))

@@ -51,6 +51,15 @@ func Main() int {
 
 // Run runs a command until it is done or ctx ends, and returns its exit code.
 func Run(ctx context.Context, args []string, env Env) int {
+	root := rootCommand(env)
+	root.SetArgs(args)
+	if cmd, err := root.ExecuteContextC(ctx); err != nil {
+		return exitCode(env.Stderr, cmd, err)
+	}
+	return 0
+}
+
+func rootCommand(env Env) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "krawl",
 		Short:         "Krawl researches questions in the background, and calls back with a cited report",
@@ -65,7 +74,6 @@ func Run(ctx context.Context, args []string, env Env) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", withoutSecretValue(err), cmd.CommandPath())
 	})
-	root.SetArgs(args)
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)
 	addCommands(root, "Run Krawl:", serveCommand(env), researchCommand(env), diffCommand(env), verifyCommand(env))
@@ -77,10 +85,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 		backupCommand(env), migrateCommand(env))
 	root.AddCommand(versionCommand(env))
 	addBuiltIns(root)
-	if cmd, err := root.ExecuteContextC(ctx); err != nil {
-		return exitCode(env.Stderr, cmd, err)
-	}
-	return 0
+	return root
 }
 
 // exitCode prints a command's error, which may quote a page or a server, and returns

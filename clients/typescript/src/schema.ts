@@ -1433,7 +1433,7 @@ export interface components {
              * @description The most attempts a second; 0 is no limit.
              */
             rate_limit?: number;
-            /** @description 24 characters or more. By default a random one is made. */
+            /** @description 24 to 1,024 characters. By default a random one is made. */
             secret?: string;
             /** @description A path that ends in /* covers the paths below it. Its query and credentials are used for tests. */
             url: string;
@@ -1533,10 +1533,11 @@ export interface components {
             read?: components["schemas"]["Reading"];
             /** @description hourly, daily (the default), weekly, monthly, every 2 hours, weekdays at 08:30 and the like, or five cron fields. */
             schedule?: string;
+            /** @description Which domains and dates its sources may have. */
             source_policy?: components["schemas"]["SourcePolicy"];
             /** @description Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv. */
             sources?: string[];
-            /** @description Up to 20 labels to find it by. */
+            /** @description Up to 20 labels to find it by, of 50 characters each. */
             tags?: string[];
             /** @description An IANA name, for times of day; UTC by default. */
             timezone?: string;
@@ -1661,10 +1662,11 @@ export interface components {
             running_id: string | null;
             /** @description hourly, daily (the default), weekly, monthly, every 2 hours, weekdays at 08:30 and the like, or five cron fields. */
             schedule: string;
+            /** @description Which domains and dates its sources may have. */
             source_policy: components["schemas"]["SourcePolicy"] | null;
             /** @description Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv. */
             sources: string[];
-            /** @description Up to 20 labels to find it by. */
+            /** @description Up to 20 labels to find it by, of 50 characters each. */
             tags: string[];
             /** @description An IANA name, for times of day; UTC by default. */
             timezone: string;
@@ -1791,10 +1793,11 @@ export interface components {
             read?: components["schemas"]["Reading"] | null;
             /** @description hourly, daily (the default), weekly, monthly, every 2 hours, weekdays at 08:30 and the like, or five cron fields. */
             schedule?: string | null;
+            /** @description Which domains and dates its sources may have. */
             source_policy?: components["schemas"]["SourcePolicy"] | null;
             /** @description Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv. */
             sources?: string[] | null;
-            /** @description Up to 20 labels to find it by. */
+            /** @description Up to 20 labels to find it by, of 50 characters each. */
             tags?: string[] | null;
             /** @description An IANA name, for times of day; UTC by default. */
             timezone?: string | null;
@@ -1884,10 +1887,11 @@ export interface components {
             read?: components["schemas"]["Reading"];
             /** @description hourly, daily (the default), weekly, monthly, every 2 hours, weekdays at 08:30 and the like, or five cron fields. */
             schedule?: string;
+            /** @description Which domains and dates its sources may have. */
             source_policy?: components["schemas"]["SourcePolicy"];
             /** @description Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv. */
             sources?: string[];
-            /** @description Up to 20 labels to find it by. */
+            /** @description Up to 20 labels to find it by, of 50 characters each. */
             tags?: string[];
             /** @description An IANA name, for times of day; UTC by default. */
             timezone?: string;
@@ -2067,6 +2071,7 @@ export interface components {
             read?: components["schemas"]["Reading"];
             /** @description An earlier task's id, which makes this a follow-up in its session. */
             session_id?: string;
+            /** @description Which domains and dates its sources may have. */
             source_policy?: components["schemas"]["SourcePolicy"];
             /** @description Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv. */
             sources?: string[];
@@ -2232,10 +2237,11 @@ export interface components {
             running_id: string | null;
             /** @description hourly, daily (the default), weekly, monthly, every 2 hours, weekdays at 08:30 and the like, or five cron fields. */
             schedule: string;
+            /** @description Which domains and dates its sources may have. */
             source_policy: components["schemas"]["SourcePolicy"] | null;
             /** @description Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv. */
             sources: string[];
-            /** @description Up to 20 labels to find it by. */
+            /** @description Up to 20 labels to find it by, of 50 characters each. */
             tags: string[];
             /** @description An IANA name, for times of day; UTC by default. */
             timezone: string;
@@ -2319,9 +2325,11 @@ export interface components {
             url: string;
         };
         SourcePolicy: {
+            /** @description Not these, or their subdomains. */
             exclude_domains?: string[];
             /** @description The greatest age of a source, such as 30d. */
             freshness?: string;
+            /** @description Only these, and their subdomains. */
             include_domains?: string[];
         };
         StartedRun: {

@@ -8,7 +8,7 @@ type Request struct {
 	URLs         []string        `json:"urls,omitempty" doc:"Up to 100 pages to read. With urls and no sources, only they are read."`
 	Read         *Reading        `json:"read,omitempty" doc:"How its urls are read."`
 	Sources      []string        `json:"sources,omitempty" doc:"Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv."`
-	SourcePolicy *Policy         `json:"source_policy,omitempty"`
+	SourcePolicy *Policy         `json:"source_policy,omitempty" doc:"Which domains and dates its sources may have."`
 	Mode         string          `json:"mode,omitempty" doc:"deep (the default) follows leads over several rounds; quick searches once."`
 	Depth        *int            `json:"depth,omitempty" doc:"The most steps to take, besides reading urls: 75 by default, up to 100."`
 	Breadth      *int            `json:"breadth,omitempty" doc:"Queries a round: 4 by default, up to 10."`
@@ -24,8 +24,8 @@ type Request struct {
 
 // Policy limits which pages may be used.
 type Policy struct {
-	IncludeDomains []string `json:"include_domains,omitempty"`
-	ExcludeDomains []string `json:"exclude_domains,omitempty"`
+	IncludeDomains []string `json:"include_domains,omitempty" doc:"Only these, and their subdomains."`
+	ExcludeDomains []string `json:"exclude_domains,omitempty" doc:"Not these, or their subdomains."`
 	Freshness      string   `json:"freshness,omitempty" doc:"The greatest age of a source, such as 30d."`
 }
 

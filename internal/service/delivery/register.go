@@ -11,7 +11,7 @@ import (
 type Registration struct {
 	URL       string            `json:"url" doc:"A path that ends in /* covers the paths below it. Its query and credentials are used for tests."`
 	Name      string            `json:"name,omitempty" doc:"Up to 100 characters, to know it by."`
-	Secret    *string           `json:"secret,omitempty" doc:"24 characters or more. By default a random one is made."`
+	Secret    *string           `json:"secret,omitempty" doc:"24 to 1,024 characters. By default a random one is made."`
 	Headers   map[string]string `json:"headers,omitempty" doc:"Sent with every delivery."`
 	RateLimit float64           `json:"rate_limit,omitempty" doc:"The most attempts a second; 0 is no limit."`
 }

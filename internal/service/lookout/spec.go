@@ -26,10 +26,10 @@ type Spec struct {
 // request, resource and PATCH, MCP's tool, the command's flags and the dashboard's form all read these tags.
 //
 // Besides its line here, a new field needs a default in withDefaults if it has one, an input in the dashboard's
-// lookout_form.html, a copy in client.LookoutRequest, and a row in docs/lookouts.md. Tests check the last three.
+// lookout_form.html, and a copy in client.LookoutRequest. Tests check the last two.
 type Options struct {
 	Name         string          `json:"name,omitempty" doc:"What people call it: up to 200 characters."`
-	Tags         []string        `json:"tags,omitempty" doc:"Up to 20 labels to find it by."`
+	Tags         []string        `json:"tags,omitempty" doc:"Up to 20 labels to find it by, of 50 characters each."`
 	Schedule     string          `json:"schedule,omitempty" doc:"hourly, daily (the default), weekly, monthly, every 2 hours, weekdays at 08:30 and the like, or five cron fields."`
 	Timezone     string          `json:"timezone,omitempty" doc:"An IANA name, for times of day; UTC by default."`
 	Watch        string          `json:"watch,omitempty" enum:"everything,relevant,exact" doc:"everything in its urls (the default when it has urls), only what is relevant to the query, or the exact text."`

@@ -3,7 +3,6 @@ package lookout
 import (
 	"encoding/json"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -44,21 +43,6 @@ func invalidField(t *testing.T, err error) string {
 		t.Fatalf("got %v, want an invalid field", err)
 	}
 	return apiErr.Field
-}
-
-func TestEveryOptionHasHelpAndIsInTheManual(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/lookouts.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, field := range fields.Of[Options]() {
-		if field.Help == "" {
-			t.Errorf("%s has no doc tag", field.Name)
-		}
-		if !strings.Contains(string(manual), "| `"+field.Name+"`") {
-			t.Errorf("docs/lookouts.md has no row for %s", field.Name)
-		}
-	}
 }
 
 func TestStoredSpecLeavesOutDefaults(t *testing.T) {

@@ -323,7 +323,7 @@ class EndpointRequest(TypedDict):
     """
     secret: NotRequired[str]
     """
-    24 characters or more. By default a random one is made.
+    24 to 1,024 characters. By default a random one is made.
     """
     url: str
     """
@@ -706,11 +706,17 @@ class SourceData(TypedDict):
 
 class SourcePolicy(TypedDict):
     exclude_domains: NotRequired[list[str]]
+    """
+    Not these, or their subdomains.
+    """
     freshness: NotRequired[str]
     """
     The greatest age of a source, such as 30d.
     """
     include_domains: NotRequired[list[str]]
+    """
+    Only these, and their subdomains.
+    """
 
 
 class StartedRun(TypedDict):
@@ -1032,6 +1038,9 @@ class ResearchOptions(TypedDict):
     An earlier task's id, which makes this a follow-up in its session.
     """
     source_policy: NotRequired[SourcePolicy]
+    """
+    Which domains and dates its sources may have.
+    """
     sources: NotRequired[list[str]]
     """
     Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv.
@@ -1223,13 +1232,16 @@ class ExportedLookout(TypedDict):
     hourly, daily (the default), weekly, monthly, every 2 hours, weekdays at 08:30 and the like, or five cron fields.
     """
     source_policy: NotRequired[SourcePolicy]
+    """
+    Which domains and dates its sources may have.
+    """
     sources: NotRequired[list[str]]
     """
     Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv.
     """
     tags: NotRequired[list[str]]
     """
-    Up to 20 labels to find it by.
+    Up to 20 labels to find it by, of 50 characters each.
     """
     timezone: NotRequired[str]
     """
@@ -1355,13 +1367,16 @@ class Lookout(TypedDict):
     hourly, daily (the default), weekly, monthly, every 2 hours, weekdays at 08:30 and the like, or five cron fields.
     """
     source_policy: SourcePolicy | None
+    """
+    Which domains and dates its sources may have.
+    """
     sources: list[str]
     """
     Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv.
     """
     tags: list[str]
     """
-    Up to 20 labels to find it by.
+    Up to 20 labels to find it by, of 50 characters each.
     """
     timezone: str
     """
@@ -1464,13 +1479,16 @@ class LookoutPatch(TypedDict):
     hourly, daily (the default), weekly, monthly, every 2 hours, weekdays at 08:30 and the like, or five cron fields.
     """
     source_policy: NotRequired[SourcePolicy | None]
+    """
+    Which domains and dates its sources may have.
+    """
     sources: NotRequired[list[str] | None]
     """
     Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv.
     """
     tags: NotRequired[list[str] | None]
     """
-    Up to 20 labels to find it by.
+    Up to 20 labels to find it by, of 50 characters each.
     """
     timezone: NotRequired[str | None]
     """
@@ -1564,13 +1582,16 @@ class LookoutRequest(TypedDict):
     hourly, daily (the default), weekly, monthly, every 2 hours, weekdays at 08:30 and the like, or five cron fields.
     """
     source_policy: NotRequired[SourcePolicy]
+    """
+    Which domains and dates its sources may have.
+    """
     sources: NotRequired[list[str]]
     """
     Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv.
     """
     tags: NotRequired[list[str]]
     """
-    Up to 20 labels to find it by.
+    Up to 20 labels to find it by, of 50 characters each.
     """
     timezone: NotRequired[str]
     """
@@ -1645,6 +1666,9 @@ class ResearchRequest(TypedDict):
     An earlier task's id, which makes this a follow-up in its session.
     """
     source_policy: NotRequired[SourcePolicy]
+    """
+    Which domains and dates its sources may have.
+    """
     sources: NotRequired[list[str]]
     """
     Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv.
@@ -1804,13 +1828,16 @@ class SavedLookout(TypedDict):
     hourly, daily (the default), weekly, monthly, every 2 hours, weekdays at 08:30 and the like, or five cron fields.
     """
     source_policy: SourcePolicy | None
+    """
+    Which domains and dates its sources may have.
+    """
     sources: list[str]
     """
     Which sources to search, by name: docs, docs:NAME for one collection, memory, web, or one such as arxiv.
     """
     tags: list[str]
     """
-    Up to 20 labels to find it by.
+    Up to 20 labels to find it by, of 50 characters each.
     """
     timezone: str
     """
