@@ -17,7 +17,7 @@ import (
 // same passages. Run it with -benchtime 1x.
 func BenchmarkEmbedFolder(b *testing.B) {
 	files := map[string]string{}
-	for _, name := range []string{"webhooks.md", "lookouts.md", "operations.md"} {
+	for _, name := range []string{"webhooks.md", "architecture.md", "run.md"} {
 		text, err := os.ReadFile(filepath.Join("..", "..", "..", "docs", name))
 		must(b, err)
 		files[name] = string(text)
