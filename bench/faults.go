@@ -34,7 +34,8 @@ func benchFaultsOnPostgres(h *harness) error {
 	h.cleanup(postgres.Remove)
 	c := &faultyCluster{h: h, db: postgres.URL, postgres: postgres, nodes: make([]atomic.Pointer[rig.Server], 2)}
 	return runUnderFaults(c, []fault{
-		{"kills", c.kill}, {"freezes", c.freeze}, {"database crashes", c.crashDatabase}, {"full disks", c.fillDatabasesDisk},
+		{"kills", c.kill}, {"freezes", c.freeze},
+		{"database crashes", c.crashDatabase}, {"full disks", c.fillDatabasesDisk},
 	})
 }
 

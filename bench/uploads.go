@@ -128,7 +128,8 @@ func benchNeighbours(h *harness) error {
 			return err
 		}
 		for i := range filesEach {
-			if _, err := krawl.PutFile(ctx, "logs", fmt.Sprint(i, ".txt"), logbook(others*filesEach+i, fileBytes)); err != nil {
+			text := logbook(others*filesEach+i, fileBytes)
+			if _, err := krawl.PutFile(ctx, "logs", fmt.Sprint(i, ".txt"), text); err != nil {
 				return err
 			}
 		}

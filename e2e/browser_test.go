@@ -247,7 +247,8 @@ func TestBrowserShowsUntrustedMarkupAsText(t *testing.T) {
 		`![a](` + imageHost.URL + `) [b](javascript:alert(3)) <javascript:alert(4)>`
 	pageWithMarkup := func(metres int) string {
 		const format = "<html><title>%[1]s</title><p>The Vellmar lighthouse is %[2]d metres tall %[1]s</p>" +
-			`<p id='"><img src=x>' class='%[1]s'>A photograph. <img src="%[3]s" onerror=alert(5)><style>@import "%[3]s";</style>`
+			`<p id='"><img src=x>' class='%[1]s'>A photograph. <img src="%[3]s" onerror=alert(5)>` +
+			`<style>@import "%[3]s";</style>`
 		return fmt.Sprintf(format, html.EscapeString(markup), metres, imageHost.URL)
 	}
 	page := newSite(t, pageWithMarkup(47))

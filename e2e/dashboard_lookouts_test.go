@@ -190,7 +190,9 @@ func TestAFormThatIsSentTwiceHasOneEffect(t *testing.T) {
 	assertEqual(t, "lookouts", len(s.listLookouts()), 1)
 
 	path := user.lastPath
-	waitUntil(t, "its first run has ended", func() bool { return !strings.Contains(user.open(path).body, "Checking now") })
+	waitUntil(t, "its first run has ended", func() bool {
+		return !strings.Contains(user.open(path).body, "Checking now")
+	})
 	tooSoon := user.postForm(path + "/run").wantStatus(http.StatusTooManyRequests)
 	assertList(t, "the refusal", tooSoon.findAll(`class="refusal" role="alert">([^<]+)`),
 		"It was checked a moment ago. You can check it again in 5 minutes.")

@@ -44,7 +44,8 @@ func TestStructuredKeepsItsClaimsThroughQuietRuns(t *testing.T) {
 	t.Parallel()
 	model := newMockModel(t, modelScript{write: []string{goodClaims}, structure: []string{`{"metres":47}`}})
 	s := startServer(t, model.flags()...)
-	request := jsonObject("query", question, "output_schema", jsonObject("type", "object", "required", []string{"metres"}))
+	schema := jsonObject("type", "object", "required", []string{"metres"})
+	request := jsonObject("query", question, "output_schema", schema)
 	l := testLookout{lookout: decodeBody[lookout](s.request("POST /lookouts", request)), api: s.apiClient}
 	for _, id := range []string{l.waitForLatestRun().ResultID, l.runExpecting(noChanges).ID} {
 		r := decodeBody[client.Result](s.get("/results/" + id))

@@ -58,7 +58,8 @@ func TestBadUploadIsRefusedAndChangesNothing(t *testing.T) {
 	s.putFile("coast/files/a.png", "PNG").wantInvalid(".md")
 	s.putFile("coast/files/a.md", "").wantInvalid("empty")
 	s.putFile("coast/files/a.pdf", "%PDF-1.4 and no more").wantInvalid("cut short")
-	s.putFile("coast/files/a.md", strings.Repeat("Too much. ", 200)).wantError(http.StatusTooManyRequests, "storage limit")
+	s.putFile("coast/files/a.md", strings.Repeat("Too much. ", 200)).
+		wantError(http.StatusTooManyRequests, "storage limit")
 	s.putFile("coast/files/a.md", strings.Repeat("a", 50<<20+1)).wantError(http.StatusRequestEntityTooLarge, "50 MiB")
 	s.putFile("notes/files/a.md", laterTide).wantError(http.StatusConflict, "folder")
 	s.putFile("other/files/a.md", laterTide).wantError(http.StatusNotFound)

@@ -86,7 +86,9 @@ func converse(h *harness, folder string, conversations []conversation, scores *[
 		ways[2] = append(ways[2], []string{other.Turns[0], questions[at].Question})
 	}
 	for i, way := range ways {
-		results, err := mapConcurrently(way, func(turns []string) (client.Result, error) { return askInTurn(server, turns) })
+		results, err := mapConcurrently(way, func(turns []string) (client.Result, error) {
+			return askInTurn(server, turns)
+		})
 		if err != nil {
 			return err
 		}

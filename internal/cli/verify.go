@@ -17,7 +17,8 @@ func verifyCommand(env Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "verify FILE",
 		Short: "Check every quote of an exported result, with no server",
-		Long: "Check that every quote of an exported result stands in its source's text, and that each text has its hash.\n" +
+		Long: "Check that every quote of an exported result stands in its source's text, " +
+			"and that each text has its hash.\n" +
 			"FILE is the zip, or the folder that it was unpacked to. It exits with 1 if anything fails.",
 		Example: "  krawl verify report.zip",
 		Args:    cobra.ExactArgs(1),

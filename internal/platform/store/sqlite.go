@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// With synchronous=FULL a commit survives a power cut, not only a crash. The driver's allocator gives a page twice its
-	// size, so the caches are small. A reader's is emptied at every commit in any case.
+	// With synchronous=FULL a commit survives a power cut, not only a crash. The driver's allocator gives a page twice
+	// its size, so the caches are small. A reader's is emptied at every commit in any case.
 	writerOptions = "_txlock=immediate&_busy_timeout=5000&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1" +
 		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-2500)&_pragma=journal_size_limit(33554432)"
 	readerOptions = "_busy_timeout=5000&_query_only=1&_pragma=temp_store(MEMORY)&_pragma=cache_size(-500)"

@@ -28,7 +28,8 @@ const (
 var (
 	errTooLarge = apierr.New(apierr.KindTooLarge,
 		"The file is larger than the limit of %d MiB; split it.", document.MaxFileBytes>>20)
-	errCutOff = apierr.New(apierr.KindUnreadable, "The file did not arrive whole, and nothing was changed; send it again.")
+	errCutOff = apierr.New(apierr.KindUnreadable,
+		"The file did not arrive whole, and nothing was changed; send it again.")
 )
 
 // upload is a file on its way in.

@@ -27,7 +27,8 @@ func WriteZip(w io.Writer, result run.Result, sourceText func(n int) ([]byte, er
 	archive := zip.NewWriter(w)
 	var hashes bytes.Buffer
 	add := func(name string, data []byte) error {
-		file, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: result.CreatedAt.Std()})
+		header := zip.FileHeader{Name: name, Method: zip.Deflate, Modified: result.CreatedAt.Std()}
+		file, err := archive.CreateHeader(&header)
 		if err != nil {
 			return err
 		}

@@ -42,7 +42,8 @@ func joinSession(q store.Querier, account string, req *TaskRequest) (err error) 
 	if err != nil || len(req.URLs) > 0 || len(req.Sources) > 0 || req.Files != nil {
 		return err
 	}
-	latest, err := store.One(q, (*record).fields, selectRun+` WHERE `+inSession+` ORDER BY id DESC LIMIT 1`, req.SessionID)
+	latest, err := store.One(q, (*record).fields,
+		selectRun+` WHERE `+inSession+` ORDER BY id DESC LIMIT 1`, req.SessionID)
 	if err != nil {
 		return err
 	}

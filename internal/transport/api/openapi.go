@@ -134,7 +134,9 @@ func describeResponse(described *huma.Operation, op operation, registry huma.Reg
 	}
 	if op.jsonResponse != nil {
 		success.Content[jsonType] = &huma.MediaType{Schema: registry.Schema(op.jsonResponse, true, "")}
-		described.Parameters = slices.DeleteFunc(described.Parameters, func(p *huma.Param) bool { return p.Name == "format" })
+		described.Parameters = slices.DeleteFunc(described.Parameters, func(p *huma.Param) bool {
+			return p.Name == "format"
+		})
 	}
 }
 

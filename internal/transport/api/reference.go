@@ -125,7 +125,8 @@ func newRouteEntry(path string, op *huma.Operation) routeEntry {
 	}
 	for _, status := range slices.Sorted(maps.Keys(op.Responses)) {
 		if status != "default" {
-			entry.Answers = append(entry.Answers, fieldEntry{Name: status, Type: labelOfContent(op.Responses[status].Content)})
+			answer := fieldEntry{Name: status, Type: labelOfContent(op.Responses[status].Content)}
+			entry.Answers = append(entry.Answers, answer)
 		}
 	}
 	return entry

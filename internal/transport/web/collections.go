@@ -41,7 +41,8 @@ type collectionsView struct {
 
 func (r *request) listCollections() error {
 	l := r.listing(collectionsPath)
-	collections, err := r.Collections.List(r.ctx, r.account, collection.Paging{Limit: pageSize, Offset: l.paging().Offset})
+	paging := collection.Paging{Limit: pageSize, Offset: l.paging().Offset}
+	collections, err := r.Collections.List(r.ctx, r.account, paging)
 	if err != nil {
 		return err
 	}

@@ -55,7 +55,8 @@ func (r *request) showHome() error {
 			return err
 		}
 	}
-	isBusy := len(view.Indexing) > 0 || slices.ContainsFunc(view.Downloads, func(d hub.Download) bool { return !d.Failed })
+	isDownloading := slices.ContainsFunc(view.Downloads, func(d hub.Download) bool { return !d.Failed })
+	isBusy := isDownloading || len(view.Indexing) > 0
 	return r.views.home.show(r, page{Title: "Home", Section: "/", Refresh: refreshFor(isBusy)}, view)
 }
 

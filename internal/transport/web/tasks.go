@@ -36,7 +36,8 @@ func (r *request) sourcesView(extra ...choice) (sourcesView, error) {
 		return sourcesView{}, err
 	}
 	defaults, err := r.Sources(r.ctx, r.account)
-	view := sourcesView{Form: r.form, Default: strings.ReplaceAll(strings.Join(defaults, ", "), "docs", "all collections")}
+	searched := strings.ReplaceAll(strings.Join(defaults, ", "), "docs", "all collections")
+	view := sourcesView{Form: r.form, Default: searched}
 	for _, name := range names {
 		view.Choices = append(view.Choices, choice{Value: "docs:" + name, Label: name})
 	}

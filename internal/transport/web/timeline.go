@@ -53,7 +53,8 @@ func (r *request) loadTimeline(id string, l listing) (t timeline, err error) {
 		return 0
 	}
 	shown := changed.Items[:min(len(changed.Items), changedRunsPerPage)]
-	t.Pager = newList(l, store.Page[run.LookoutRun]{Items: shown, HasMore: len(changed.Items) > len(shown)}, idOfRun).Pager
+	page := store.Page[run.LookoutRun]{Items: shown, HasMore: len(changed.Items) > len(shown)}
+	t.Pager = newList(l, page, idOfRun).Pager
 	for i, item := range shown {
 		var entry timelineEntry
 		entry.changedRun, err = r.loadChanges(item, changesPerRun, l.URL())

@@ -11,7 +11,8 @@ import (
 
 // fillLookoutSearch sets the columns that lookouts are found by. Those of format 1 have no name or tags.
 func fillLookoutSearch(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, `UPDATE lookouts SET lost_endpoint = TRUE WHERE webhook_sha256 IS NOT NULL AND NOT EXISTS
+	_, err := tx.ExecContext(ctx, `UPDATE lookouts SET lost_endpoint = TRUE
+		WHERE webhook_sha256 IS NOT NULL AND NOT EXISTS
 		(SELECT 1 FROM endpoints WHERE account = lookouts.account AND pattern_sha256 = lookouts.webhook_sha256)`)
 	if err != nil {
 		return err
