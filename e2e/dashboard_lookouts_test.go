@@ -165,6 +165,14 @@ func TestKeepWatchingKeepsATasksLimitsAndAsksForItsHeaders(t *testing.T) {
 	assertContains(t, s.get("/lookouts").body, "spam.example")
 }
 
+func TestSavingTheFormKeepsATagWithAComma(t *testing.T) {
+	t.Parallel()
+	s := startServer(t)
+	l := decodeBody[lookout](s.request("POST /lookouts", jsonObject("query", question, "tags", []string{"a, b"})))
+	newDashboardUser(s).postForm("/ui/lookouts/"+l.ID, "query", question, "name", "Renamed", "tags", "a, b")
+	assertContains(t, s.get("/lookouts/"+l.ID).body, `"Renamed"`, `["a, b"]`)
+}
+
 func TestAQuestionsUnknownSourceIsNamed(t *testing.T) {
 	t.Parallel()
 	page := newDashboardUser(startServer(t)).postForm("/ui/tasks", "query", question, "sources", "nosuch")

@@ -132,6 +132,14 @@ func (r *request) submitLookout() error {
 	if r.id == "" {
 		return r.createLookout(spec)
 	}
+	stored, err := r.Lookouts.Get(r.ctx, r.account, r.id)
+	if err != nil {
+		return err
+	}
+	// The API may have set a tag with a comma, which the input cannot tell from two tags.
+	if r.form.Value("tags") == encodeLookout(stored.Spec).Get("tags") {
+		spec.Tags = stored.Tags
+	}
 	edit, err := lookout.SetFields(spec, formFields[lookout.Spec]())
 	if err != nil {
 		return err
