@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"krawl/internal/platform/apierr"
 	"krawl/internal/platform/timeutil"
 	"krawl/internal/text/document"
 )
@@ -82,7 +83,7 @@ func (f file) fullPath() string {
 // stat returns the version that is on the disk now.
 func (f file) stat() (fileVersion, error) {
 	version, err := statVersion(f.fullPath())
-	return version, withoutPath(err)
+	return version, apierr.WithoutPath(err)
 }
 
 // read acquires the permit for a file of that size, then reads and parses the file.
@@ -92,7 +93,7 @@ func (f file) read(ctx context.Context, size int64, permit *document.Permit) (*O
 	}
 	body, err := f.readBytes()
 	if err != nil {
-		return nil, withoutPath(err)
+		return nil, apierr.WithoutPath(err)
 	}
 	hint := document.Hint{Name: f.path}
 	doc, err := document.Read(body, hint)

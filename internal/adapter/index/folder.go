@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync/atomic"
+
+	"krawl/internal/platform/apierr"
 )
 
 // folder is known by its path and not held open, so one that is replaced
@@ -67,7 +69,7 @@ func openFolder(path string) (*folder, error) {
 }
 
 func unreadableFolder(path string, err error) error {
-	return fmt.Errorf("the docs folder %s cannot be read: %w", path, withoutPath(err))
+	return fmt.Errorf("the docs folder %s cannot be read: %w", path, apierr.WithoutPath(err))
 }
 
 // urlPrefix is how the URLs of the folder's files start.
@@ -91,12 +93,4 @@ func (f *folder) read(ctx context.Context, fn func(*conn) error) error {
 		}
 		return fn(c)
 	})
-}
-
-// withoutPath drops the path from an error, since clients see it and must not learn the server's layout.
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

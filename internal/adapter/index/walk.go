@@ -9,6 +9,7 @@ import (
 	"path"
 	"strings"
 
+	"krawl/internal/platform/apierr"
 	"krawl/internal/text/document"
 )
 
@@ -95,7 +96,7 @@ func (w *walker) compare(ctx context.Context, directory string, entries []fs.Dir
 				}
 				continue
 			}
-			change.skipCause = fmt.Errorf("the folder cannot be read: %w", withoutPath(listErr))
+			change.skipCause = fmt.Errorf("the folder cannot be read: %w", apierr.WithoutPath(listErr))
 		} else {
 			change.version, change.skipCause = inspect(change.file, entry)
 		}

@@ -103,9 +103,8 @@ func (r *request) listTasks() error {
 func (r *request) createTask() error {
 	attachment := r.Collections.NewAttachment(r.account)
 	defer attachment.Close(r.ctx)
-	if err := r.readFiles(
-		func(name string, body io.Reader) error { return attachment.Add(r.ctx, name, body) },
-	); err != nil {
+	attach := func(name string, body io.Reader) error { return attachment.Add(r.ctx, name, body) }
+	if err := r.readFiles(attach); err != nil {
 		return err
 	}
 	request, err := decodeForm[run.TaskRequest](r.form, "")

@@ -8,11 +8,12 @@ package encoder
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"math"
 	"runtime/debug"
 	"slices"
 	"sync"
+
+	"krawl/internal/platform/apierr"
 )
 
 // BatchTokens is the size of the quickest batch, in tokens. A larger one is worked on in parts.
@@ -48,11 +49,11 @@ type Model struct {
 func Open(dir string) (*Model, error) {
 	config, err := readConfig(dir)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", configName, withoutPath(err))
+		return nil, fmt.Errorf("%s: %w", configName, apierr.WithoutPath(err))
 	}
 	file, err := openWeights(dir)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", weightsName, withoutPath(err))
+		return nil, fmt.Errorf("%s: %w", weightsName, apierr.WithoutPath(err))
 	}
 	network, err := loadNetwork(config, file)
 	if err != nil {
@@ -198,12 +199,4 @@ func checkIDs(kind string, ids []int32, count int) error {
 
 func notFinite(value float32) bool {
 	return math.IsNaN(float64(value)) || math.IsInf(float64(value), 0)
-}
-
-// withoutPath returns the cause of a file's error, which may be shown to a client.
-func withoutPath(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"krawl/internal/platform/apierr"
+
 	"github.com/edsrzf/mmap-go"
 	"golang.org/x/sys/cpu"
 )
@@ -117,7 +119,7 @@ func (w *weightsFile) floats(start, end int64) []float32 {
 func (w *weightsFile) read(values []float32, start int64) error {
 	bytes := unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), len(values)*floatBytes)
 	if _, err := w.file.ReadAt(bytes, start); err != nil {
-		return fmt.Errorf("%w: %w", ErrChanged, withoutPath(err))
+		return fmt.Errorf("%w: %w", ErrChanged, apierr.WithoutPath(err))
 	}
 	return nil
 }
@@ -130,7 +132,7 @@ func (w *weightsFile) changed() bool {
 }
 
 func (w *weightsFile) close() error {
-	return errors.Join(w.mapping.Unmap(), withoutPath(w.file.Close()))
+	return errors.Join(w.mapping.Unmap(), apierr.WithoutPath(w.file.Close()))
 }
 
 // offsetOf returns where in the file a view of its mapping starts.
